@@ -1,0 +1,1 @@
+//! Sources, their passages, and alignment with a transcription.

@@ -1,0 +1,101 @@
+//! Diagnostics as miette draws them.
+
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource};
+
+use super::{Diagnostic, FileId, Severity, SourceMap};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colour {
+    Plain,
+    Coloured,
+}
+
+/// The part of a diagnostic that lies in one file; miette shows one source at a time.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+struct Excerpt {
+    message: String,
+    code: Option<&'static str>,
+    severity: miette::Severity,
+    help: Option<String>,
+    source_code: NamedSource<String>,
+    labels: Vec<LabeledSpan>,
+    elsewhere: Vec<Excerpt>,
+}
+
+impl miette::Diagnostic for Excerpt {
+    fn code(&self) -> Option<Box<dyn std::fmt::Display + '_>> {
+        self.code.map(|code| Box::new(code) as _)
+    }
+
+    fn severity(&self) -> Option<miette::Severity> {
+        Some(self.severity)
+    }
+
+    fn help(&self) -> Option<Box<dyn std::fmt::Display + '_>> {
+        self.help.as_ref().map(|help| Box::new(help) as _)
+    }
+
+    fn source_code(&self) -> Option<&dyn miette::SourceCode> {
+        Some(&self.source_code)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(self.labels.iter().cloned()))
+    }
+
+    fn related(&self) -> Option<Box<dyn Iterator<Item = &dyn miette::Diagnostic> + '_>> {
+        Some(Box::new(self.elsewhere.iter().map(|excerpt| excerpt as _)))
+    }
+}
+
+fn excerpt(diagnostic: &Diagnostic, file: FileId, sources: &SourceMap) -> Excerpt {
+    let source = sources.file(file);
+    let labels = diagnostic.labels().iter().filter(|label| label.span.file == file);
+    let labels = labels.enumerate().map(|(index, label)| {
+        let text = Some(label.text.clone()).filter(|text| !text.is_empty());
+        match index {
+            0 => LabeledSpan::new_primary_with_span(text, label.span.range()),
+            _ => LabeledSpan::new_with_span(text, label.span.range()),
+        }
+    });
+    Excerpt {
+        message: "see also".to_owned(),
+        code: None,
+        severity: miette::Severity::Advice,
+        help: None,
+        source_code: NamedSource::new(source.name(), source.text.clone()),
+        labels: labels.collect(),
+        elsewhere: Vec::new(),
+    }
+}
+
+pub fn render(diagnostic: &Diagnostic, sources: &SourceMap, colour: Colour) -> String {
+    let home = diagnostic.span().file;
+    let mut others: Vec<FileId> = diagnostic.labels().iter().map(|label| label.span.file).collect();
+    others.sort();
+    others.dedup();
+    others.retain(|file| *file != home);
+    let whole = Excerpt {
+        message: diagnostic.message.clone(),
+        code: Some(diagnostic.code),
+        severity: match diagnostic.severity {
+            Severity::Note => miette::Severity::Advice,
+            Severity::Warning => miette::Severity::Warning,
+            Severity::Error => miette::Severity::Error,
+        },
+        help: diagnostic.help.clone(),
+        elsewhere: others.into_iter().map(|file| excerpt(diagnostic, file, sources)).collect(),
+        ..excerpt(diagnostic, home, sources)
+    };
+    let theme = match colour {
+        Colour::Plain => GraphicalTheme::unicode_nocolor(),
+        Colour::Coloured => GraphicalTheme::unicode(),
+    };
+    let handler = GraphicalReportHandler::new_themed(theme).with_width(100).with_break_words(false);
+    let mut text = String::new();
+    match handler.render_report(&mut text, &whole) {
+        Ok(()) => text,
+        Err(_) => format!("{}: {}\n", sources.locate(diagnostic.span()), diagnostic.message),
+    }
+}

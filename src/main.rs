@@ -1,0 +1,3 @@
+//! The `ludus` command.
+
+fn main() {}
