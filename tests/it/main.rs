@@ -1,0 +1,17 @@
+//! The integration tests, in one binary so that they link once.
+
+mod bad_input;
+mod commands;
+mod corpus;
+mod edition;
+mod editor;
+mod language;
+mod manual;
+mod oracles;
+mod properties;
+mod study;
+mod sweep;
+mod support;
+mod tab;
+mod witnesses;
+mod workbench;
