@@ -1,1 +1,134 @@
 //! Sources, their passages, and alignment with a transcription.
+
+mod align;
+mod attached;
+mod index;
+mod nearly;
+mod overrides;
+mod passage;
+mod plain_text;
+mod quotation;
+mod spelling;
+mod tei;
+mod toml_file;
+
+use std::path::{Path, PathBuf};
+
+pub use attached::{Attachment, Difference, Transcription};
+pub use passage::{Bibliography, Kind, NativeName, Passage, Rendering, Section, Translation};
+pub use quotation::Verdict;
+
+use crate::diagnostic::{Diagnostic, SourceMap, Span};
+use crate::input::Files;
+
+/// Our index of one source, with whatever the user has added to it.
+#[derive(Clone, Debug)]
+pub struct Corpus {
+    path: PathBuf,
+    bibliography: Bibliography,
+    sections: Vec<Section>,
+    passages: Vec<Passage>,
+    /// Quotations from which the user's transcription is known to differ.
+    accepted: Vec<Difference>,
+}
+
+impl Corpus {
+    /// Reads a corpus file, and the overrides and transcriptions kept beside it. A fault in a file that may
+    /// not be a corpus file at all is reported at `named_at`, and nothing of that file is shown.
+    pub fn load(
+        path: &Path,
+        named_at: Span,
+        files: &dyn Files,
+        sources: &mut SourceMap,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Corpus> {
+        let mut corpus = Self::load_index(path, named_at, files, sources, diagnostics)?;
+        match Attachment::read(path, files) {
+            Ok(attachment) => corpus.adopt(attachment, named_at, diagnostics),
+            Err(cause) => diagnostics.push(
+                Diagnostic::warning(
+                    "damaged-attachment",
+                    named_at,
+                    "the attached transcription cannot be used",
+                )
+                .label("quotations from this source are not verified")
+                .help(cause),
+            ),
+        }
+        Some(corpus)
+    }
+
+    /// As [`Corpus::load`], but without any attached transcription.
+    pub fn load_index(
+        path: &Path,
+        named_at: Span,
+        files: &dyn Files,
+        sources: &mut SourceMap,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Corpus> {
+        let mut reader = toml_file::Reader { named_at, files, sources, diagnostics };
+        let mut corpus = index::read(path, &mut reader)?;
+        overrides::apply(&mut corpus, &mut reader);
+        Some(corpus)
+    }
+
+    fn adopt(&mut self, mut attachment: Attachment, named_at: Span, diagnostics: &mut Vec<Diagnostic>) {
+        if attachment.is_stale(self) {
+            attachment.realign(self);
+            let message = "the passages of this source have changed since its transcription was attached";
+            diagnostics.push(Diagnostic::note("stale-alignment", named_at, message).help(format!(
+                "They were aligned afresh. To keep the result, run `ludus corpus attach {}`.",
+                self.file_name()
+            )));
+        }
+        for passage in self.passages.iter_mut().filter(|passage| passage.text.is_none()) {
+            passage.text = attachment.text_of(&passage.id);
+        }
+        self.accepted = attachment.accepted;
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The path as it would be typed in a command.
+    pub fn file_name(&self) -> String {
+        shown(&self.path)
+    }
+
+    /// What a citation calls the source: "Hyde".
+    pub fn short_name(&self) -> &str {
+        &self.bibliography.name
+    }
+
+    pub fn bibliography(&self) -> &Bibliography {
+        &self.bibliography
+    }
+
+    pub fn sections(&self) -> &[Section] {
+        &self.sections
+    }
+
+    /// In the order of the source.
+    pub fn passages(&self) -> &[Passage] {
+        &self.passages
+    }
+
+    pub fn passage(&self, id: &str) -> Option<&Passage> {
+        self.passages.iter().find(|passage| passage.id == id)
+    }
+
+    /// Whether there is any text, attached or inline, against which quotations are verified.
+    pub fn is_attached(&self) -> bool {
+        self.passages.iter().any(|passage| passage.text.is_some())
+    }
+}
+
+fn shown(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
+
+/// The text on one line, with single spaces.
+fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

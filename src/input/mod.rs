@@ -1,6 +1,12 @@
 //! The one place where users' files become text.
 
+mod decode;
+mod disk;
+
 use std::path::{Path, PathBuf};
+
+pub use decode::{decode, printable};
+pub use disk::{read_bytes, write_atomically};
 
 /// Why a file could not be read, as the end of "cannot read FILE: ...".
 #[derive(Debug, thiserror::Error)]
@@ -26,11 +32,15 @@ pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &Path) -> Result<String, ReadError> {
-        std::fs::read_to_string(path).map_err(|error| match error.kind() {
-            std::io::ErrorKind::NotFound => ReadError::Missing,
-            _ => ReadError::Refused(error.to_string()),
-        })
+        decode(&read_bytes(path)?)
     }
+}
+
+/// Whether the file's name has this ending, and so has whatever it is a link to. A file that a stranger's
+/// variant names must pass this before any of it is shown.
+pub fn has_extension(files: &dyn Files, path: &Path, extension: &str) -> bool {
+    let fits = |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(extension));
+    fits(path) && fits(&files.identity(path))
 }
 
 /// The file that `written` names when it stands in the file `from`.

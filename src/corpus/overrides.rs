@@ -1,0 +1,88 @@
+//! A scholar's own translations, notes and facsimile links, kept in `NAME.overrides.toml` beside a corpus file.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+use super::index::{check_ids, facsimile_of};
+use super::toml_file::{Reader, Words, all, given};
+use super::{Corpus, Translation};
+use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::input::ReadError;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct OverridesFile {
+    #[serde(rename = "ludus-corpus")]
+    _version: IgnoredAny,
+    translator: Option<Words>,
+    facsimile: Option<Spanned<Words>>,
+    #[serde(default)]
+    facsimile_offset: i64,
+    #[serde(default)]
+    passage: Vec<Override>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Override {
+    id: Spanned<Words>,
+    text: Option<Words>,
+    translation: Option<Words>,
+    translator: Option<Words>,
+    facsimile: Option<Spanned<Words>>,
+    #[serde(default)]
+    notes: Vec<Words>,
+}
+
+pub fn apply(corpus: &mut Corpus, reader: &mut Reader<'_>) {
+    let path = corpus.path.with_extension("overrides.toml");
+    let read = reader.files.read(&path);
+    if matches!(read, Err(ReadError::Missing)) {
+        return;
+    }
+    let Some((file, overrides)) = reader.parse::<OverridesFile>(&path, read) else { return };
+    check_ids(file, "passage", overrides.passage.iter().map(|entry| &entry.id), reader.diagnostics);
+    if let Some(pattern) = reader.web_address(file, overrides.facsimile) {
+        for passage in &mut corpus.passages {
+            passage.facsimile =
+                facsimile_of(passage, &pattern, overrides.facsimile_offset).or(passage.facsimile.take());
+        }
+    }
+    let translator = given(overrides.translator);
+    for entry in overrides.passage {
+        apply_one(corpus, file, entry, translator.as_deref(), reader);
+    }
+}
+
+fn apply_one(
+    corpus: &mut Corpus,
+    file: FileId,
+    entry: Override,
+    translator: Option<&str>,
+    reader: &mut Reader<'_>,
+) {
+    let (id, span) = (&entry.id.get_ref().0, Span::new(file, entry.id.span()));
+    let Some(passage) = corpus.passages.iter_mut().find(|passage| passage.id == *id) else {
+        reader.diagnostics.push(corpus.unknown_passage(id, span));
+        return;
+    };
+    if let Some(text) = given(entry.translation) {
+        let by = given(entry.translator).or(translator.map(str::to_owned));
+        if by.is_none() {
+            reader.diagnostics.push(
+                Diagnostic::error(
+                    "unsigned-translation",
+                    span,
+                    format!("the new translation of `{id}` is not signed"),
+                )
+                .help("Add `translator = \"Your Name\"` to this passage, or once at the top of the file."),
+            );
+        }
+        let rendering = passage.translation.as_ref().map(|ours| ours.rendering).unwrap_or_default();
+        passage.translation = Some(Translation { text, rendering, by, model_made: false });
+    }
+    passage.notes.extend(all(entry.notes));
+    passage.text = given(entry.text).or(passage.text.take());
+    passage.facsimile = reader.web_address(file, entry.facsimile).or(passage.facsimile.take());
+}

@@ -1,0 +1,96 @@
+//! Bytes from and to the disk.
+
+use std::fs;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+
+use super::ReadError;
+
+const MAX_MEGABYTES: u64 = 16;
+const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => Self::Missing,
+            ErrorKind::PermissionDenied => Self::Refused("you do not have permission to read it".to_owned()),
+            _ => Self::Refused(error.to_string()),
+        }
+    }
+}
+
+/// The contents of an ordinary file of bounded size.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
+    let too_large = || ReadError::Refused(format!("it is larger than the limit of {MAX_MEGABYTES} MB"));
+    // Asked before opening, since opening a pipe waits for a writer.
+    let metadata = fs::metadata(path)?;
+    if metadata.is_dir() {
+        return Err(ReadError::Refused("it is a folder, not a file".to_owned()));
+    }
+    if !metadata.is_file() {
+        return Err(ReadError::Refused("it is a device or a pipe, not an ordinary file".to_owned()));
+    }
+    if metadata.len() > MAX_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Writes the whole file or leaves it as it was. An existing file keeps its permissions, and a read-only one
+/// is refused. A link is replaced rather than followed: canonicalize the path first to write through one.
+pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return Err(io::Error::new(ErrorKind::InvalidInput, "it is not an ordinary file"));
+    }
+    let permissions = existing.map(|metadata| metadata.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Created as any new file is; a temporary file would be readable by its owner alone.
+    let mut draft =
+        tempfile::Builder::new().prefix(".ludus-").make_in(folder, |name| fs::File::create_new(name))?;
+    draft.write_all(bytes.as_ref())?;
+    if let Some(permissions) = permissions {
+        draft.as_file().set_permissions(permissions)?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_what_is_not_a_file_of_fit_size() {
+        let folder = tempfile::tempdir().unwrap();
+        let cause = |path: &Path| read_bytes(path).unwrap_err().to_string();
+        assert_eq!(cause(folder.path()), "it is a folder, not a file");
+        let huge = folder.path().join("huge.lud");
+        assert_eq!(cause(&huge), "there is no such file");
+        fs::File::create(&huge).unwrap().set_len(MAX_BYTES + 1).unwrap();
+        assert_eq!(cause(&huge), "it is larger than the limit of 16 MB");
+        if cfg!(unix) {
+            assert!(cause(Path::new("/dev/null")).contains("a device or a pipe"));
+        }
+    }
+
+    #[test]
+    fn replaces_a_file_whole_unless_it_is_read_only() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("game.lud");
+        write_atomically(&path, "first").unwrap();
+        write_atomically(&path, "second").unwrap();
+        let mut permissions = fs::metadata(&path).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions).unwrap();
+        assert!(write_atomically(&path, "third").is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "second");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}
