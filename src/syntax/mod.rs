@@ -1,18 +1,23 @@
 //! Text to a tree with spans, and back again.
 
 mod expression;
+mod faults;
+mod grammar;
+mod layout;
+mod limits;
+mod parser;
 mod script;
 mod statement;
 mod tree;
 
+#[cfg(test)]
+mod tests;
+
 pub use expression::*;
+pub use parser::{parse, parse_expression};
 pub use script::*;
 pub use statement::*;
 pub use tree::*;
 
-use crate::diagnostic::{Diagnostic, FileId};
-
-/// Parses as much as can be parsed, and reports the rest.
-pub fn parse(_file: FileId, _text: &str, _diagnostics: &mut Vec<Diagnostic>) -> File {
-    todo!()
-}
+/// The version of the language, as the first line of a file gives it.
+pub const VERSION: u32 = 1;

@@ -17,13 +17,16 @@ pub type Name = Word;
 /// A string. The span includes the quotation marks; the text does not.
 pub type Text = Word;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct File {
     /// Missing only when a syntax error has been reported.
     pub heading: Option<Heading>,
     /// Grounds written outside any declaration.
     pub grounds: Grounds,
     pub items: Vec<Item>,
+    /// Every word of the declarations left out for a syntax error. That one of these is unknown or
+    /// missing elsewhere is no new fault.
+    pub unread: Vec<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,0 +1,63 @@
+//! Citations, reasons and remarks.
+
+use super::{Parsed, Parser, R};
+use crate::syntax::grammar::Node;
+use crate::syntax::layout::Line;
+use crate::syntax::{Basis, Certainty, Citation, Evidence, Grounds};
+
+const BASES: &[(R, Basis)] = &[
+    (R::Cite, Basis::Attested),
+    (R::Inferred, Basis::Inferred),
+    (R::Supplied, Basis::Supplied),
+    (R::Conjecture, Basis::Conjecture),
+];
+const CERTAINTIES: &[(R, Certainty)] = &[
+    (R::High, Certainty::High),
+    (R::Medium, Certainty::Medium),
+    (R::Low, Certainty::Low),
+    (R::Unknown, Certainty::Unknown),
+];
+
+pub fn is_ground(line: &Node) -> bool {
+    matches!(line.rule, R::Says | R::Note | R::Proposed | R::Certainty)
+        || BASES.iter().any(|(keyword, _)| *keyword == line.rule)
+}
+
+impl Parser {
+    pub(super) fn ground(&mut self, mut node: Node, line: &Line, into: &mut Grounds) -> Parsed<()> {
+        if let Some(basis) = node.which(BASES) {
+            let reason = (basis != Basis::Attested).then(|| node.string());
+            let citation = node.optional_name().map(|source| Citation {
+                source,
+                passage: node.name(),
+                quotation: node.optional_string(),
+                emending: node.optional_string(),
+            });
+            into.evidence.push(Evidence { basis, reason, citation, span: node.span });
+            return Ok(());
+        }
+        match node.rule {
+            R::Says => self.once(&mut into.says, node.optional_string(), line),
+            R::Proposed => self.once(&mut into.proposer, node.optional_string(), line),
+            R::Certainty => self.once(&mut into.certainty, node.which(CERTAINTIES), line),
+            _ => {
+                into.notes.push(node.string());
+                Ok(())
+            }
+        }
+    }
+
+    /// Reads the braces of a declaration: gathers its grounds and hands on the other lines.
+    pub(super) fn body<'a>(
+        &mut self,
+        block: R,
+        line: &'a Line,
+        grounds: &mut Grounds,
+        mut take: impl FnMut(&mut Self, Node, &'a Line) -> Parsed<()>,
+    ) -> Parsed<()> {
+        let lines = self.braces(line)?;
+        self.each(block, lines, |parser, node, line| {
+            if is_ground(&node) { parser.ground(node, line, grounds) } else { take(parser, node, line) }
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! Builds the tree from lines. A faulty declaration is reported and left out; the rest are kept.
+
+mod clauses;
+mod cruxes;
+mod expressions;
+mod file;
+mod grounds;
+mod scripts;
+mod statements;
+
+use super::faults;
+use super::grammar::{Node, Rule as R, match_line};
+use super::layout::{self, Line, TokenKind};
+use super::limits::{MOST_FAULTS, MOST_IFS_IN_A_LINE, too_deep};
+use super::{Expr, File, Name};
+use crate::diagnostic::{Diagnostic, FileId, Span};
+
+/// Parses as much as can be parsed, and reports the rest.
+pub fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> File {
+    if let Some(fault) = faults::foreign_language(file, text) {
+        diagnostics.push(fault);
+        return File::default();
+    }
+    let mut parser = Parser::default();
+    let lines = parser.lines(file, text);
+    let tree = parser.file(file, &lines);
+    diagnostics.extend(faults::first_few(parser.faults));
+    File { unread: parser.unread, ..tree }
+}
+
+/// Parses one expression, such as the value given to `--set`.
+pub fn parse_expression(file: FileId, text: &str) -> Result<Expr, Diagnostic> {
+    let mut parser = Parser::default();
+    let value = match parser.lines(file, text).as_slice() {
+        [line] if line.block.is_none() => {
+            parser.read(R::in_question, line).and_then(|mut node| parser.expression(&mut node)).ok()
+        }
+        _ => None,
+    };
+    match (parser.faults.into_iter().next(), value) {
+        (None, Some(value)) => Ok(value),
+        (Some(fault), _) => Err(fault),
+        (None, None) => Err(faults::not_one_value(Span::new(file, 0..text.len()))),
+    }
+}
+
+/// A fault that is already among the diagnostics.
+struct Reported;
+
+type Parsed<T> = Result<T, Reported>;
+
+#[derive(Default)]
+struct Parser {
+    faults: Vec<Diagnostic>,
+    unread: Vec<Name>,
+}
+
+impl Parser {
+    fn lines(&mut self, file: FileId, text: &str) -> Vec<Line> {
+        let tokens = layout::tokens(file, text, &mut self.faults);
+        layout::outline(tokens, &mut self.faults)
+    }
+
+    fn report(&mut self, fault: Diagnostic) -> Reported {
+        self.faults.push(fault);
+        Reported
+    }
+
+    /// Matches a line against what its block may hold.
+    fn read(&mut self, block: R, line: &Line) -> Parsed<Node> {
+        let is_faulty = line.tokens.iter().any(|token| token.kind == TokenKind::Faulty);
+        if is_faulty || self.faults.len() > MOST_FAULTS {
+            return Err(Reported);
+        }
+        let mut ifs = line.tokens.iter().filter(|token| token.is_word(&["if"]));
+        if let Some(excess) = ifs.nth(MOST_IFS_IN_A_LINE) {
+            return Err(self.report(too_deep(excess.span, "`if`s", MOST_IFS_IN_A_LINE)));
+        }
+        let node = match_line(block, &line.tokens)
+            .map_err(|mismatch| self.report(faults::mismatch(block, line, &mismatch)))?;
+        if line.block.is_some() && !takes_braces(block, &node) {
+            return Err(self.report(faults::unexpected_braces(line)));
+        }
+        Ok(node)
+    }
+
+    /// The block of a line that must have one.
+    fn braces<'a>(&mut self, line: &'a Line) -> Parsed<&'a [Line]> {
+        line.block.as_deref().ok_or_else(|| self.report(faults::missing_braces(line)))
+    }
+
+    /// Reads every line, even after one has failed.
+    fn each<'a>(
+        &mut self,
+        block: R,
+        lines: &'a [Line],
+        mut take: impl FnMut(&mut Self, Node, &'a Line) -> Parsed<()>,
+    ) -> Parsed<()> {
+        let mut outcome = Ok(());
+        for line in lines {
+            outcome = self.read(block, line).and_then(|node| take(self, node, line)).and(outcome);
+        }
+        outcome
+    }
+
+    /// Reads lines that stand or fall one by one, and remembers the words of those that fall.
+    fn each_declaration<'a>(
+        &mut self,
+        block: R,
+        lines: &'a [Line],
+        mut take: impl FnMut(&mut Self, Node, &'a Line) -> Parsed<()>,
+    ) {
+        for line in lines {
+            if self.read(block, line).and_then(|node| take(self, node, line)).is_err() {
+                self.leave_unread(line);
+            }
+        }
+    }
+
+    fn leave_unread(&mut self, line: &Line) {
+        let words = line.tokens.iter().filter(|token| token.kind == TokenKind::Word);
+        self.unread.extend(words.map(|word| Name { text: word.text.clone(), span: word.span }));
+        for inner in line.block.iter().flatten() {
+            self.leave_unread(inner);
+        }
+    }
+
+    /// Fills a slot that only one line may fill.
+    fn once<T>(&mut self, slot: &mut Option<T>, value: Option<T>, line: &Line) -> Parsed<()> {
+        if slot.is_some() {
+            return Err(self.report(faults::repeated_line(line)));
+        }
+        *slot = value;
+        Ok(())
+    }
+
+    fn number<T: std::str::FromStr>(&mut self, digits: &Node, largest: u64) -> Parsed<T> {
+        digits.text.parse().map_err(|_| self.report(faults::number_too_large(digits.span, largest)))
+    }
+}
+
+fn takes_braces(block: R, line: &Node) -> bool {
+    match block {
+        _ if grounds::is_ground(line) => false,
+        R::in_file | R::in_reading | R::in_under => match line.rule {
+            R::Choose => line.has(R::Reading),
+            R::Ludus | R::Game | R::Variant | R::Part | R::Source | R::Include => false,
+            R::Fix | R::Drop | R::Set | R::Control | R::May | R::Requires | R::Excludes => false,
+            _ => true,
+        },
+        _ => match line.rule {
+            R::Offer => line.has(R::Otherwise),
+            R::For | R::If | R::Else | R::While | R::Position | R::Default | R::Reading => true,
+            _ => false,
+        },
+    }
+}
