@@ -13,7 +13,7 @@ pub const MOST_IFS_IN_A_LINE: usize = 32;
 pub const MOST_FAULTS: usize = 50;
 
 pub fn too_deep(span: Span, things: &str, limit: usize) -> Diagnostic {
-    let message = format!("There are more than {limit} {things} within one another here");
+    let message = format!("there are more than {limit} {things} within one another here");
     Diagnostic::error("too-deep", span, message)
         .help("Divide it into parts, and name them with `let` or give each a clause of its own.")
 }

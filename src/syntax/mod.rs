@@ -2,6 +2,8 @@
 
 mod expression;
 mod faults;
+mod format;
+mod forms;
 mod grammar;
 mod layout;
 mod limits;
@@ -14,6 +16,9 @@ mod tree;
 mod tests;
 
 pub use expression::*;
+pub use format::format;
+pub use forms::{FORMS, keyword_of};
+pub use layout::{Token, TokenKind, tokens};
 pub use parser::{parse, parse_expression};
 pub use script::*;
 pub use statement::*;

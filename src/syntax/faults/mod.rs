@@ -1,6 +1,8 @@
 //! Syntax errors, in words for people who have never seen a compiler.
 
+mod expected;
 mod mismatch;
+mod slips;
 
 pub use mismatch::mismatch;
 
@@ -20,7 +22,7 @@ pub fn foreign_language(file: FileId, text: &str) -> Option<Diagnostic> {
     }
     let start = first.as_ptr() as usize - text.as_ptr() as usize;
     let span = Span::new(file, start..start + first.len());
-    let message = "This file is written in Ludii's language, not in that of ludus";
+    let message = "this file is written in Ludii's language, not in that of ludus";
     Some(Diagnostic::error("ludii-file", span, message).help(
         "Both use the ending `.lud`, but neither can read the other's files. Open this one in \
          Ludii, or run `ludus init` for games to start from.",
@@ -32,7 +34,7 @@ pub fn other_version(line: &Line) -> Option<Diagnostic> {
     if !keyword.is_word(&["ludus"]) || number.kind != TokenKind::Number {
         return None;
     }
-    let message = format!("This file asks for version {} of the language", number.text);
+    let message = format!("this file asks for version {} of the language", number.text);
     (number.text.parse() != Ok(VERSION)).then(|| {
         Diagnostic::error("unknown-version", number.span, message).help(format!(
             "This ludus reads version {VERSION}. Install a newer one, or write `ludus {VERSION}` \
@@ -41,14 +43,14 @@ pub fn other_version(line: &Line) -> Option<Diagnostic> {
     })
 }
 
-pub fn missing_version(start: Span, version: u32) -> Diagnostic {
-    let message = "The file does not begin by saying which version of the language it uses";
+pub fn missing_version(start: Span) -> Diagnostic {
+    let message = "the file does not begin by saying which version of the language it uses";
     Diagnostic::error("missing-version", start, message)
-        .help(format!("Make `ludus {version}` the first line, and `game \"Title\"` the second."))
+        .help(format!("Make `ludus {VERSION}` the first line, and `game \"Title\"` the second."))
 }
 
 pub fn missing_heading(start: Span) -> Diagnostic {
-    Diagnostic::error("missing-heading", start, "The file does not say what it is").help(
+    Diagnostic::error("missing-heading", start, "the file does not say what it is").help(
         "After the version write `game \"Title\"`, `variant \"Title\" of \"base.lud\"` or \
          `part \"Title\" of \"whole.lud\"`.",
     )
@@ -59,7 +61,7 @@ pub fn first_few(mut faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
     faults.sort_by_key(|fault| fault.span().start);
     if let Some(span) = faults.get(MOST_FAULTS).map(Diagnostic::span) {
         faults.truncate(MOST_FAULTS);
-        let message = format!("After {MOST_FAULTS} faults, the rest of the file was not read");
+        let message = format!("after {MOST_FAULTS} faults, the rest of the file was not read");
         let help = "Check that this is the file you meant, then mend the first faults.";
         faults.push(Diagnostic::error("too-many-faults", span, message).help(help));
     }
@@ -67,7 +69,7 @@ pub fn first_few(mut faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
 }
 
 pub fn not_one_value(span: Span) -> Diagnostic {
-    Diagnostic::error("syntax-error", span, "One value is needed here")
+    Diagnostic::error("syntax-error", span, "one value is needed here")
         .help("Write a number such as `13`, or a fraction such as `0.55`.")
 }
 
@@ -88,13 +90,13 @@ pub fn unexpected_braces(line: &Line) -> Diagnostic {
 }
 
 pub fn missing_braces(line: &Line) -> Diagnostic {
-    let message = format!("This `{}` needs braces after it", keyword(line));
+    let message = format!("this `{}` needs braces after it", keyword(line));
     Diagnostic::error("missing-braces", line.head(), message)
         .help("End the line with `{`, write what belongs to it below, and close with `}`.")
 }
 
 pub fn repeated_line(line: &Line) -> Diagnostic {
-    let message = format!("There can be only one `{}` line here", keyword(line));
+    let message = format!("there can be only one `{}` line here", keyword(line));
     Diagnostic::error("repeated-line", line.head(), message)
         .label("this is the second")
         .help("Remove one, or make the two into one.")
@@ -102,20 +104,20 @@ pub fn repeated_line(line: &Line) -> Diagnostic {
 
 pub fn missing_line(declaration: &Line, form: &str) -> Diagnostic {
     let wanted = form.split(' ').next().unwrap_or_default();
-    let message = format!("This `{}` has no `{wanted}` line", keyword(declaration));
+    let message = format!("this `{}` has no `{wanted}` line", keyword(declaration));
     Diagnostic::error("missing-line", declaration.head(), message)
         .help(format!("Add one inside its braces: `{form}`."))
 }
 
 pub fn crowded_step(action: Span, other: Span) -> Diagnostic {
-    let message = "A step that throws or offers moves can do nothing else";
+    let message = "a step that throws or offers moves can do nothing else";
     Diagnostic::error("crowded-step", other, message)
         .also(action, "the step already does this")
         .help("Give this line a step of its own, and name that step in `turn`.")
 }
 
 pub fn else_without_if(span: Span) -> Diagnostic {
-    Diagnostic::error("misplaced-line", span, "This `else` follows no `if`")
+    Diagnostic::error("misplaced-line", span, "this `else` follows no `if`")
         .help("Write it straight after the closing brace: `if CONDITION { ... } else { ... }`.")
 }
 
@@ -127,11 +129,11 @@ pub fn late_preparation(line: &Line, first_action: Span) -> Diagnostic {
 }
 
 pub fn number_too_large(span: Span, largest: u64) -> Diagnostic {
-    Diagnostic::error("number-too-large", span, "This number is too large")
+    Diagnostic::error("number-too-large", span, "this number is too large")
         .help(format!("The largest that can stand here is {largest}."))
 }
 
 pub fn fraction_too_long(span: Span, decimals: usize) -> Diagnostic {
-    Diagnostic::error("number-too-large", span, "This fraction has too many digits")
+    Diagnostic::error("number-too-large", span, "this fraction has too many digits")
         .help(format!("Round it to at most {decimals} decimal places."))
 }

@@ -6,9 +6,11 @@ mod quotes;
 mod run_on;
 mod token;
 
-pub use characters::straighten;
+pub use characters::{is_line_break, straighten};
 pub use outline::{Line, outline};
-pub use token::{Token, TokenKind};
+pub use quotes::with_straight_quotes;
+pub use run_on::JOINING_WORDS;
+pub use token::{Token, TokenKind, width};
 
 use crate::diagnostic::{Diagnostic, FileId};
 

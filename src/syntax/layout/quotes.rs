@@ -1,6 +1,6 @@
 //! Strings, in the quotation marks of any word processor.
 
-use super::characters::{is_invisible, is_line_break};
+use super::characters::{is_blank, is_invisible, is_line_break};
 
 /// How far ahead a doubtful quotation mark is compared with later ones.
 const LOOKAHEAD: usize = 500;
@@ -24,30 +24,17 @@ pub fn is_quote(c: char) -> bool {
     !closers(c).is_empty()
 }
 
-fn rest_of_line(text: &str) -> impl Iterator<Item = char> {
-    text.chars().take(LOOKAHEAD).take_while(|c| !is_line_break(*c))
-}
-
-/// Whether a mark of another style ends the string, as when only one of the two was retyped.
-fn closes_mismatched(opener: char, after: &str) -> bool {
-    let mut following = rest_of_line(after).filter(|c| !c.is_whitespace());
-    if matches!(following.next(), Some(c) if !matches!(c, '{' | '}' | ';' | '#')) {
-        let word = after.split_whitespace().next().unwrap_or_default();
-        return matches!(word, "of" | "from" | "emending")
-            && after.trim_start()[word.len()..].chars().find(|c| is_quote(*c)).is_some_and(|c| {
-                let (_, inside) = after.split_once(c).unwrap_or_default();
-                inside.starts_with(char::is_alphanumeric)
-            });
-    }
-    // The string may yet be closed properly, on this line or a later one.
-    let mut ahead = after.chars().take(LOOKAHEAD);
-    let mut before = ' ';
-    let next_quote = ahead.find(|c| {
-        let found = is_quote(*c);
-        before = if found { before } else { *c };
-        found
-    });
-    !next_quote.is_some_and(|c| closers(opener).contains(&c) && !before.is_whitespace())
+/// Whether a mark of another style ends the string, as when only one of the two was retyped. It does
+/// unless the next quotation mark looks like the proper end.
+fn closes_mismatched(after: &str) -> bool {
+    let Some((at, _)) = after.char_indices().take(LOOKAHEAD).find(|(_, c)| is_quote(*c)) else {
+        return after.chars().find(|c| !is_blank(*c)).is_none_or(|c| is_line_break(c) || "{};#".contains(c));
+    };
+    let opens_another = after[..at].ends_with(char::is_whitespace);
+    let first_word = after[..at].split_whitespace().next().unwrap_or_default();
+    let string_may_follow =
+        after[..at].contains(is_line_break) || matches!(first_word, "of" | "from" | "emending" | "{" | ";");
+    opens_another && string_may_follow
 }
 
 /// The length of the string that begins `text`, with both marks; `None` if it is never closed.
@@ -71,7 +58,7 @@ pub fn string_length(text: &str) -> Option<usize> {
         } else if c == opener && looks_like_opener {
             nested += 1;
         } else if is_quote(c) {
-            if !inner_quotation && !looks_like_opener && closes_mismatched(opener, after) {
+            if !inner_quotation && !looks_like_opener && closes_mismatched(after) {
                 return Some(at + c.len_utf8());
             }
             inner_quotation = !inner_quotation;
@@ -84,13 +71,8 @@ pub fn string_length(text: &str) -> Option<usize> {
 
 /// What a string says, without its marks, escapes and line breaks.
 pub fn string_value(written: &str) -> String {
-    let mut inside = written.chars();
-    let opener = inside.next();
-    inside.next_back();
-    // French spacing puts a space inside each guillemet.
-    let inside = if opener == Some('«') { inside.as_str().trim() } else { inside.as_str() };
-    let mut value = String::with_capacity(inside.len());
-    let mut chars = inside.chars().peekable();
+    let mut value = String::with_capacity(written.len());
+    let mut chars = inside(written).chars().peekable();
     while let Some(c) = chars.next() {
         match c {
             '\\' => value.push(match chars.next_if(|next| *next == '\\' || is_quote(*next)) {
@@ -112,4 +94,18 @@ pub fn string_value(written: &str) -> String {
         }
     }
     value
+}
+
+/// The string between straight marks, unless that would make it say something else.
+pub fn with_straight_quotes(written: &str) -> String {
+    let straight = format!("\"{}\"", inside(written));
+    if string_length(&straight) == Some(straight.len()) { straight } else { written.to_owned() }
+}
+
+fn inside(written: &str) -> &str {
+    let mut chars = written.chars();
+    let opener = chars.next();
+    chars.next_back();
+    // French spacing puts a space inside each guillemet.
+    if opener == Some('«') { chars.as_str().trim() } else { chars.as_str() }
 }

@@ -34,7 +34,11 @@ pub const JOINING_WORDS: &[&str] = &[
     "leftward",
     "rightward",
 ];
-const CONTINUING_WORDS: &[&str] = &["and", "or", "where", "giving", "then", "else", "emending"];
+/// No statement begins with these.
+const CONTINUING_WORDS: &[&str] = &[
+    "and", "or", "where", "giving", "then", "else", "emending", "from", "to", "by", "along", "as", "with",
+    "without", "of", "is", "in", "through", "mod",
+];
 const OPERATOR_SIGNS: &[&str] = &[",", "=", ":", "+", "-", "*", "/", "<", ">", "<=", ">=", "!=", "->"];
 /// Lines that end in the name of a clause or reading, which may be any word.
 const NAMING_LINES: &[&str] = &[
@@ -91,7 +95,7 @@ fn unmatched_bracket(token: &Token) -> Diagnostic {
         ")" => ("closes nothing", "Remove it, or add the `(` that it was meant to close."),
         _ => ("closes nothing", "Remove it, or add `[` where the list begins."),
     };
-    Diagnostic::error("unmatched-bracket", token.span, format!("This `{bracket}` {fault}")).help(mend)
+    Diagnostic::error("unmatched-bracket", token.span, format!("this `{bracket}` {fault}")).help(mend)
 }
 
 /// Turns each `LineEnd` inside a statement into a `RunOn`.
@@ -104,7 +108,10 @@ pub fn join_lines(tokens: &mut [Token]) {
     for index in code {
         let gap = statement.last().map_or(index, |last| last + 1)..index;
         if tokens[gap.clone()].iter().any(|token| token.kind == TokenKind::LineEnd) {
-            if depth > 0 || is_unfinished(tokens, &statement) || continues(&tokens[index]) {
+            if depth > 0
+                || is_unfinished(tokens, &statement)
+                || continues(&tokens[statement[0]], &tokens[index])
+            {
                 join(&mut tokens[gap]);
             } else {
                 join(&mut tokens[before_while.take().unwrap_or_default()]);
@@ -133,8 +140,10 @@ fn join(gap: &mut [Token]) {
     }
 }
 
-fn continues(next: &Token) -> bool {
-    next.is_word(CONTINUING_WORDS) || next.is_sign(&["{"])
+fn continues(first: &Token, next: &Token) -> bool {
+    next.is_word(CONTINUING_WORDS)
+        || next.is_sign(&["{", "+"])
+        || next.is_word(&["when"]) && first.is_word(&["any", "link", "step"])
 }
 
 fn is_unfinished(tokens: &[Token], statement: &[usize]) -> bool {

@@ -88,7 +88,8 @@ pub fn scan(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<
     tokens
 }
 
-fn width(gap: &str) -> usize {
+/// Of an indent.
+pub fn width(gap: &str) -> usize {
     gap.chars().filter(|c| is_blank(*c)).map(|c| if c == '\t' { 4 } else { 1 }).sum()
 }
 
@@ -145,7 +146,7 @@ fn sign_length(first: char, text: &str) -> usize {
 }
 
 fn unclosed_string(span: Span) -> Diagnostic {
-    Diagnostic::error("unclosed-string", span, "This quotation is never closed")
+    Diagnostic::error("unclosed-string", span, "this quotation is never closed")
         .label("it begins here")
         .help("End it with `\"`. A quotation mark inside a string is written `\\\"`.")
 }

@@ -177,8 +177,8 @@ impl Grouper<'_> {
                 let pieces = self.operand(node.first(), run)?;
                 Kind::Binary(Binary::Of, Box::new(count), Box::new(pieces))
             }
-            R::phrase if node.children.len() == 1 => Kind::Name(node.name()),
-            R::phrase => Kind::Phrase(node.names()),
+            R::phrase | R::things if node.children.len() == 1 => Kind::Name(node.name()),
+            R::phrase | R::things => Kind::Phrase(node.names()),
             R::call => Kind::Call { function: node.name(), arguments: self.all(&mut node)? },
             R::question => Kind::Question {
                 asking: if node.has(R::Can) { Asking::Can } else { Asking::Most },

@@ -4,7 +4,7 @@ use super::{Parsed, Parser, R};
 use crate::diagnostic::{FileId, Span};
 use crate::syntax::grammar::Node;
 use crate::syntax::layout::Line;
-use crate::syntax::{Choice, Citation, File, Heading, Item, ReadingSet, Setting, VERSION, faults};
+use crate::syntax::{Choice, Citation, File, Heading, Item, ReadingSet, Setting, faults};
 
 impl Parser {
     pub(super) fn file(&mut self, id: FileId, lines: &[Line]) -> File {
@@ -26,9 +26,9 @@ impl Parser {
         let opening_end = lines.iter().take(2).next_back().map_or(0, |line| line.head().end);
         let is_reported = self.faults.iter().any(|fault| fault.span().start <= opening_end);
         if version != Some(start) && !is_reported {
-            self.report(faults::missing_version(start, VERSION));
+            self.report(faults::missing_version(start));
         }
-        if file.heading.is_none() && !is_reported && !lines.is_empty() {
+        if file.heading.is_none() && !is_reported && version.is_some() {
             self.report(faults::missing_heading(start));
         }
         file

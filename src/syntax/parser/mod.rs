@@ -28,6 +28,18 @@ pub fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Fil
     File { unread: parser.unread, ..tree }
 }
 
+/// The tree with every span blank, so that two layouts of a file compare equal; `None` if it is faulty.
+pub fn meaning(text: &str) -> Option<File> {
+    let mut parser = Parser::default();
+    let mut tokens = layout::tokens(FileId::default(), text, &mut parser.faults);
+    for token in &mut tokens {
+        token.span = Span::default();
+    }
+    let lines = layout::outline(tokens, &mut parser.faults);
+    let tree = parser.file(FileId::default(), &lines);
+    parser.faults.is_empty().then_some(tree)
+}
+
 /// Parses one expression, such as the value given to `--set`.
 pub fn parse_expression(file: FileId, text: &str) -> Result<Expr, Diagnostic> {
     let mut parser = Parser::default();
