@@ -1,0 +1,216 @@
+//! Sorting the declarations of all the files into the apparatus.
+
+use super::{Apparatus, Condition, Constraint, Context, Crux, CruxId, Entry, Example, ReadingId, Standing};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::{self, Choice, Item, Name, ReadingSet};
+
+/// Declarations that wait until every crux of their layer is known.
+type Deferred = Vec<(Option<ReadingId>, Item)>;
+
+impl Apparatus {
+    pub(super) fn gather(&mut self, layers: Vec<Vec<Item>>) {
+        for (layer, items) in layers.into_iter().enumerate() {
+            self.examples.clear();
+            self.snapshots.clear();
+            for (reading, item) in self.declare_cruxes(items) {
+                self.gather_item(item, &Context { layer, reading, under: Vec::new() });
+            }
+        }
+        self.gather_constraints();
+    }
+
+    fn declare_cruxes(&mut self, mut items: Vec<Item>) -> Deferred {
+        let ids: Vec<_> = (items.iter_mut())
+            .map(|item| if let Item::Crux(crux) = item { self.declare_crux(crux) } else { None })
+            .collect();
+        let mut deferred = Deferred::new();
+        for (item, id) in items.into_iter().zip(ids) {
+            match (item, id) {
+                (Item::Crux(_), None) => {}
+                (Item::Crux(crux), Some(id)) => {
+                    for reading in crux.readings {
+                        self.declare_reading(id, reading, &mut deferred);
+                    }
+                }
+                (Item::Reading { crux, chosen, reading }, _) => {
+                    let Some(id) = self.locate_crux(&crux) else { continue };
+                    if chosen || reading.is_default {
+                        deferred.push((None, Item::Choose(Choice { crux, reading: reading.name.clone() })));
+                    }
+                    self.declare_reading(id, reading, &mut deferred);
+                }
+                (item, _) => deferred.push((None, item)),
+            }
+        }
+        deferred
+    }
+
+    fn declare_crux(&mut self, crux: &mut syntax::Crux) -> Option<CruxId> {
+        if let Some(earlier) = self.cruxes.iter().find(|earlier| earlier.name.text == crux.name.text) {
+            let help =
+                format!("To add a reading to it, write `reading {}.NAME \"...\" {{ }}`.", crux.name.text);
+            self.diagnostics.push(duplicate("crux", &crux.name, &earlier.name).help(help));
+            return None;
+        }
+        let mut seen: Vec<Name> = Vec::new();
+        crux.readings.retain(|reading| match seen.iter().find(|name| name.text == reading.name.text) {
+            Some(earlier) => {
+                self.diagnostics
+                    .push(duplicate("reading", &reading.name, earlier).help("Rename one of them."));
+                false
+            }
+            None => {
+                seen.push(reading.name.clone());
+                true
+            }
+        });
+        let defaults: Vec<_> =
+            crux.readings.iter().enumerate().filter(|(_, reading)| reading.is_default).collect();
+        if defaults.len() != 1 && !self.is_damaged(&crux.name.text) {
+            let message = format!("the crux `{}` needs exactly one default reading", crux.name.text);
+            let fault = Diagnostic::error("default-reading", crux.name.span, message)
+                .help("Write `default` before one of its readings, and before no other.");
+            self.diagnostics
+                .push(defaults.iter().fold(fault, |fault, (_, it)| fault.also(it.name.span, "a default")));
+        }
+        if crux.readings.is_empty() {
+            self.damaged.insert(crux.name.text.clone());
+            return None;
+        }
+        let id = CruxId(self.cruxes.len());
+        self.cruxes.push(Crux {
+            id,
+            name: crux.name.clone(),
+            question: crux.question.clone(),
+            grounds: std::mem::take(&mut crux.grounds),
+            doubt: crux.doubt,
+            weight: crux.weight,
+            readings: Vec::new(),
+            default: defaults.first().map_or(0, |(index, _)| *index),
+            chosen_at: None,
+            standing: Standing::Open,
+        });
+        Some(id)
+    }
+
+    fn declare_reading(&mut self, crux: CruxId, mut reading: syntax::Reading, deferred: &mut Deferred) {
+        let readings = &mut self.cruxes[crux.0].readings;
+        if let Some(earlier) = readings.iter().find(|earlier| earlier.name.text == reading.name.text) {
+            self.diagnostics
+                .push(duplicate("reading", &reading.name, &earlier.name).help("Rename one of them."));
+            return;
+        }
+        let id = ReadingId { crux, index: readings.len() };
+        deferred.extend(reading.items.drain(..).map(|item| (Some(id), item)));
+        readings.push(reading);
+    }
+
+    fn gather_item(&mut self, item: Item, context: &Context) {
+        match item {
+            Item::Clause(clause) => {
+                self.entries.push(Entry { clause, context: context.clone(), replaces: false })
+            }
+            Item::Replace(clause) => {
+                self.entries.push(Entry { clause, context: context.clone(), replaces: true })
+            }
+            Item::Drop(names) => names.into_iter().for_each(|name| self.gather_drop(name, context)),
+            Item::Set(setting) => self.settings.push((setting, context.clone())),
+            Item::Under { condition, items } => {
+                let Some(condition) = self.condition(&condition) else { return };
+                let mut inner = context.clone();
+                inner.under.push(condition);
+                items.into_iter().for_each(|item| self.gather_item(item, &inner));
+            }
+            Item::Choose(choice) => self.gather_choice(&choice, Standing::Open),
+            Item::Fix(choice) => self.gather_choice(&choice, Standing::Fixed),
+            Item::DropCrux(names) => {
+                for name in names {
+                    if let Some(id) = self.locate_crux(&name) {
+                        self.cruxes[id.0].standing = Standing::Dropped;
+                    }
+                }
+            }
+            Item::SetAside { citation, reason } => self.set_aside.push((citation, reason)),
+            Item::Example(script) => self.examples.push(Example { script, reading: context.reading }),
+            Item::Snapshot(script) => self.snapshots.push(script),
+            Item::Measure(measure) => self.measures.push(measure),
+            Item::Claim(claim) => self.claims.push(claim),
+            Item::Source { .. } | Item::Include(_) | Item::Crux(_) | Item::Reading { .. } => {}
+        }
+    }
+
+    fn gather_drop(&mut self, name: Name, context: &Context) {
+        let before = self.measures.len() + self.claims.len();
+        if context.reading.is_none() && context.under.is_empty() {
+            self.measures.retain(|measure| measure.name.text != name.text);
+            self.claims.retain(|claim| claim.name.text != name.text);
+        }
+        if self.measures.len() + self.claims.len() == before {
+            self.drops.push((name, context.clone()));
+        }
+    }
+
+    fn gather_choice(&mut self, choice: &Choice, standing: Standing) {
+        match self.chosen_reading(choice) {
+            Ok(reading) => {
+                let crux = &mut self.cruxes[reading.crux.0];
+                (crux.default, crux.chosen_at) = (reading.index, Some(choice.reading.span));
+                crux.standing = standing;
+            }
+            Err(_) if self.is_damaged(&choice.crux.text) => {}
+            Err(fault) => self.diagnostics.push(fault),
+        }
+    }
+
+    fn gather_constraints(&mut self) {
+        let ids: Vec<_> = self.cruxes.iter().flat_map(Crux::reading_ids).collect();
+        for reading in ids {
+            let written = self.reading(reading);
+            let requires = written.requires.iter().map(|set| (set.clone(), true));
+            let lines: Vec<_> =
+                requires.chain(written.excludes.iter().map(|set| (set.clone(), false))).collect();
+            for (set, is_required) in lines {
+                let Some(mut allowed) = self.condition(&set) else { continue };
+                let all = 0..self.crux(allowed.crux).readings.len();
+                allowed.readings =
+                    all.filter(|index| allowed.readings.contains(index) == is_required).collect();
+                if [reading.crux, allowed.crux].iter().all(|id| self.crux(*id).standing != Standing::Dropped)
+                {
+                    self.constraints.push(Constraint { reading, allowed });
+                }
+            }
+        }
+    }
+
+    fn locate_crux(&mut self, name: &Name) -> Option<CruxId> {
+        let found = self.find_any_crux(&name.text);
+        if let (Err(error), false) = (&found, self.is_damaged(&name.text)) {
+            self.diagnostics.push(error.at(name.span));
+        }
+        found.ok()
+    }
+
+    pub(super) fn condition(&mut self, set: &ReadingSet) -> Option<Condition> {
+        let crux = self.locate_crux(&set.crux)?;
+        let mut condition = Condition { crux, readings: Vec::new(), span: set.crux.span };
+        for name in &set.readings {
+            condition.span = condition.span.to(name.span);
+            match self.find_reading(crux, &name.text) {
+                Ok(reading) => condition.readings.push(reading.index),
+                Err(_) if self.is_damaged(&name.text) => {}
+                Err(error) => self.diagnostics.push(error.at(name.span)),
+            }
+        }
+        Some(condition)
+    }
+}
+
+pub(super) fn duplicate(what: &str, second: &Name, first: &Name) -> Diagnostic {
+    Diagnostic::error(
+        "duplicate-name",
+        second.span,
+        format!("there is already a {what} called `{}`", second.text),
+    )
+    .label("named again here")
+    .also(first.span, "first named here")
+}

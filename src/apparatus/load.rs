@@ -1,0 +1,245 @@
+//! Following `include` and `of` from one file to all that it needs.
+
+use std::path::{Path, PathBuf};
+
+use super::{Apparatus, Document, Source};
+use crate::corpus::Corpus;
+use crate::diagnostic::{self, Diagnostic, FileId, Span};
+use crate::input::{self, Files};
+use crate::syntax::{self, Heading, Item, Name, Text};
+
+const MAX_DEPTH: usize = 32;
+const MAX_FILES: usize = 500;
+
+impl Apparatus {
+    /// Reads a game or variant. A part stands for the whole that it names.
+    pub fn load(path: &Path, files: &dyn Files) -> Apparatus {
+        let mut loader = Loader {
+            apparatus: Apparatus::default(),
+            files,
+            open: Vec::new(),
+            included: Vec::new(),
+            corpus_files: Vec::new(),
+        };
+        let layers = loader.layers(path);
+        let mut apparatus = loader.apparatus;
+        apparatus.gather(layers);
+        apparatus.verify();
+        diagnostic::tidy(&mut apparatus.diagnostics);
+        apparatus
+    }
+
+    /// Whether a file says that it is only a part of a game.
+    pub fn is_part(path: &Path, files: &dyn Files) -> bool {
+        let heading = |text: String| syntax::parse(FileId::default(), &text, &mut Vec::new()).heading;
+        matches!(files.read(path).map(heading), Ok(Some(Heading::Part { .. })))
+    }
+}
+
+struct Loader<'f> {
+    apparatus: Apparatus,
+    files: &'f dyn Files,
+    /// The chain of files that led to the one being read.
+    open: Vec<PathBuf>,
+    included: Vec<PathBuf>,
+    corpus_files: Vec<(String, PathBuf)>,
+}
+
+struct Parsed {
+    id: FileId,
+    tree: syntax::File,
+}
+
+impl Loader<'_> {
+    /// The declarations of the game, then those of each variant of it, with parts read in place.
+    fn layers(&mut self, path: &Path) -> Vec<Vec<Item>> {
+        let Some(first) = self.read_first(path) else { return Vec::new() };
+        let Some(Heading::Part { whole, .. }) = first.tree.heading.clone() else {
+            self.apparatus.root = first.id;
+            return self.layers_of(first);
+        };
+        let part = self.open[0].clone();
+        let Some(root) = self.whole_of(&whole) else { return Vec::new() };
+        self.apparatus.root = root.id;
+        let layers = self.layers_of(root);
+        if self.included.contains(&part) {
+            // The part has now been read twice, and its faults are reported the second time.
+            self.apparatus.diagnostics.retain(|diagnostic| diagnostic.span().file != first.id);
+        } else {
+            let message = format!("`{}` does not include this part", whole.text);
+            let help = "Add an `include` line to that file.";
+            self.report(Diagnostic::error("stray-part", whole.span, message).help(help));
+        }
+        layers
+    }
+
+    fn whole_of(&mut self, whole: &Text) -> Option<Parsed> {
+        let parsed = self.follow(whole)?;
+        if let Some(Heading::Part { whole, .. }) = &parsed.tree.heading {
+            return self.whole_of(whole);
+        }
+        self.open.drain(..self.open.len() - 1);
+        Some(parsed)
+    }
+
+    fn layers_of(&mut self, parsed: Parsed) -> Vec<Vec<Item>> {
+        let mut layers = Vec::new();
+        if let Some(Heading::Variant { base, .. }) = &parsed.tree.heading
+            && let Some(base_file) = self.follow(base)
+        {
+            if let Some(Heading::Part { .. }) = base_file.tree.heading {
+                let message = format!("`{}` is only a part of a game", base.text);
+                let help = "Name the file that begins with `game` or `variant`.";
+                self.report(Diagnostic::error("wrong-kind-of-file", base.span, message).help(help));
+            } else {
+                layers = self.layers_of(base_file);
+            }
+            self.open.pop();
+        }
+        let mut items = Vec::new();
+        self.flatten(parsed, None, &mut items);
+        layers.push(items);
+        layers
+    }
+
+    fn flatten(&mut self, parsed: Parsed, included_by: Option<FileId>, items: &mut Vec<Item>) {
+        let title = match parsed.tree.heading {
+            Some(Heading::Game { title } | Heading::Variant { title, .. } | Heading::Part { title, .. }) => {
+                title
+            }
+            None => Text { text: String::new(), span: Span::new(parsed.id, 0..0) },
+        };
+        let grounds = parsed.tree.grounds;
+        self.apparatus.documents.push(Document { file: parsed.id, title, grounds, included_by });
+        for item in parsed.tree.items {
+            match item {
+                Item::Include(path) => self.include(&path, items),
+                Item::Source { name, path } => self.source(name, &path),
+                item => items.push(item),
+            }
+        }
+    }
+
+    fn include(&mut self, path: &Text, items: &mut Vec<Item>) {
+        let Some(part) = self.follow(path) else { return };
+        let identity = self.open[self.open.len() - 1].clone();
+        if let Some(Heading::Game { .. } | Heading::Variant { .. }) = part.tree.heading {
+            let message = format!("`{}` is a whole game, so it cannot be included", path.text);
+            let help =
+                format!("To build on it, begin this file with `variant \"Title\" of \"{}\"`.", path.text);
+            self.report(Diagnostic::error("wrong-kind-of-file", path.span, message).help(help));
+        } else if self.included.contains(&identity) {
+            let message = format!("`{}` has been included already", path.text);
+            self.report(Diagnostic::error("included-twice", path.span, message).help("Remove this line."));
+        } else {
+            self.included.push(identity);
+            self.flatten(part, Some(path.span.file), items);
+        }
+        self.open.pop();
+    }
+
+    fn source(&mut self, name: Name, written: &Text) {
+        let path = self.resolve(written);
+        let identity = self.files.identity(&path);
+        match self.corpus_files.iter().find(|(known, _)| *known == name.text) {
+            Some((_, known)) if *known == identity => {}
+            Some(_) => {
+                let message = format!("another source is already called `{}`", name.text);
+                self.report(Diagnostic::error("duplicate-name", name.span, message).help("Rename this one."));
+            }
+            None => {
+                self.corpus_files.push((name.text.clone(), identity));
+                let Apparatus { sources, diagnostics, corpora, damaged, .. } = &mut self.apparatus;
+                match Corpus::load(&path, written.span, self.files, sources, diagnostics) {
+                    Some(corpus) => corpora.push(Source { name, corpus }),
+                    None => drop(damaged.insert(name.text)),
+                }
+            }
+        }
+    }
+
+    fn resolve(&self, written: &Text) -> PathBuf {
+        input::beside(&self.apparatus.sources.file(written.span.file).path, &written.text)
+    }
+
+    fn read_first(&mut self, path: &Path) -> Option<Parsed> {
+        match self.files.read(path) {
+            Ok(text) => {
+                self.open.push(self.files.identity(path));
+                Some(self.parse(path, text))
+            }
+            Err(error) => {
+                let span = Span::new(self.apparatus.sources.add(path, String::new()), 0..0);
+                let message = format!("cannot read `{}`: {error}", path.display());
+                self.report(Diagnostic::error("unreadable-file", span, message));
+                None
+            }
+        }
+    }
+
+    /// Reads a file that another names, and leaves it on the chain of open files.
+    fn follow(&mut self, written: &Text) -> Option<Parsed> {
+        let path = self.resolve(written);
+        let identity = self.files.identity(&path);
+        match self.read_named(written, &path, &identity) {
+            Ok(text) => {
+                self.open.push(identity);
+                Some(self.parse(&path, text))
+            }
+            Err(diagnostic) => {
+                self.report(diagnostic);
+                self.apparatus.is_missing_a_file = true;
+                None
+            }
+        }
+    }
+
+    fn read_named(&self, written: &Text, path: &Path, identity: &Path) -> Result<String, Diagnostic> {
+        let refuse = |code, message: String| Diagnostic::error(code, written.span, message);
+        let name = &written.text;
+        if self.open.iter().any(|open| open == identity) {
+            return Err(refuse("circular-files", format!("`{name}` leads back to itself"))
+                .help("A file cannot include itself or be a variant of itself, even by way of others."));
+        }
+        if self.open.len() >= MAX_DEPTH || self.apparatus.sources.files().len() >= MAX_FILES {
+            return Err(refuse("limit", "too many files are joined together".to_owned())
+                .help(format!("A game may have {MAX_FILES} files, at most {MAX_DEPTH} deep.")));
+        }
+        let not_rules = || {
+            refuse("wrong-kind-of-file", format!("`{name}` is not a ludus file"))
+                .help("Its name must end in `.lud`, and its first line must be `ludus 1`.")
+        };
+        if !input::has_extension(self.files, path, "lud") {
+            return Err(not_rules());
+        }
+        let text = self.files.read(path).map_err(|error| {
+            refuse("unreadable-file", format!("cannot read `{name}`: {error}")).help(format!(
+                "Paths start from the folder of the file they stand in, so this is {}.",
+                path.display()
+            ))
+        })?;
+        // Nothing of an unrelated file may be quoted, not even in a syntax error.
+        if declares_itself_ludus(&text) { Ok(text) } else { Err(not_rules()) }
+    }
+
+    fn parse(&mut self, path: &Path, text: String) -> Parsed {
+        let Apparatus { sources, diagnostics, damaged, .. } = &mut self.apparatus;
+        let id = sources.add(path, text);
+        let text = &sources.file(id).text;
+        let tree = syntax::parse(id, text, diagnostics);
+        damaged.extend(tree.unread.iter().map(|word| word.text.clone()));
+        self.apparatus.is_missing_a_file |= tree.heading.is_none();
+        Parsed { id, tree }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.apparatus.diagnostics.push(diagnostic);
+    }
+}
+
+fn declares_itself_ludus(text: &str) -> bool {
+    let code = text.lines().flat_map(|line| line.split('#').next());
+    let first_word =
+        code.flat_map(|line| line.split(|c: char| !c.is_alphabetic())).find(|word| !word.is_empty());
+    first_word.is_some_and(|word| word.eq_ignore_ascii_case("ludus"))
+}

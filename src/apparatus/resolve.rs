@@ -1,0 +1,126 @@
+//! The clauses that are in force under given choices.
+
+use rustc_hash::FxHashMap;
+
+use super::gather::duplicate;
+use super::{Apparatus, Choices, ClauseId, Context};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::{Basis, Evidence, Expr, Name};
+
+/// One rule set, with no crux left in it.
+pub struct Rules<'a> {
+    pub apparatus: &'a Apparatus,
+    pub choices: Choices,
+    /// In the order written; a replacement stands where the clause that it replaces stood.
+    pub clauses: Vec<ClauseId>,
+    /// Values that `set` lines give to params.
+    pub settings: FxHashMap<&'a str, &'a Expr>,
+}
+
+impl<'a> Rules<'a> {
+    /// The conjectures that these rules rest on, each once.
+    pub fn conjectures(&self) -> Vec<&'a Evidence> {
+        let apparatus = self.apparatus;
+        let of_readings = self.choices.readings().flat_map(|reading| apparatus.reading_evidence(reading));
+        let of_clauses = self.clauses.iter().flat_map(|clause| apparatus.evidence(*clause));
+        let mut found: Vec<_> =
+            of_readings.chain(of_clauses).filter(|it| it.basis == Basis::Conjecture).collect();
+        found.sort_by_key(|evidence| evidence.span);
+        found.dedup_by_key(|evidence| evidence.span);
+        found
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Change<'a> {
+    Replace(ClauseId),
+    Drop,
+    Set(&'a Expr),
+}
+
+#[derive(Clone, Copy)]
+struct Edit<'a> {
+    name: &'a Name,
+    context: &'a Context,
+    change: Change<'a>,
+}
+
+impl Edit<'_> {
+    /// A variant may overrule its base, and a reading the plain text; equals may not overrule each other.
+    fn clashes_with(&self, earlier: &Edit) -> bool {
+        let both_drop = matches!((self.change, earlier.change), (Change::Drop, Change::Drop));
+        let are_equals = match (self.context.reading, earlier.context.reading) {
+            (Some(_), Some(_)) => true,
+            (None, None) => self.context.layer == earlier.context.layer,
+            _ => false,
+        };
+        are_equals && !both_drop
+    }
+}
+
+impl Apparatus {
+    pub fn resolve(&self, choices: &Choices) -> Result<Rules<'_>, Vec<Diagnostic>> {
+        let mut faults = Vec::new();
+        let mut clauses = Vec::new();
+        let mut positions: FxHashMap<&str, (usize, &Name)> = FxHashMap::default();
+        let mut edits = Vec::new();
+        for id in self.clause_ids().filter(|id| choices.admit(&self.entry(*id).context)) {
+            let entry = self.entry(id);
+            let name = &entry.clause.name;
+            if entry.replaces {
+                edits.push(Edit { name, context: &entry.context, change: Change::Replace(id) });
+            } else if let Some((_, earlier)) = positions.get(name.text.as_str()) {
+                let help = "Rename one of them, or write `replace` before the one that is to count.";
+                faults.push(duplicate("clause", name, earlier).help(help));
+            } else {
+                positions.insert(&name.text, (clauses.len(), name));
+                clauses.push(Some(id));
+            }
+        }
+        edits.extend(self.drops.iter().map(|(name, context)| Edit { name, context, change: Change::Drop }));
+        edits.extend(self.settings.iter().map(|(setting, context)| Edit {
+            name: &setting.param,
+            context,
+            change: Change::Set(&setting.value),
+        }));
+        edits.retain(|edit| choices.admit(edit.context));
+        edits.sort_by_key(|edit| (edit.context.layer, edit.context.reading.is_some()));
+
+        let mut settings = FxHashMap::default();
+        let mut latest: FxHashMap<(&str, bool), Edit> = FxHashMap::default();
+        for edit in edits {
+            let name = edit.name.text.as_str();
+            if let Some(earlier) = latest.insert((name, matches!(edit.change, Change::Set(_))), edit)
+                && edit.clashes_with(&earlier)
+            {
+                faults.push(self.clash(&earlier, &edit));
+            }
+            let Some(&(position, _)) = positions.get(name) else { continue };
+            match edit.change {
+                Change::Replace(id) => {
+                    clauses[position] = Some(id);
+                    settings.remove(name);
+                }
+                Change::Drop => clauses[position] = None,
+                Change::Set(value) => drop(settings.insert(name, value)),
+            }
+        }
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        let clauses = clauses.into_iter().flatten().collect();
+        Ok(Rules { apparatus: self, choices: choices.clone(), clauses, settings })
+    }
+
+    fn clash(&self, earlier: &Edit, later: &Edit) -> Diagnostic {
+        let by = |edit: &Edit| match edit.context.reading {
+            Some(reading) => format!("changed by `{}`", self.reading_label(reading)),
+            None => "changed here".to_owned(),
+        };
+        let message = format!("`{}` is changed twice, so it is not clear which counts", later.name.text);
+        Diagnostic::error("conflicting-changes", later.name.span, message)
+            .label(by(later))
+            .also(earlier.name.span, by(earlier))
+            .help("Let one of them add a clause instead, or keep two readings apart with `excludes`.")
+    }
+}

@@ -1,0 +1,90 @@
+//! Faults that show without choosing any reading.
+
+use super::gather::duplicate;
+use super::{Apparatus, ReadingId};
+use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::syntax::{Name, Rule};
+
+impl Apparatus {
+    pub(super) fn verify(&mut self) {
+        for set in self.claims.iter().flat_map(|claim| claim.circular_for.clone()).collect::<Vec<_>>() {
+            self.condition(&set);
+        }
+        let mut faults = Vec::new();
+        self.verify_citations(&mut faults);
+        self.verify_edits(&mut faults);
+        distinct("measure", self.measures.iter().map(|measure| &measure.name), &mut faults);
+        distinct("claim", self.claims.iter().map(|claim| &claim.name), &mut faults);
+        distinct("snapshot", self.snapshots.iter().map(|snapshot| &snapshot.title), &mut faults);
+        let chosen: Vec<ReadingId> = self.chosen_in_files().collect();
+        if let Err(conflict) = self.settle(&chosen) {
+            faults.push(conflict.diagnostic(self));
+        }
+        self.diagnostics.extend(faults);
+    }
+
+    fn verify_citations(&self, faults: &mut Vec<Diagnostic>) {
+        for citation in self.citations() {
+            let name = &citation.source;
+            match self.corpus(&name.text) {
+                Some(corpus) => corpus.check_citation(citation, faults),
+                None if self.is_damaged(&name.text) => {}
+                None => {
+                    let known = self.corpora.iter().map(|source| source.name.text.as_str());
+                    let help = did_you_mean(&name.text, known).unwrap_or_else(|| {
+                        format!("Name its corpus file first: `source {} from \"FILE.toml\"`.", name.text)
+                    });
+                    let message = format!("there is no source called `{}`", name.text);
+                    faults.push(Diagnostic::error("unknown-source", name.span, message).help(help));
+                }
+            }
+        }
+    }
+
+    /// What is replaced, dropped or set must exist under some reading.
+    fn verify_edits(&self, faults: &mut Vec<Diagnostic>) {
+        let originals = || self.entries.iter().filter(|entry| !entry.replaces).map(|entry| &entry.clause);
+        let replaced =
+            self.entries.iter().filter(|entry| entry.replaces).map(|entry| (&entry.clause.name, "replace"));
+        for (name, verb) in replaced.chain(self.drops.iter().map(|(name, _)| (name, "drop"))) {
+            if !self.is_damaged(&name.text) && !originals().any(|clause| clause.name.text == name.text) {
+                let message = format!("there is no clause called `{}` to {verb}", name.text);
+                let help = match self.find_any_crux(&name.text) {
+                    Ok(_) if verb == "drop" => {
+                        Some(format!("To remove the crux, write `drop crux {}`.", name.text))
+                    }
+                    _ => did_you_mean(&name.text, originals().map(|clause| clause.name.text.as_str())),
+                };
+                let help = help.unwrap_or_else(|| "`ludus show` lists the clauses of a file.".to_owned());
+                faults.push(Diagnostic::error("unknown-clause", name.span, message).help(help));
+            }
+        }
+        for (setting, _) in &self.settings {
+            if let (Err(error), false) =
+                (self.find_param(&setting.param.text), self.is_damaged(&setting.param.text))
+            {
+                faults.push(error.at(setting.param.span));
+            }
+        }
+    }
+
+    /// The names of the params of all readings.
+    pub fn param_names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for clause in self.entries.iter().map(|entry| &entry.clause) {
+            if matches!(clause.rule, Rule::Param { .. }) && !names.contains(&clause.name.text.as_str()) {
+                names.push(&clause.name.text);
+            }
+        }
+        names
+    }
+}
+
+fn distinct<'a>(what: &str, names: impl Iterator<Item = &'a Name>, faults: &mut Vec<Diagnostic>) {
+    let mut seen = rustc_hash::FxHashMap::default();
+    for name in names {
+        if let Some(earlier) = seen.insert(&name.text, name) {
+            faults.push(duplicate(what, name, earlier).help("Rename one of them."));
+        }
+    }
+}
