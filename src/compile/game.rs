@@ -1,0 +1,88 @@
+//! A compiled game.
+
+use super::board::Board;
+use super::ir::{Opening, Question, Side, Tag};
+use super::pieces::Pieces;
+use super::throw_table::ThrowTable;
+use crate::apparatus::{ClauseId, ParamValue};
+use crate::diagnostic::Span;
+use crate::syntax::Holder;
+
+/// The type of a single value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Number,
+    Truth,
+    Player,
+    Square,
+    Place,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    pub name: String,
+    pub kind: Kind,
+    pub holder: Holder,
+    /// Its first cell in the state: add the player or the square if it has one for each.
+    pub first: usize,
+}
+
+/// One rule set, ready to be played. It never changes, so threads share it.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub title_span: Span,
+    /// The clauses in force.
+    pub clauses: Vec<ClauseId>,
+    pub params: Vec<(String, ParamValue)>,
+    pub players: Vec<String>,
+    pub board: Board,
+    pub pieces: Pieces,
+    pub throws: Vec<ThrowTable>,
+    pub variables: Vec<Variable>,
+    pub initial_values: Vec<i32>,
+    /// The names of the steps of a turn.
+    pub steps: Tag<Vec<String>>,
+    pub sides: Vec<Side>,
+    pub questions: Vec<Question>,
+    pub opening: Option<Opening>,
+    /// For each declared measure, whether it has `per` lines.
+    pub measure_is_ratio: Vec<bool>,
+    /// Whether a position alone does not decide play, since a rule asks if it is `repeated`.
+    pub tests_repetition: bool,
+    /// The same for a rule that reads the number of the `turn`.
+    pub reads_turn: bool,
+}
+
+impl Game {
+    pub fn has_chance(&self) -> bool {
+        let mut steps = self.sides.iter().flat_map(|side| &side.steps);
+        steps.any(|step| matches!(step.action, super::ir::Action::Throw(_)))
+    }
+
+    pub fn has_score(&self) -> bool {
+        self.sides.iter().all(|side| side.score.is_some())
+    }
+
+    /// Whether the two compile to the same rules, and so play the same game from every seed.
+    pub fn plays_like(&self, other: &Game) -> bool {
+        let same_throws =
+            self.throws.iter().map(|it| &it.outcomes).eq(other.throws.iter().map(|it| &it.outcomes));
+        same_throws
+            && self.board.square_count() == other.board.square_count()
+            && self.pieces == other.pieces
+            && self.initial_values == other.initial_values
+            && self.sides == other.sides
+            && self.questions == other.questions
+    }
+
+    /// A value as the rules would write it.
+    pub fn write(&self, kind: Kind, value: i32) -> String {
+        match kind {
+            Kind::Number => value.to_string(),
+            Kind::Truth => (value != 0).to_string(),
+            Kind::Player => self.players.get(value as usize).map_or("nobody", String::as_str).to_owned(),
+            Kind::Square => self.board.label(super::Square(value as u32)),
+            Kind::Place => self.write(Kind::Square, self.board.square_of_place(value)),
+        }
+    }
+}

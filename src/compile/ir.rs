@@ -1,0 +1,430 @@
+//! Rules with every name resolved, as one player sees them.
+//!
+//! All values are `i32`: truths are 0 and 1, squares and places count from 1 with 0 for nowhere,
+//! players from 0 with -1 for nobody. Two rule sets that compare equal here play alike.
+
+use std::sync::Arc;
+
+use super::pieces::PileId;
+use super::route::Route;
+use crate::apparatus::ClauseId;
+use crate::diagnostic::Span;
+use crate::syntax::{Moment, Stage};
+
+pub const NOWHERE: i32 = 0;
+pub const NOBODY: i32 = -1;
+
+/// Says where something was written, and so has no part in comparing rules.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tag<T>(pub T);
+
+impl<T> PartialEq for Tag<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// A local value, by its offset in the current frame. Each question opens a new frame, and
+/// reaches the names of its asker by negative offsets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot(pub i32);
+
+impl Slot {
+    pub const ORIGIN: Slot = Slot(0);
+    pub const MOVING: Slot = Slot(1);
+    pub const ARRIVING: Slot = Slot(2);
+    pub const DISTANCE: Slot = Slot(3);
+    pub const MARKS: Slot = Slot(4);
+    pub const DESTINATION: Slot = Slot(5);
+    pub const PATH_START: Slot = Slot(6);
+    pub const PATH_END: Slot = Slot(7);
+    /// Which of the paths open to a motion this is.
+    pub const BRANCH: Slot = Slot(8);
+    pub const HERE: Slot = Slot(9);
+    pub const FIRST_FREE: i32 = 10;
+    /// From here to the end of the frame, slots are the engine's.
+    pub const FIRST_RESERVED: i32 = 448;
+    pub const FRAME: i32 = 512;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reduction {
+    Count,
+    Sum,
+    Min,
+    Max,
+}
+
+/// What the turn keeps track of by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Register {
+    Thrown,
+    Again,
+    Turn,
+    Stuck,
+    Repeated,
+    Winner,
+}
+
+/// The piles of certain owners and kinds that bear all of certain marks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piles {
+    pub ids: Vec<PileId>,
+    pub marks: u32,
+}
+
+/// Where pieces are looked for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Extent {
+    Everywhere,
+    Square(Box<Expr>),
+    Squares(Box<List>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    Const(i32),
+    Slot(Slot),
+    Register(Register),
+    Variable(usize),
+    SquareVariable {
+        first: usize,
+        square: Box<Expr>,
+    },
+    Bind {
+        slot: Slot,
+        value: Box<Expr>,
+        body: Box<Expr>,
+    },
+    Not(Box<Expr>),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    Compare(Comparison, Box<Expr>, Box<Expr>),
+    Arithmetic(Arithmetic, Box<Expr>, Box<Expr>, Tag<Span>),
+    /// 0 for an index outside the table.
+    Lookup(Arc<[i32]>, Box<Expr>),
+    Count(Piles, Extent),
+    Contains(Box<List>, Box<Expr>),
+    Any(Box<List>),
+    Reduce(Reduction, Box<List>, Tag<Span>),
+    Nth {
+        list: Box<List>,
+        n: Box<Expr>,
+        wraps: bool,
+        missing: i32,
+    },
+    /// Whether the pile that moves has any of these marks.
+    Marked(u32),
+    /// Whether the path takes the link with this number.
+    Via(u16),
+    /// Whether the clause with this bit is waiting for the answer to a question of its own.
+    Asking(u64),
+    Can(usize),
+    Most {
+        question: usize,
+        bound: Box<Expr>,
+    },
+    Afterwards {
+        player: usize,
+        form: usize,
+        asker: u64,
+        value: Box<Expr>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum List {
+    /// `closed` marks the places of a loop.
+    Fixed {
+        items: Arc<[i32]>,
+        closed: bool,
+    },
+    Items(Vec<Expr>),
+    Concat(Vec<List>),
+    Range(Expr, Expr),
+    Hand(usize),
+    Path,
+    /// The steps of the path that count.
+    Sown,
+    With {
+        squares: Box<List>,
+        piles: Piles,
+        wanted: bool,
+    },
+    Where {
+        list: Box<List>,
+        slot: Slot,
+        condition: Expr,
+    },
+    While {
+        list: Box<List>,
+        slot: Slot,
+        condition: Expr,
+    },
+    Map {
+        list: Box<List>,
+        slot: Slot,
+        value: Expr,
+    },
+    Reversed(Box<List>),
+    First(Expr, Box<List>),
+    Onward {
+        from: Expr,
+        items: Arc<[i32]>,
+        closed: bool,
+    },
+    If {
+        condition: Expr,
+        then: Box<List>,
+        otherwise: Box<List>,
+    },
+    Bind {
+        slot: Slot,
+        value: Expr,
+        list: Box<List>,
+    },
+}
+
+/// Some or all of the pieces in certain piles.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selection {
+    pub piles: Piles,
+    pub extent: Extent,
+    /// At most so many from each pile.
+    pub amount: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    Winner(usize),
+    Draw,
+    NoWinner,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// The effects of one clause, for those who watch.
+    Clause(Tag<ClauseId>, Vec<Effect>),
+    Let(Slot, Expr),
+    If {
+        condition: Expr,
+        then: Vec<Effect>,
+        otherwise: Vec<Effect>,
+    },
+    For {
+        slot: Slot,
+        among: List,
+        body: Vec<Effect>,
+    },
+    While {
+        condition: Expr,
+        body: Vec<Effect>,
+        span: Tag<Span>,
+    },
+    /// Carries out the motion that the move has planned.
+    Planned,
+    Motion(Box<Motion>),
+    Spend {
+        player: usize,
+        throws: List,
+        span: Tag<Span>,
+    },
+    Hold {
+        player: usize,
+        throws: List,
+        span: Tag<Span>,
+    },
+    Put {
+        pile: PileId,
+        marks: u32,
+        amount: Expr,
+        squares: List,
+        span: Tag<Span>,
+    },
+    Transfer {
+        is_capture: bool,
+        pieces: Selection,
+        to: Option<Expr>,
+        span: Tag<Span>,
+    },
+    /// `into` has the new pile for each of the selection's.
+    Change {
+        pieces: Selection,
+        into: Vec<PileId>,
+    },
+    Mark {
+        pieces: Selection,
+        mark: u32,
+        set: bool,
+    },
+    Set {
+        variable: Expr,
+        value: Expr,
+    },
+    Record(super::Kind, Expr, Tag<Span>),
+    /// The number of steps stands for the end of the turn.
+    GoTo(usize),
+    NextTurn(Expr),
+    Winner(Expr),
+    WinnerByScore,
+    Conclude(Verdict),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Motion {
+    pub pile: PileId,
+    /// The marks that the pile must bear.
+    pub marks: u32,
+    pub becoming: PileId,
+    pub amount: Option<Expr>,
+    pub from: Expr,
+    pub way: Way,
+    pub on_landing: Vec<Effect>,
+    pub span: Tag<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Way {
+    To(Expr),
+    Carry(Expr, Walk),
+    Sow(Walk),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Walk {
+    pub route: Arc<Route>,
+    /// When each link of the game is open.
+    pub links: Vec<Guard>,
+    pub skips: Vec<(Stage, Guard)>,
+}
+
+/// A condition, and the clause that states it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Guard {
+    pub clause: Tag<ClauseId>,
+    pub condition: Expr,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Veto {
+    pub stage: Stage,
+    pub guard: Guard,
+    pub permits: Vec<Guard>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Header {
+    Choose(Slot, List),
+    Let(Slot, Expr),
+    When(Guard),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notation {
+    Text(String),
+    Value(super::Kind, Expr),
+}
+
+/// A move with one option picked for each of its `use` lines.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Form {
+    /// The move, then its options.
+    pub clauses: Tag<Vec<ClauseId>>,
+    pub span: Tag<Span>,
+    pub header: Vec<Header>,
+    pub motion: Option<Motion>,
+    /// `when` lines that follow the motion.
+    pub conditions: Vec<Guard>,
+    pub vetoes: Vec<Veto>,
+    pub spent: List,
+    pub effects: Vec<Effect>,
+    /// The choices that are squares.
+    pub square_slots: Tag<Vec<Slot>>,
+    pub notation: Tag<Vec<Notation>>,
+}
+
+/// A `can` or `most`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub player: usize,
+    pub asker: u64,
+    /// The forms asked about, each with the condition on it.
+    pub forms: Vec<(usize, Expr)>,
+    pub span: Tag<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub guard: Guard,
+    pub action: Action,
+    pub span: Tag<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Throw(usize),
+    Offer { forms: Vec<usize>, repeatedly: bool, otherwise: Option<Vec<Effect>> },
+    Effects(Vec<Effect>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ending {
+    pub guard: Guard,
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tally {
+    pub measure: usize,
+    pub moment: Moment,
+    pub is_denominator: bool,
+    pub amount: Expr,
+}
+
+/// The rules for one player. Who moves is a constant in them, which is much of their speed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Side {
+    pub setup: Vec<Effect>,
+    pub on_turn_start: Vec<Effect>,
+    pub on_turn_end: Vec<Effect>,
+    pub on_throw: Vec<Effect>,
+    pub steps: Vec<Step>,
+    pub forms: Vec<Form>,
+    pub endings: Vec<Ending>,
+    pub score: Option<Expr>,
+    pub tallies: Vec<Tally>,
+    /// The `expect` conditions of an example.
+    pub probes: Vec<Expr>,
+}
+
+/// The `position` of an example.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Opening {
+    pub mover: usize,
+    pub step: Option<usize>,
+    pub effects: Vec<Effect>,
+}

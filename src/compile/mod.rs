@@ -1,0 +1,41 @@
+//! Names and types to a flat, immutable game.
+
+mod board;
+mod fold;
+mod game;
+mod inspect;
+pub mod ir;
+mod pieces;
+mod route;
+mod throw_table;
+
+pub use board::{Board, Cell, Figure, Link, Square, Store, letters};
+pub use fold::{nth_of, onward_from};
+pub use game::{Game, Kind, Variable};
+pub use inspect::{Inspect, Node};
+pub use ir::Verdict;
+pub use pieces::{MarkRules, Pieces, Pile, PileId};
+pub use route::{Edge, Route};
+pub use throw_table::{Fall, Odds, Throw, ThrowTable};
+
+use crate::apparatus::{Apparatus, Choices};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::Script;
+
+/// How many `for` choices one move may have.
+pub const MAX_CHOICES: usize = 6;
+
+/// The game that these choices make, or all that is wrong with it.
+pub fn compile(apparatus: &Apparatus, choices: &Choices) -> Result<Game, Vec<Diagnostic>> {
+    todo!()
+}
+
+/// The same, for an example or snapshot: the game starts from its `position`, if it has one, and
+/// its `expect CONDITION` lines become probes, numbered in order from 0.
+pub fn compile_script(
+    apparatus: &Apparatus,
+    choices: &Choices,
+    script: &Script,
+) -> Result<Game, Vec<Diagnostic>> {
+    todo!()
+}

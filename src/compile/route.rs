@@ -1,0 +1,115 @@
+//! Tracks and links as tables for walking one way.
+
+use std::ops::Range;
+
+/// A step that leaves a junction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edge {
+    pub to: u32,
+    /// None for the track's own next place.
+    pub link: Option<u16>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Node {
+    pub square: i32,
+    /// The next node on the track, if no link leaves this one; otherwise 0.
+    pub next: u32,
+    /// How many steps lead from here to consecutively numbered nodes, with no junction.
+    pub run: u32,
+    /// The ways out, if a link is among them.
+    pub edges: Range<u32>,
+}
+
+/// One player's tracks, as a walk that is told to follow one of them sees them. Node 0 is nowhere.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Route {
+    /// The node at which a walk from each square starts.
+    pub entry: Vec<u32>,
+    pub nodes: Vec<Node>,
+    pub edges: Vec<Edge>,
+    /// Whether every walk that starts has exactly one path, however long.
+    pub is_circuit: bool,
+}
+
+/// A track, by the numbers of its places.
+#[derive(Clone, Debug)]
+pub(super) struct Stretch {
+    pub places: Range<i32>,
+    pub is_loop: bool,
+}
+
+impl Route {
+    /// `links` join places; `squares` has the square of each place.
+    pub(super) fn new(
+        tracks: &[Stretch],
+        followed: usize,
+        links: &[(i32, i32)],
+        backward: bool,
+        squares: &[i32],
+        square_count: usize,
+    ) -> Self {
+        let nowhere = Node { square: 0, next: 0, run: 0, edges: 0..0 };
+        let mut route = Route {
+            entry: vec![0; square_count + 1],
+            nodes: vec![nowhere],
+            edges: Vec::new(),
+            is_circuit: false,
+        };
+        let mut node_of = vec![0; squares.len()];
+        for track in joined(tracks, followed, links) {
+            let first = route.nodes.len() as u32;
+            let mut places: Vec<i32> = track.places.clone().collect();
+            if backward {
+                places.reverse();
+            }
+            for (node, place) in (first..).zip(places) {
+                let square = squares[place as usize];
+                node_of[place as usize] = node;
+                route.nodes.push(Node { square, next: node + 1, run: 0, edges: 0..0 });
+                if route.entry[square as usize] == 0 {
+                    route.entry[square as usize] = node;
+                }
+            }
+            let last = route.nodes.len() - 1;
+            route.nodes[last].next = if track.is_loop { first } else { 0 };
+        }
+        let ends = |&(from, to): &(i32, i32)| if backward { (to, from) } else { (from, to) };
+        let mut leaving: Vec<_> = (links.iter().map(ends).zip(0..))
+            .map(|((from, to), link)| {
+                (node_of[from as usize], Edge { to: node_of[to as usize], link: Some(link) })
+            })
+            .filter(|(from, _)| *from != 0)
+            .collect();
+        leaving.sort_by_key(|(from, _)| *from);
+        for junction in leaving.chunk_by(|a, b| a.0 == b.0) {
+            let node = &mut route.nodes[junction[0].0 as usize];
+            let start = route.edges.len() as u32;
+            route.edges.extend((node.next != 0).then_some(Edge { to: node.next, link: None }));
+            route.edges.extend(junction.iter().map(|(_, edge)| *edge));
+            (node.next, node.edges) = (0, start..route.edges.len() as u32);
+        }
+        for index in (1..route.nodes.len() - 1).rev() {
+            if route.nodes[index].next as usize == index + 1 {
+                route.nodes[index].run = route.nodes[index + 1].run + 1;
+            }
+        }
+        route.is_circuit = route.nodes[1..].iter().all(|node| node.next != 0);
+        route
+    }
+}
+
+/// The followed track, then every track that links join to it.
+fn joined<'t>(tracks: &'t [Stretch], followed: usize, links: &[(i32, i32)]) -> Vec<&'t Stretch> {
+    let mut found = vec![&tracks[followed]];
+    let mut index = 0;
+    while let Some(&current) = found.get(index) {
+        for (near, far) in links.iter().flat_map(|&(from, to)| [(from, to), (to, from)]) {
+            if current.places.contains(&near) && !found.iter().any(|track| track.places.contains(&far)) {
+                found.extend(tracks.iter().find(|track| track.places.contains(&far)));
+            }
+        }
+        index += 1;
+    }
+    found
+}

@@ -1,0 +1,178 @@
+//! What running code works on: the state, and scratch space that is reused from move to move.
+
+use super::event::Event;
+use super::fault::{MAX_WORK, Problem};
+use super::machine::{Move, TallyTotal};
+use super::program::Program;
+use super::questions::Answer;
+use super::state::{Position, State};
+use super::walk::PathStep;
+use crate::apparatus::ClauseId;
+use crate::compile::Verdict;
+use crate::compile::ir::Slot;
+use crate::diagnostic::Span;
+use crate::syntax::Moment;
+
+/// A power of two, so that masking an index spares the bounds check.
+const SLOTS: usize = 32 * Slot::FRAME as usize;
+
+/// The slots that describe a motion.
+pub(super) type MotionSlots = [i32; Slot::FIRST_FREE as usize];
+
+pub(super) struct Core<'p> {
+    pub program: &'p Program,
+    pub state: State,
+    base: i32,
+    /// Lists that are being gone through.
+    pub stack: Vec<i32>,
+    pub path: Vec<PathStep>,
+    pub moves: Vec<Move>,
+    /// Work that may still be done. Below zero every loop stops, which is how a fault unwinds.
+    pub fuel: i64,
+    pub fault: Option<(Problem, Option<Span>)>,
+    /// Grows whenever the state changes.
+    pub changes: u64,
+    /// The clauses that are waiting for an answer, a bit for each.
+    pub asking: u64,
+    pub answers: Vec<Answer>,
+    /// How many moves deep play is only imagined.
+    pub lookahead: usize,
+    spare: Vec<Position>,
+    pub jump: Option<usize>,
+    pub verdict: Verdict,
+    pub is_stuck: bool,
+    pub is_repeated: bool,
+    pub clause: ClauseId,
+    pub events: Vec<Event>,
+    pub tallies: Vec<TallyTotal>,
+    slots: [i32; SLOTS],
+}
+
+impl<'p> Core<'p> {
+    pub fn new(program: &'p Program) -> Box<Self> {
+        Box::new(Self {
+            program,
+            state: program.blank.clone(),
+            base: 0,
+            stack: Vec::new(),
+            path: Vec::new(),
+            moves: Vec::new(),
+            fuel: MAX_WORK,
+            fault: None,
+            changes: 1,
+            asking: 0,
+            answers: vec![Answer::default(); program.game().questions.len()],
+            lookahead: 0,
+            spare: Vec::new(),
+            jump: None,
+            verdict: Verdict::NoWinner,
+            is_stuck: false,
+            is_repeated: false,
+            clause: ClauseId::default(),
+            events: Vec::new(),
+            tallies: vec![TallyTotal::default(); program.game().measure_is_ratio.len()],
+            slots: [0; SLOTS],
+        })
+    }
+
+    #[inline(always)]
+    pub fn get(&self, slot: Slot) -> i32 {
+        self.slots[(self.base + slot.0) as usize % SLOTS]
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, slot: Slot, value: i32) {
+        self.slots[(self.base + slot.0) as usize % SLOTS] = value;
+    }
+
+    pub fn motion_slots(&self) -> MotionSlots {
+        std::array::from_fn(|index| self.get(Slot(index as i32)))
+    }
+
+    pub fn set_motion_slots(&mut self, values: MotionSlots) {
+        (0..).zip(values).for_each(|(index, value)| self.set(Slot(index), value));
+    }
+
+    /// The path of the motion in the present frame.
+    #[inline]
+    pub fn path_range(&self) -> std::ops::Range<usize> {
+        let end = (self.get(Slot::PATH_END) as usize).min(self.path.len());
+        (self.get(Slot::PATH_START) as usize).min(end)..end
+    }
+
+    /// Returns whether work must stop.
+    #[inline(always)]
+    pub fn burn(&mut self, work: usize) -> bool {
+        self.fuel -= work as i64;
+        self.fuel < 0
+    }
+
+    #[cold]
+    pub fn fail(&mut self, problem: Problem, span: Option<Span>) {
+        // What goes wrong while running out of fuel is only a consequence of that.
+        if self.fault.is_none() && (self.fuel >= 0 || problem == Problem::EndlessLoop) {
+            self.fault = Some((problem, span));
+        }
+        self.fuel = -1;
+    }
+
+    /// Runs `work` with fresh slots, and leaves no path behind.
+    #[inline(always)]
+    pub fn in_frame<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        if (self.base + 2 * Slot::FRAME) as usize > SLOTS {
+            self.fail(Problem::TooDeep, None);
+            return T::default();
+        }
+        let path_length = self.path.len();
+        self.base += Slot::FRAME;
+        let result = work(self);
+        self.base -= Slot::FRAME;
+        self.path.truncate(path_length);
+        result
+    }
+
+    /// Runs `work`, then undoes all that it did to the game.
+    pub fn imagine<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut saved = self.spare.pop().unwrap_or_default();
+        saved.clone_from(&self.state.position);
+        self.burn(saved.heaps.len() / 8 + 1);
+        let (progress, recorded) = (self.state.progress, self.state.record.len());
+        let (changes, jump) = (self.changes, self.jump.take());
+        self.lookahead += 1;
+        let result = work(self);
+        self.lookahead -= 1;
+        (self.changes, self.jump, self.state.progress) = (changes, jump, progress);
+        self.state.record.truncate(recorded);
+        self.spare.push(std::mem::replace(&mut self.state.position, saved));
+        result
+    }
+
+    /// Whether what happens now happens in the game, rather than in answer to a question.
+    pub fn is_real(&self) -> bool {
+        self.lookahead == 0 && self.asking == 0
+    }
+
+    pub fn report(&mut self, event: Event) {
+        if self.is_real() {
+            self.events.push(event);
+        }
+    }
+
+    /// Adds to the declared measures, from the view of `player`.
+    pub fn tally(&mut self, player: usize, moment: Moment) {
+        if !self.is_real() {
+            return;
+        }
+        let program = self.program;
+        let motion = self.motion_slots();
+        for tally in program.sides[player].tallies.iter().filter(|tally| tally.moment == moment) {
+            let amount = i64::from(self.in_frame(|core| {
+                core.set_motion_slots(motion);
+                tally.amount.get(core)
+            }));
+            let total = &mut self.tallies[tally.measure];
+            let sum = if tally.is_denominator { &mut total.per } else { &mut total.added };
+            *sum = sum.saturating_add(amount);
+        }
+    }
+}

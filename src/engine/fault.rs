@@ -1,0 +1,99 @@
+//! Faults in the rules that show only in play.
+
+use crate::diagnostic::{Diagnostic, Span};
+
+/// Loop rounds, steps along a track and list items, for one move or one search for moves.
+pub(super) const MAX_WORK: i64 = 20_000_000;
+pub(super) const MAX_MOVES_IN_POSITION: usize = 200_000;
+pub(super) const MAX_ACTS_IN_TURN: u32 = 250_000;
+pub(super) const MAX_PIECES: i32 = 1_000_000;
+pub(super) const MAX_HELD: i32 = 1_000_000;
+pub(super) const MAX_RECORD: usize = 1_000_000;
+pub(super) const MAX_DEPTH: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Problem {
+    EndlessLoop,
+    EndlessTurn,
+    TooDeep,
+    TooManyMoves,
+    TooManyPieces,
+    TooManyHeld,
+    RecordTooLong,
+    Overflow,
+    DivisionByZero,
+    Nowhere,
+    NotHeld(i32),
+    CannotMove,
+}
+
+/// A fault, and the rule in which it arose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub(super) problem: Problem,
+    pub(super) span: Span,
+}
+
+impl Fault {
+    pub fn diagnostic(&self) -> Diagnostic {
+        let (code, message, help) = match self.problem {
+            Problem::EndlessLoop => (
+                "endless-loop",
+                format!("this was still going on after {MAX_WORK} rounds"),
+                "Make sure that each round brings it nearer to stopping.",
+            ),
+            Problem::EndlessTurn => (
+                "endless-loop",
+                format!("a turn was still going on after {MAX_ACTS_IN_TURN} throws and moves"),
+                "A move that is offered `repeatedly` must use something up, and a `go to` needs a condition.",
+            ),
+            Problem::TooDeep => (
+                "limit",
+                "this branches or looks ahead too deeply".to_owned(),
+                "Moves counted by `most` must use something up, and a path cannot fork without end.",
+            ),
+            Problem::TooManyMoves => (
+                "limit",
+                format!("a position has more than {MAX_MOVES_IN_POSITION} legal moves"),
+                "Make a large choice a sequence of small ones.",
+            ),
+            Problem::TooManyPieces => {
+                ("limit", format!("this makes more than {MAX_PIECES} pieces of one kind"), "Put fewer.")
+            }
+            Problem::TooManyHeld => (
+                "limit",
+                format!("this puts more than {MAX_HELD} throws in a hand"),
+                "Let unused throws lapse.",
+            ),
+            Problem::RecordTooLong => {
+                ("limit", format!("this makes the record longer than {MAX_RECORD} entries"), "Record less.")
+            }
+            Problem::Overflow => (
+                "overflow",
+                "a number here has grown too large".to_owned(),
+                "Numbers run from -2147483648 to 2147483647.",
+            ),
+            Problem::DivisionByZero => (
+                "division-by-zero",
+                "this divides by zero".to_owned(),
+                "Test the divisor first, with `if` or `when`.",
+            ),
+            Problem::Nowhere => (
+                "no-such-square",
+                "this sends pieces to `nowhere`".to_owned(),
+                "An empty list has no first or last square. Test for `nowhere` first, with `if` or `when`.",
+            ),
+            Problem::NotHeld(value) => (
+                "throw-not-held",
+                format!("this spends a throw of {value} that is not in the hand"),
+                "Test for it first: `when THROW in hand`.",
+            ),
+            Problem::CannotMove => (
+                "cannot-move",
+                "the pieces to be moved are not there, or have no path".to_owned(),
+                "Test for them first, with `if` or `when`, and do not remove them earlier in the move.",
+            ),
+        };
+        Diagnostic::error(code, self.span, message).label("in play, here").help(help)
+    }
+}

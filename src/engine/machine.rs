@@ -1,0 +1,224 @@
+//! Playing one game at a time.
+
+use super::core::Core;
+use super::describe::{self, MoveInfo, Refusal};
+use super::event::Event;
+use super::fault::{Fault, MAX_WORK};
+use super::program::{ActionCode, Program, StepCode, Watch};
+use super::state::{State, Status};
+use crate::compile::{Game, MAX_CHOICES, Throw};
+use crate::syntax::Moment;
+
+pub const DEFAULT_MAX_TURNS: u32 = 10_000;
+
+/// A move, meaningful only in the position in which it was found and under the same rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    pub(super) form: u16,
+    pub(super) branch: i32,
+    pub(super) choices: [i32; MAX_CHOICES],
+}
+
+/// What the game is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prompt {
+    /// A throw of this table of [`Game::throws`].
+    Throw(usize),
+    /// One of [`Machine::moves`], of which there is at least one.
+    Move,
+    Over,
+}
+
+/// The sums of one declared measure over the game so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TallyTotal {
+    pub added: i64,
+    pub per: i64,
+}
+
+/// A game in progress. Make one for each thread and reuse it: play allocates nothing.
+///
+/// After a [`Fault`], only [`Machine::start`] and [`Machine::restore`] make sense.
+pub struct Machine<'p> {
+    pub(super) core: Box<Core<'p>>,
+    pub(super) max_turns: u32,
+    /// The count of changes when the endings were last tried.
+    pub(super) tested_at: u64,
+}
+
+impl<'p> Machine<'p> {
+    pub fn new(program: &'p Program, max_turns: u32) -> Self {
+        Self { core: Core::new(program), max_turns, tested_at: 0 }
+    }
+
+    pub fn program(&self) -> &'p Program {
+        self.core.program
+    }
+
+    pub fn game(&self) -> &'p Game {
+        self.core.program.game()
+    }
+
+    pub fn max_turns(&self) -> u32 {
+        self.max_turns
+    }
+
+    pub fn state(&self) -> &State {
+        &self.core.state
+    }
+
+    /// Begins a new game: from the setup, or from the `position` that the game was compiled with.
+    pub fn start(&mut self) -> Result<Prompt, Fault> {
+        let program = self.core.program;
+        self.restore(&program.blank);
+        self.core.events.clear();
+        match &program.game().opening {
+            None => program.sides.iter().for_each(|side| side.setup.run(&mut self.core)),
+            Some(opening) => {
+                program.opening.run(&mut self.core);
+                let state = &mut self.core.state;
+                state.position.cursor.mover = opening.mover;
+                if let Some(step) = opening.step {
+                    (state.position.cursor.step, state.progress.turn) = (step, 1);
+                    state.position.cursor.next = (opening.mover + 1) % program.sides.len();
+                    self.report(Event::TurnBegan { turn: 1, player: opening.mover });
+                }
+            }
+        }
+        self.core.tallies.fill(TallyTotal::default());
+        (self.core.jump, self.core.state.progress.captured) = (None, 0);
+        self.verify(program.game().title_span)?;
+        self.advance()
+    }
+
+    /// Returns to a state that this program has been in. A move found there may be played at once;
+    /// [`Machine::prompt`] finds them again.
+    pub fn restore(&mut self, state: &State) {
+        let core = &mut self.core;
+        core.state.clone_from(state);
+        core.changes += 1;
+        (core.fuel, core.fault, core.jump) = (MAX_WORK, None, None);
+        core.stack.clear();
+        core.path.clear();
+        self.tested_at = core.changes;
+    }
+
+    /// What a restored state is waiting for.
+    pub fn prompt(&mut self) -> Result<Prompt, Fault> {
+        self.core.fuel = MAX_WORK;
+        self.advance()
+    }
+
+    /// The legal moves, when the prompt is for one.
+    pub fn moves(&self) -> &[Move] {
+        &self.core.moves
+    }
+
+    fn step(&self) -> Option<&'p StepCode> {
+        let is_playing = self.core.state.progress.status == Status::Playing;
+        self.side().steps.get(self.core.state.position.cursor.step).filter(|_| is_playing)
+    }
+
+    /// Plays a legal move. If none is being asked for, nothing happens.
+    pub fn play(&mut self, chosen: Move) -> Result<Prompt, Fault> {
+        let Some(StepCode { action: ActionCode::Offer { repeatedly, .. }, .. }) = self.step() else {
+            return self.prompt();
+        };
+        let side = self.side();
+        let form = &side.forms[usize::from(chosen.form)];
+        self.begin_act();
+        self.core.state.progress.moves += 1;
+        (form.play)(&mut self.core, &chosen);
+        self.tally(Moment::Move);
+        self.core.path.clear();
+        self.verify(form.span)?;
+        self.go_on(usize::from(!repeatedly));
+        self.ends_after_changes(side);
+        self.verify(form.span)?;
+        self.advance()
+    }
+
+    /// Takes a throw. If none is being asked for, nothing happens.
+    pub fn throw(&mut self, throw: Throw) -> Result<Prompt, Fault> {
+        let Some(&StepCode { action: ActionCode::Throw(table), clause, span, .. }) = self.step() else {
+            return self.prompt();
+        };
+        self.begin_act();
+        let position = &mut self.core.state.position;
+        let player = position.cursor.mover;
+        position.hold(player, throw.value);
+        (position.cursor.thrown, position.cursor.again) = (throw.value, throw.again);
+        self.report(Event::Applied(clause));
+        self.report(Event::Threw { player, table, throw });
+        self.side().on_throw.run(&mut self.core);
+        self.tally(Moment::Throw);
+        self.verify(span)?;
+        self.go_on(1);
+        self.advance()
+    }
+
+    /// Works something out without playing.
+    fn inquire<T>(&mut self, work: impl FnOnce(&mut Core<'p>) -> T) -> Result<T, Fault> {
+        self.core.fuel = MAX_WORK;
+        let result = work(&mut self.core);
+        self.verify(self.game().title_span).map(|()| result)
+    }
+
+    /// 0 in a game that declares no score.
+    pub fn score(&mut self, player: usize) -> Result<i32, Fault> {
+        self.inquire(|core| core.program.sides[player].score.get(core))
+    }
+
+    /// Whether the nth condition that the game was compiled with holds, in the mover's view.
+    pub fn probe(&mut self, index: usize) -> Result<bool, Fault> {
+        let side = self.side();
+        self.inquire(|core| side.probes[index](core))
+    }
+
+    /// Describes each of [`Machine::moves`], in the same order.
+    pub fn describe_moves(&mut self) -> Result<Vec<MoveInfo>, Fault> {
+        let (side, lower) = (self.side(), self.core.program.lower(self.state().mover(), Watch::Nothing));
+        let mut times_written = rustc_hash::FxHashMap::<String, u32>::default();
+        self.inquire(|core| {
+            let count = core.moves.len();
+            let describe = |index: usize| {
+                let chosen = core.moves[index];
+                let form = usize::from(chosen.form);
+                let describer = side.forms[form].describer.get_or_init(|| lower.describer(lower.form(form)));
+                let mut info = describer.describe(core, &chosen);
+                let times =
+                    times_written.entry(info.notation.clone()).and_modify(|times| *times += 1).or_insert(1);
+                if *times > 1 {
+                    info.notation += &format!("/{times}");
+                }
+                info
+            };
+            (0..count).map(describe).collect()
+        })
+    }
+
+    /// What would be a move here but for some clause. Vetoes come first, as they say most.
+    /// One of them may be written like a legal move that takes another path or option.
+    pub fn refusals(&mut self) -> Vec<Refusal> {
+        let Some(StepCode { action: ActionCode::Offer { forms, .. }, .. }) = self.step() else {
+            return Vec::new();
+        };
+        let mut refusals = Vec::new();
+        for form in forms {
+            // A rule may fail on a move that its own conditions rule out; that is no fault.
+            refusals.extend(self.inquire(|core| describe::refusals(core, *form)).unwrap_or_default());
+        }
+        refusals.sort_by_key(|refusal| refusal.obstacle);
+        refusals
+    }
+
+    /// What has happened since this was last called, under [`Watch::Everything`].
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.core.events.drain(..)
+    }
+
+    /// One for each of the file's measures, under [`Watch::Measures`] or more.
+    pub fn tallies(&self) -> &[TallyTotal] {
+        &self.core.tallies
+    }
+}

@@ -1,0 +1,29 @@
+//! State, legal moves and effects. No files, no clock and no randomness: throws come from outside.
+//!
+//! A [`Program`] turns a compiled game into closures, and a [`Machine`] plays games with them.
+
+mod core;
+mod describe;
+mod effects;
+mod event;
+mod fault;
+mod generate;
+mod history;
+mod hoist;
+mod lists;
+mod machine;
+mod motion;
+mod program;
+mod questions;
+mod square_set;
+mod state;
+mod turn;
+mod values;
+mod walk;
+
+pub use describe::{MotionInfo, MoveInfo, Obstacle, Refusal};
+pub use event::Event;
+pub use fault::Fault;
+pub use machine::{DEFAULT_MAX_TURNS, Machine, Move, Prompt, TallyTotal};
+pub use program::{Program, Watch};
+pub use state::{Position, State, Status};

@@ -1,0 +1,270 @@
+//! `carry` and `sow`: planning them, and carrying them out.
+
+use super::core::Core;
+use super::effects::Block;
+use super::event::Event;
+use super::fault::{MAX_PIECES, Problem};
+use super::program::{Lower, Watch};
+use super::state::{Heap, Layer};
+use super::values::{Code, Number};
+use super::walk::{PathStep, Walker, reach};
+use crate::compile::ir::{Expr, List, Motion, NOWHERE, Slot, Way};
+use crate::compile::{Inspect, MarkRules, Node};
+use crate::diagnostic::Span;
+use crate::syntax::Moment;
+
+/// How much of a path is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    Destination,
+    Path,
+    /// Paths through closed links too.
+    RefusedPaths,
+}
+
+enum WayCode {
+    To(Number),
+    Carry(Number, Walker),
+    Sow(Walker),
+}
+
+pub(super) struct Planner {
+    layer: Layer,
+    marks: u32,
+    amount: Option<Number>,
+    from: Number,
+    way: WayCode,
+    may_leap: bool,
+}
+
+pub(super) fn mentions_path(node: Node) -> bool {
+    matches!(node, Node::List(List::Path | List::Sown))
+}
+
+impl Planner {
+    pub fn walker(&self) -> Option<&Walker> {
+        match &self.way {
+            WayCode::To(_) => None,
+            WayCode::Carry(_, walker) | WayCode::Sow(walker) => Some(walker),
+        }
+    }
+
+    /// Works out what would be lifted. Returns whether there is anything.
+    #[inline(always)]
+    pub fn lift(&self, core: &mut Core) -> bool {
+        let origin = self.from.get(core);
+        let heap = core.state.position.heap(self.layer, origin);
+        let moving = self.amount.as_ref().map_or(heap.count, |amount| amount.get(core));
+        if moving <= 0 || moving > heap.count || heap.marks & self.marks != self.marks {
+            return false;
+        }
+        let (arriving, distance) = match &self.way {
+            WayCode::To(_) => (moving, 1),
+            WayCode::Carry(distance, _) => (moving, distance.get(core)),
+            WayCode::Sow(_) => (1, moving),
+        };
+        core.set(Slot::ORIGIN, origin);
+        core.set(Slot::MOVING, moving);
+        core.set(Slot::ARRIVING, arriving);
+        core.set(Slot::DISTANCE, distance);
+        core.set(Slot::MARKS, heap.marks as i32);
+        distance > 0
+    }
+
+    /// Calls `arrive` for each path of what has been lifted, until it returns true.
+    #[inline(always)]
+    pub fn paths(&self, core: &mut Core, arrive: impl Fn(&mut Core) -> bool) -> bool {
+        core.set(Slot::BRANCH, 0);
+        core.set(Slot::PATH_START, core.path.len() as i32);
+        let walker = match &self.way {
+            WayCode::To(square) => {
+                let square = square.get(core);
+                core.path.push(PathStep::plain(square));
+                let stopped = square != NOWHERE && reach(core, square, arrive);
+                if !stopped {
+                    core.path.pop();
+                }
+                return stopped;
+            }
+            WayCode::Carry(_, walker) | WayCode::Sow(walker) => walker,
+        };
+        let node = walker.route.entry[core.get(Slot::ORIGIN) as usize] as usize;
+        let distance = core.get(Slot::DISTANCE);
+        if self.may_leap && distance as u32 <= walker.route.nodes[node].run {
+            return reach(core, walker.route.nodes[node + distance as usize].square, arrive);
+        }
+        node != 0 && walker.walk(core, node as u32, distance, 0, &arrive)
+    }
+
+    /// Plans the path with this number. Returns whether there is one.
+    #[inline(always)]
+    pub fn plan(&self, core: &mut Core, branch: i32) -> bool {
+        self.lift(core) && self.paths(core, |core| core.get(Slot::BRANCH) == branch)
+    }
+}
+
+/// The part of a motion that moves the pieces.
+struct Mover {
+    from: Layer,
+    to: Layer,
+    rules: MarkRules,
+    on_landing: Block,
+    is_measured: bool,
+    span: Span,
+}
+
+impl Mover {
+    #[inline(always)]
+    fn pick_up(&self, core: &mut Core) -> Option<Heap> {
+        let (origin, moving) = (core.get(Slot::ORIGIN), core.get(Slot::MOVING));
+        let position = &mut core.state.position;
+        if position.heap(self.from, origin).count < moving {
+            core.fail(Problem::CannotMove, Some(self.span));
+            return None;
+        }
+        let lifted = position.lift(self.from, origin, moving, &self.rules);
+        if position.totals[self.to.pile] + moving > MAX_PIECES {
+            core.fail(Problem::TooManyPieces, Some(self.span));
+            return None;
+        }
+        core.changes += 1;
+        Some(lifted)
+    }
+
+    #[inline(always)]
+    fn land(&self, core: &mut Core, square: i32, arriving: Heap) {
+        core.state.position.add(self.to, square, arriving, &self.rules);
+        core.set(Slot::HERE, square);
+        core.changes += 1;
+        if self.is_measured {
+            core.tally(core.state.mover(), Moment::Landing);
+        }
+        self.on_landing.run(core);
+    }
+
+    /// The marks of each of the pieces that a pile is sown into.
+    #[inline(always)]
+    fn one_of(&self, lifted: Heap) -> Heap {
+        Heap {
+            count: 1,
+            marks: if lifted.count > 1 { lifted.marks & self.rules.with_leavers } else { lifted.marks },
+        }
+    }
+}
+
+impl Lower<'_> {
+    pub fn planner(&self, motion: &Motion, detail: Detail) -> Planner {
+        let walker = |walk| self.walker(walk, detail == Detail::RefusedPaths);
+        let way = match &motion.way {
+            Way::To(square) => WayCode::To(self.number(square)),
+            Way::Carry(distance, walk) => WayCode::Carry(self.number(distance), walker(walk)),
+            Way::Sow(walk) => WayCode::Sow(walker(walk)),
+        };
+        let has_skips = matches!(&motion.way, Way::Carry(_, walk) | Way::Sow(walk) if !walk.skips.is_empty());
+        Planner {
+            layer: self.layer(motion.pile),
+            marks: motion.marks,
+            amount: motion.amount.as_ref().map(|amount| self.number(amount)),
+            from: self.number(&motion.from),
+            way,
+            may_leap: detail == Detail::Destination && !has_skips,
+        }
+    }
+
+    fn mover(&self, motion: &Motion) -> Mover {
+        Mover {
+            from: self.layer(motion.pile),
+            to: self.layer(motion.becoming),
+            rules: self.game.pieces.rules,
+            on_landing: self.landing_block(&motion.on_landing),
+            is_measured: self.watch >= Watch::Measures,
+            span: motion.span.0,
+        }
+    }
+
+    /// Carries out a motion whose path has been planned.
+    pub fn follow_plan(&self, motion: &Motion) -> Code<()> {
+        let mover = self.mover(motion);
+        let moves: Code<()> = match motion.way {
+            Way::To(_) | Way::Carry(..) => Box::new(move |core| {
+                if let Some(lifted) = mover.pick_up(core) {
+                    mover.land(core, core.get(Slot::DESTINATION), lifted);
+                }
+            }),
+            Way::Sow(_) => Box::new(move |core| {
+                let Some(each) = mover.pick_up(core).map(|lifted| mover.one_of(lifted)) else { return };
+                for index in core.path_range() {
+                    if let PathStep { square, skip: None, .. } = core.path[index] {
+                        mover.land(core, square, each);
+                    }
+                }
+            }),
+        };
+        let (Way::Carry(_, walk) | Way::Sow(walk), true) = (&motion.way, self.traces()) else { return moves };
+        let walker = self.walker(walk, false);
+        Box::new(move |core| {
+            for index in core.path_range() {
+                let step = core.path[index];
+                for clause in [walker.link_clause(&step), walker.skip_clause(&step)].into_iter().flatten() {
+                    core.report(Event::Applied(clause));
+                }
+            }
+            moves(core);
+        })
+    }
+
+    /// A sowing round a circuit needs no plan if nothing looks at it on the way, and so can be done
+    /// in one pass. The closure returns whether there was anything to sow.
+    pub fn sow_at_once(&self, motion: &Motion) -> Option<Code<bool>> {
+        let Way::Sow(walk) = &motion.way else { return None };
+        let reads_only_slots = |condition: &Expr| {
+            let is_pure = |node: Node| match node {
+                Node::Expr(expr) => {
+                    expr.is_trivial() || matches!(expr, Expr::Compare(..) | Expr::And(_) | Expr::Or(_))
+                }
+                Node::List(_) => false,
+            };
+            !condition.mentions(|node| !is_pure(node))
+        };
+        let is_unwatched = self.watch == Watch::Nothing && motion.on_landing.is_empty();
+        if !(is_unwatched
+            && walk.route.is_circuit
+            && walk.skips.iter().all(|(_, it)| reads_only_slots(&it.condition)))
+        {
+            return None;
+        }
+        let (planner, mover, walker) =
+            (self.planner(motion, Detail::Destination), self.mover(motion), self.walker(walk, false));
+        Some(Box::new(move |core| {
+            if !planner.lift(core) {
+                return false;
+            }
+            let nodes = &walker.route.nodes;
+            let mut node = walker.route.entry[core.get(Slot::ORIGIN) as usize] as usize;
+            let Some(lifted) = (node != 0).then(|| mover.pick_up(core)).flatten() else { return false };
+            let (each, mut left) = (mover.one_of(lifted), lifted.count);
+            core.burn(left as usize);
+            while left > 0 {
+                node = nodes[node].next as usize;
+                if walker.skips.is_empty() || walker.skip(core, nodes[node].square, left).is_none() {
+                    core.state.position.add(mover.to, nodes[node].square, each, &mover.rules);
+                    left -= 1;
+                } else if core.burn(1) {
+                    break;
+                }
+            }
+            core.set(Slot::PATH_START, core.path.len() as i32);
+            reach(core, nodes[node].square, |_| true)
+        }))
+    }
+
+    /// A motion that is only an effect: it takes the first path that is open.
+    pub fn unplanned(&self, motion: &Motion) -> Code<()> {
+        let (planner, follow, span) =
+            (self.planner(motion, Detail::Path), self.follow_plan(motion), motion.span.0);
+        Box::new(move |core| match planner.plan(core, 0) {
+            true => follow(core),
+            false => core.fail(Problem::CannotMove, Some(span)),
+        })
+    }
+}

@@ -1,0 +1,194 @@
+//! A game as closures, ready to run.
+
+use std::sync::{Arc, OnceLock};
+
+use super::describe::Describer;
+use super::effects::Block;
+use super::generate::{Generator, Goal, Player};
+use super::questions::QuestionCode;
+use super::state::{Layer, State};
+use super::turn::Fingerprinter;
+use super::values::{Number, Test};
+use crate::apparatus::ClauseId;
+use crate::compile::ir::{self, Expr, Register};
+use crate::compile::{Game, Inspect, Node, PileId};
+use crate::diagnostic::Span;
+use crate::syntax::Moment;
+
+/// How closely play is watched. What is not watched is left out of the code, and costs nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Watch {
+    Nothing,
+    /// The file's own measures are tallied.
+    Measures,
+    /// Events are reported too.
+    Everything,
+}
+
+pub struct Program {
+    game: Arc<Game>,
+    pub(super) watch: Watch,
+    pub(super) blank: State,
+    pub(super) sides: Vec<SideCode>,
+    pub(super) questions: Vec<QuestionCode>,
+    pub(super) opening: Block,
+    pub(super) fingerprinter: Fingerprinter,
+}
+
+pub(super) struct SideCode {
+    pub setup: Block,
+    pub on_turn_start: Block,
+    pub on_turn_end: Block,
+    pub on_throw: Block,
+    pub steps: Vec<StepCode>,
+    pub forms: Vec<FormCode>,
+    pub endings: Vec<EndingCode>,
+    /// Which endings can hold when the game is neither `stuck` nor `repeated`.
+    pub usual_endings: Vec<usize>,
+    pub asks_if_stuck: bool,
+    pub score: Number,
+    pub tallies: Vec<TallyCode>,
+    pub probes: Vec<Test>,
+}
+
+pub(super) struct FormCode {
+    pub generate: Generator,
+    pub play: Player,
+    pub describer: OnceLock<Describer>,
+    pub span: Span,
+}
+
+pub(super) struct StepCode {
+    pub condition: Option<Test>,
+    pub action: ActionCode,
+    pub clause: ClauseId,
+    pub span: Span,
+}
+
+pub(super) enum ActionCode {
+    Throw(usize),
+    Offer { forms: Vec<usize>, repeatedly: bool, otherwise: Option<Block> },
+    Effects(Block),
+}
+
+pub(super) struct EndingCode {
+    pub condition: Test,
+    pub effects: Block,
+    pub clause: ClauseId,
+}
+
+pub(super) struct TallyCode {
+    pub measure: usize,
+    pub moment: Moment,
+    pub is_denominator: bool,
+    pub amount: Number,
+}
+
+impl Program {
+    pub fn new(game: impl Into<Arc<Game>>, watch: Watch) -> Self {
+        let game = game.into();
+        let lower = Lower { game: &game, watch, player: 0 };
+        let blank = State::empty(&game);
+        Self {
+            watch,
+            sides: (0..game.sides.len()).map(|player| Lower { player, ..lower }.side()).collect(),
+            questions: (0..game.questions.len()).map(|question| lower.question_code(question)).collect(),
+            opening: lower.block(game.opening.as_ref().map_or(&[], |opening| &opening.effects), None),
+            fingerprinter: Fingerprinter::new(blank.position(), game.tests_repetition),
+            blank,
+            game,
+        }
+    }
+
+    pub fn game(&self) -> &Arc<Game> {
+        &self.game
+    }
+
+    pub(super) fn lower(&self, player: usize, watch: Watch) -> Lower<'_> {
+        Lower { game: &self.game, watch, player }
+    }
+}
+
+/// Turns one player's rules into closures. Its methods are spread over the files of this module.
+#[derive(Clone, Copy)]
+pub(super) struct Lower<'g> {
+    pub game: &'g Game,
+    pub watch: Watch,
+    pub player: usize,
+}
+
+impl Lower<'_> {
+    pub fn layer(&self, pile: PileId) -> Layer {
+        Layer::new(pile, self.game.board.square_count())
+    }
+
+    pub fn traces(&self) -> bool {
+        self.watch == Watch::Everything
+    }
+
+    fn side(&self) -> SideCode {
+        let side = &self.game.sides[self.player];
+        let needs_occasion = |ending: &ir::Ending| {
+            let is_occasion =
+                |part: &Expr| matches!(part, Expr::Register(Register::Stuck | Register::Repeated));
+            ending.guard.condition.conjuncts().iter().any(is_occasion)
+        };
+        let form = |(index, form): (usize, &ir::Form)| FormCode {
+            generate: self.generator(
+                index,
+                &Expr::TRUE,
+                if self.traces() { Goal::Trace } else { Goal::Collect },
+            ),
+            play: self.player_of(form),
+            describer: OnceLock::new(),
+            span: form.span.0,
+        };
+        let ending = |ending: &ir::Ending| EndingCode {
+            condition: self.test(&ending.guard.condition),
+            effects: self.block(&ending.effects, None),
+            clause: ending.guard.clause.0,
+        };
+        let tally = |tally: &ir::Tally| TallyCode {
+            measure: tally.measure,
+            moment: tally.moment,
+            is_denominator: tally.is_denominator,
+            amount: self.number(&tally.amount),
+        };
+        SideCode {
+            setup: self.block(&side.setup, None),
+            on_turn_start: self.block(&side.on_turn_start, None),
+            on_turn_end: self.block(&side.on_turn_end, None),
+            on_throw: self.block(&side.on_throw, None),
+            steps: side.steps.iter().map(|step| self.step(step)).collect(),
+            forms: side.forms.iter().enumerate().map(form).collect(),
+            endings: side.endings.iter().map(ending).collect(),
+            usual_endings: (0..side.endings.len())
+                .filter(|index| !needs_occasion(&side.endings[*index]))
+                .collect(),
+            asks_if_stuck: (side.endings.iter()).any(|ending| {
+                ending
+                    .guard
+                    .condition
+                    .mentions(|it| matches!(it, Node::Expr(Expr::Register(Register::Stuck))))
+            }),
+            score: side.score.as_ref().map_or(Number::Const(0), |score| self.number(score)),
+            tallies: side.tallies.iter().filter(|_| self.watch >= Watch::Measures).map(tally).collect(),
+            probes: side.probes.iter().map(|probe| self.test(probe)).collect(),
+        }
+    }
+
+    fn step(&self, step: &ir::Step) -> StepCode {
+        let action = match &step.action {
+            ir::Action::Throw(table) => ActionCode::Throw(*table),
+            ir::Action::Effects(effects) => ActionCode::Effects(self.block(effects, None)),
+            ir::Action::Offer { forms, repeatedly, otherwise } => ActionCode::Offer {
+                forms: forms.clone(),
+                repeatedly: *repeatedly,
+                otherwise: otherwise.as_ref().map(|effects| self.block(effects, None)),
+            },
+        };
+        let condition = &step.guard.condition;
+        let condition = (*condition != Expr::TRUE).then(|| self.test(condition));
+        StepCode { condition, action, clause: step.guard.clause.0, span: step.span.0 }
+    }
+}

@@ -1,0 +1,158 @@
+//! `can`, `most` and `afterwards`.
+
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::core::Core;
+use super::fault::{MAX_DEPTH, Problem};
+use super::generate::{Generator, Goal, MoveReader};
+use super::hoist::borrowed_slots;
+use super::machine::Move;
+use super::program::{Lower, Program, Watch};
+use super::values::{Number, Test};
+use crate::compile::ir::Expr;
+
+pub(super) struct QuestionCode {
+    /// Built when first asked, since many questions never are.
+    finders: OnceLock<Vec<Generator>>,
+    collectors: OnceLock<Vec<Generator>>,
+    /// Where the answer is remembered, if it depends on the position alone. Equal questions share it.
+    memory: Option<usize>,
+}
+
+/// The last answer to a question, and the circumstances in which it holds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Answer {
+    circumstances: (u64, u64, i32),
+    value: i32,
+}
+
+impl Program {
+    fn searches(&self, question: usize, goal: Goal) -> &[Generator] {
+        let code = &self.questions[question];
+        (if goal == Goal::Find { &code.finders } else { &code.collectors }).get_or_init(|| {
+            let question = &self.game().questions[question];
+            let lower = self.lower(question.player, Watch::Nothing);
+            question.forms.iter().map(|(form, wanted)| lower.generator(*form, wanted, goal)).collect()
+        })
+    }
+}
+
+/// Runs `work` with the asking clause set aside, unless the answer is known already.
+#[inline(always)]
+fn answer(
+    core: &mut Core,
+    question: usize,
+    asker: u64,
+    bound: i32,
+    work: impl FnOnce(&mut Core) -> i32,
+) -> i32 {
+    let memory = core.program.questions[question].memory.filter(|_| core.lookahead == 0);
+    let circumstances = (core.changes, core.asking, bound);
+    if let Some(known) =
+        memory.map(|memory| core.answers[memory]).filter(|it| it.circumstances == circumstances)
+    {
+        return known.value;
+    }
+    if core.burn(1) {
+        return 0;
+    }
+    core.asking |= asker;
+    let value = work(core);
+    core.asking = circumstances.1;
+    if let Some(memory) = memory {
+        core.answers[memory] = Answer { circumstances, value };
+    }
+    value
+}
+
+impl Lower<'_> {
+    pub fn question_code(&self, index: usize) -> QuestionCode {
+        let questions = &self.game.questions;
+        let is_self_contained = borrowed_slots(self.game, index).is_empty();
+        let memory =
+            questions.iter().position(|question| *question == questions[index]).filter(|_| is_self_contained);
+        QuestionCode { finders: OnceLock::new(), collectors: OnceLock::new(), memory }
+    }
+
+    pub fn can(&self, question: usize, wanted: bool) -> Test {
+        let asker = self.game.questions[question].asker;
+        Box::new(move |core| {
+            let found = answer(core, question, asker, -1, |core| {
+                let searches = core.program.searches(question, Goal::Find);
+                core.in_frame(|core| searches.iter().any(|search| search(core))).into()
+            });
+            (found != 0) == wanted
+        })
+    }
+
+    pub fn most(&self, question: usize, bound: &Expr) -> Number {
+        let (asker, bound) = (self.game.questions[question].asker, self.number(bound));
+        Number::code(move |core| {
+            let bound = bound.get(core).max(0);
+            answer(core, question, asker, bound, |core| {
+                longest_run(core, question, bound, &mut FxHashMap::default())
+            })
+        })
+    }
+
+    pub fn afterwards(&self, player: usize, index: usize, asker: u64, value: &Expr) -> Number {
+        let form = &self.game.sides[player].forms[index];
+        let (reader, value) = (MoveReader::new(index, form, form.motion.is_some()), self.number(value));
+        Number::code(move |core| {
+            let (judged, asking) = (reader.read(core), core.asking);
+            core.asking |= asker;
+            let value = core.imagine(|core| {
+                play(core, player, &judged);
+                value.get(core)
+            });
+            core.asking = asking;
+            value
+        })
+    }
+}
+
+fn play(core: &mut Core, player: usize, chosen: &Move) {
+    let form = &core.program.sides[player].forms[usize::from(chosen.form)];
+    core.in_frame(|core| (form.play)(core, chosen));
+}
+
+/// `known` holds only exact results, since a search that reaches its bound ends all the searches around it.
+fn longest_run(core: &mut Core, question: usize, bound: i32, known: &mut FxHashMap<u64, i32>) -> i32 {
+    let (program, start) = (core.program, core.moves.len());
+    let asked = &program.game().questions[question];
+    if core.lookahead > MAX_DEPTH {
+        core.fail(Problem::TooDeep, Some(asked.span.0));
+    }
+    if bound == 0 || core.burn(1) {
+        return 0;
+    }
+    if bound == 1 {
+        return core
+            .in_frame(|core| program.searches(question, Goal::Find).iter().any(|search| search(core)))
+            .into();
+    }
+    let key =
+        std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default().hash_one(&core.state.position);
+    if let Some(longest) = known.get(&key) {
+        return *longest;
+    }
+    core.in_frame(|core| program.searches(question, Goal::Collect).iter().any(|search| search(core)));
+    let mut longest = 0;
+    for index in start..core.moves.len() {
+        let chosen = core.moves[index];
+        let rest = core.imagine(|core| {
+            play(core, asked.player, &chosen);
+            if core.jump.is_some() { 0 } else { longest_run(core, question, bound - 1, known) }
+        });
+        longest = longest.max(1 + rest);
+        if longest >= bound || core.fuel < 0 {
+            break;
+        }
+    }
+    core.moves.truncate(start);
+    known.insert(key, longest);
+    longest
+}

@@ -1,0 +1,70 @@
+//! "The squares of this region with such pieces", as a few operations on bits.
+
+use super::program::Lower;
+use super::state::Position;
+use crate::compile::ir::List;
+
+/// Sixty-four squares of a set.
+#[derive(Clone, Copy)]
+pub(super) struct Word {
+    region: u64,
+    /// Where the bits of the one or two piles are.
+    piles: [usize; 2],
+    /// All ones if the squares wanted are those without the pieces.
+    inverse: u64,
+    first_square: i32,
+}
+
+impl Word {
+    #[inline(always)]
+    pub fn bits(&self, position: &Position) -> u64 {
+        self.region & ((position.occupied[self.piles[0]] | position.occupied[self.piles[1]]) ^ self.inverse)
+    }
+
+    /// Takes the next square out of `bits`, which are not all zero.
+    #[inline(always)]
+    pub fn next(&self, bits: &mut u64, descending: bool) -> i32 {
+        let bit = if descending { bits.ilog2() } else { bits.trailing_zeros() };
+        *bits ^= 1 << bit;
+        self.first_square + bit as i32
+    }
+}
+
+pub(super) struct SquareSet {
+    /// In the order of the list.
+    pub words: Box<[Word]>,
+    pub descending: bool,
+}
+
+/// Whether the order of a list, and anything that stands in it twice, matter to the one who asks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    Matters,
+    Ignored,
+}
+
+impl Lower<'_> {
+    pub fn square_set(&self, list: &List, order: Order) -> Option<SquareSet> {
+        let List::With { squares, piles, wanted } = list else { return None };
+        let squares = squares.constant()?;
+        let (&[first @ second] | &[first, second]) = piles.ids.as_slice() else { return None };
+        let descending = !squares.is_sorted_by(|a, b| a < b);
+        if piles.marks != 0 || order == Order::Matters && descending && !squares.is_sorted_by(|a, b| a > b) {
+            return None;
+        }
+        let mut regions = vec![0_u64; (self.game.board.square_count() + 1).div_ceil(64)];
+        squares.iter().for_each(|square| regions[*square as usize / 64] |= 1 << (square % 64));
+        let word = |(index, region): (usize, u64)| Word {
+            region,
+            piles: [first, second].map(|pile| self.layer(pile).words + index),
+            inverse: if *wanted { 0 } else { u64::MAX },
+            first_square: index as i32 * 64,
+        };
+        let mut words: Vec<_> =
+            regions.into_iter().enumerate().filter(|(_, region)| *region != 0).map(word).collect();
+        if descending {
+            words.reverse();
+        }
+        Some(SquareSet { words: words.into(), descending })
+    }
+}

@@ -1,0 +1,274 @@
+//! Where a game stands.
+
+use super::history::History;
+use crate::apparatus::ClauseId;
+use crate::compile::{Game, Kind, MarkRules, PileId, Square, Verdict};
+
+/// The step number of a turn that has not begun.
+pub(super) const NOT_BEGUN: usize = usize::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Status {
+    Playing,
+    Finished {
+        verdict: Verdict,
+        clause: ClauseId,
+    },
+    /// There is no move, and no rule says what then.
+    Stalled,
+    /// Stopped by the turn limit.
+    Capped,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Heap {
+    pub count: i32,
+    pub marks: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Held {
+    pub value: i32,
+    pub count: i32,
+}
+
+/// Where the counts and bits of one kind of pile are in a [`Position`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layer {
+    pub pile: usize,
+    pub heaps: usize,
+    pub words: usize,
+}
+
+impl Layer {
+    pub fn new(pile: PileId, square_count: usize) -> Self {
+        let stride = square_count + 1;
+        Self { pile: pile.0, heaps: pile.0 * stride, words: pile.0 * stride.div_ceil(64) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Cursor {
+    pub mover: usize,
+    pub next: usize,
+    pub step: usize,
+    pub thrown: i32,
+    pub again: bool,
+}
+
+/// All that the rules can see, but for the number of the turn and the positions gone before.
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// By pile, then square. Square 0 is nowhere and always empty, so reading it needs no test.
+    pub(super) heaps: Vec<Heap>,
+    /// A bit for each heap that is not empty.
+    pub(super) occupied: Vec<u64>,
+    pub(super) totals: Vec<i32>,
+    /// Least value first.
+    pub(super) hands: Vec<Vec<Held>>,
+    pub(super) variables: Vec<i32>,
+    pub(super) cursor: Cursor,
+    square_count: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Progress {
+    pub status: Status,
+    pub turn: u32,
+    /// Throws and moves in this turn.
+    pub acts: u32,
+    pub moves: u64,
+    pub captured: u64,
+}
+
+#[derive(Debug)]
+pub struct State {
+    pub(super) position: Position,
+    pub(super) progress: Progress,
+    pub(super) record: Vec<(Kind, i32)>,
+    /// Fingerprints of the positions in which turns began, if a rule asks.
+    pub(super) seen: History,
+}
+
+// Written out so that `clone_from` reuses its buffers, which a derived one does not.
+impl Clone for Position {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.heaps.clone_from(&source.heaps);
+        self.occupied.clone_from(&source.occupied);
+        self.totals.clone_from(&source.totals);
+        self.hands.clone_from(&source.hands);
+        self.variables.clone_from(&source.variables);
+        (self.cursor, self.square_count) = (source.cursor, source.square_count);
+    }
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        let Self { position, progress, record, seen } = self;
+        Self { position: position.clone(), progress: *progress, record: record.clone(), seen: seen.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.position.clone_from(&source.position);
+        self.progress = source.progress;
+        self.record.clone_from(&source.record);
+        self.seen.clone_from(&source.seen);
+    }
+}
+
+impl Position {
+    #[inline(always)]
+    pub(super) fn heap(&self, layer: Layer, square: i32) -> Heap {
+        self.heaps[layer.heaps + square as usize]
+    }
+
+    /// Adds one or more pieces to a square that is not nowhere.
+    #[inline(always)]
+    pub(super) fn add(&mut self, layer: Layer, square: i32, arriving: Heap, rules: &MarkRules) {
+        let square = square as usize;
+        let heap = &mut self.heaps[layer.heaps + square];
+        let joined = (heap.marks | arriving.marks) & rules.joining_any
+            | heap.marks & arriving.marks & rules.joining_all;
+        heap.marks = if heap.count == 0 { arriving.marks } else { joined };
+        heap.count += arriving.count;
+        self.occupied[layer.words + square / 64] |= 1 << (square % 64);
+        self.totals[layer.pile] += arriving.count;
+    }
+
+    /// Lifts one or more pieces, no more than there are.
+    #[inline(always)]
+    pub(super) fn lift(&mut self, layer: Layer, square: i32, count: i32, rules: &MarkRules) -> Heap {
+        let square = square as usize;
+        let heap = &mut self.heaps[layer.heaps + square];
+        self.totals[layer.pile] -= count;
+        if heap.count == count {
+            self.occupied[layer.words + square / 64] &= !(1 << (square % 64));
+            return std::mem::take(heap);
+        }
+        let leaving = Heap { count, marks: heap.marks & rules.with_leavers };
+        *heap = Heap { count: heap.count - count, marks: heap.marks & rules.with_stayers };
+        leaving
+    }
+
+    /// Returns how many such throws are now held.
+    #[inline]
+    pub(super) fn hold(&mut self, player: usize, value: i32) -> i32 {
+        let hand = &mut self.hands[player];
+        let mut index = hand.iter().take_while(|held| held.value < value).count();
+        if let Some(held) = hand.get_mut(index).filter(|held| held.value == value) {
+            held.count += 1;
+            return held.count;
+        }
+        // Hands are so short that this is quicker than `insert`.
+        let mut carried = Held { value, count: 1 };
+        while let Some(held) = hand.get_mut(index) {
+            std::mem::swap(held, &mut carried);
+            index += 1;
+        }
+        hand.push(carried);
+        1
+    }
+
+    /// Returns whether the throw was there.
+    #[inline]
+    pub(super) fn spend(&mut self, player: usize, value: i32) -> bool {
+        let hand = &mut self.hands[player];
+        let Some(held) = hand.iter_mut().find(|held| held.value == value) else { return false };
+        held.count -= 1;
+        if held.count == 0 {
+            hand.retain(|held| held.count > 0);
+        }
+        true
+    }
+}
+
+impl State {
+    /// An empty board, before the setup.
+    pub(super) fn empty(game: &Game) -> Self {
+        let square_count = game.board.square_count();
+        let piles = game.pieces.piles.len();
+        let end = Layer::new(PileId(piles), square_count);
+        let position = Position {
+            heaps: vec![Heap::default(); end.heaps],
+            occupied: vec![0; end.words],
+            totals: vec![0; piles],
+            hands: vec![Vec::new(); game.players.len()],
+            variables: game.initial_values.clone(),
+            cursor: Cursor { step: NOT_BEGUN, ..Cursor::default() },
+            square_count,
+        };
+        let progress = Progress { status: Status::Playing, turn: 0, acts: 0, moves: 0, captured: 0 };
+        Self { position, progress, record: Vec::new(), seen: History::default() }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn status(&self) -> Status {
+        self.progress.status
+    }
+
+    pub fn mover(&self) -> usize {
+        self.position.cursor.mover
+    }
+
+    /// The number of the present turn, from 1; once the game is over, how many were played.
+    pub fn turn(&self) -> u32 {
+        self.progress.turn
+    }
+
+    /// The index of the present step in [`Game::steps`].
+    pub fn step(&self) -> usize {
+        self.position.cursor.step
+    }
+
+    pub fn moves_played(&self) -> u64 {
+        self.progress.moves
+    }
+
+    /// How many pieces have been taken, by all players together.
+    pub fn captured(&self) -> u64 {
+        self.progress.captured
+    }
+
+    pub fn count(&self, pile: PileId, square: Square) -> i32 {
+        self.heap(pile, square).count
+    }
+
+    /// One bit for each of [`crate::compile::Pieces::marks`].
+    pub fn marks(&self, pile: PileId, square: Square) -> u32 {
+        self.heap(pile, square).marks
+    }
+
+    fn heap(&self, pile: PileId, square: Square) -> Heap {
+        self.position.heap(Layer::new(pile, self.position.square_count), square.0 as i32)
+    }
+
+    /// How many such pieces are in the game, stores included.
+    pub fn total(&self, pile: PileId) -> i32 {
+        self.position.totals[pile.0]
+    }
+
+    /// The throws that a player holds, least first.
+    pub fn hand(&self, player: usize) -> impl Iterator<Item = i32> {
+        self.position.hands[player]
+            .iter()
+            .flat_map(|held| std::iter::repeat_n(held.value, held.count as usize))
+    }
+
+    /// See [`crate::compile::Variable::first`].
+    pub fn variables(&self) -> &[i32] {
+        &self.position.variables
+    }
+
+    pub fn record(&self) -> &[(Kind, i32)] {
+        &self.record
+    }
+}

@@ -1,0 +1,375 @@
+//! Numbers and conditions as closures. Common shapes get a closure of their own.
+
+use super::core::Core;
+use super::fault::Problem;
+use super::program::Lower;
+use super::square_set::Order;
+use super::state::{Layer, Position, Status};
+use crate::compile::Verdict;
+use crate::compile::ir::{
+    Arithmetic, Comparison, Expr, Extent, List, NOBODY, Piles, Reduction, Register, Slot,
+};
+use crate::diagnostic::Span;
+
+pub(super) type Code<T> = Box<dyn Fn(&mut Core) -> T + Send + Sync>;
+pub(super) type Test = Code<bool>;
+
+pub(super) enum Number {
+    Const(i32),
+    Slot(Slot),
+    Code(Code<i32>),
+}
+
+impl Number {
+    pub fn code(code: impl Fn(&mut Core) -> i32 + Send + Sync + 'static) -> Self {
+        Number::Code(Box::new(code))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, core: &mut Core) -> i32 {
+        match self {
+            Number::Slot(slot) => core.get(*slot),
+            Number::Const(value) => *value,
+            Number::Code(code) => code(core),
+        }
+    }
+}
+
+/// Counts the pieces of some piles on a square.
+#[derive(Clone)]
+pub(super) struct Counter {
+    pub layers: Box<[Layer]>,
+    pub marks: u32,
+}
+
+impl Counter {
+    #[inline(always)]
+    pub fn on(&self, position: &Position, square: i32) -> i32 {
+        let heaps = self.layers.iter().map(|layer| position.heap(*layer, square));
+        heaps.map(|heap| if heap.marks & self.marks == self.marks { heap.count } else { 0 }).sum()
+    }
+}
+
+/// A comparison with a constant as a test for lying in a range, so that one closure serves all six.
+#[derive(Clone, Copy)]
+struct Band {
+    low: i32,
+    width: u32,
+}
+
+impl Band {
+    fn new(comparison: Comparison, number: i32) -> Option<Self> {
+        let (low, high) = match comparison {
+            Comparison::Equal => (number, number),
+            Comparison::NotEqual => (number.wrapping_add(1), number.wrapping_sub(1)),
+            Comparison::Less => (i32::MIN, number.checked_sub(1)?),
+            Comparison::LessOrEqual => (i32::MIN, number),
+            Comparison::Greater => (number.checked_add(1)?, i32::MAX),
+            Comparison::GreaterOrEqual => (number, i32::MAX),
+        };
+        Some(Self { low, width: high.wrapping_sub(low) as u32 })
+    }
+
+    #[inline(always)]
+    fn holds(self, value: i32) -> bool {
+        value.wrapping_sub(self.low) as u32 <= self.width
+    }
+}
+
+/// Builds a closure that gives `$result` for the `$value` of an expression, with the commonest
+/// expressions worked out in place rather than by a further call.
+macro_rules! fused {
+    ($lower:ident, $expr:expr, |$value:ident| $result:expr) => {{
+        let plain_layers = |piles: &Piles| -> Vec<Layer> {
+            piles.ids.iter().filter(|_| piles.marks == 0).map(|pile| $lower.layer(*pile)).collect()
+        };
+        let (layers, square) = match $expr {
+            Expr::Count(piles, Extent::Everywhere) => (plain_layers(piles), None),
+            Expr::Count(piles, Extent::Square(square)) => (plain_layers(piles), Some($lower.number(square))),
+            _ => (Vec::new(), None),
+        };
+        macro_rules! closure {
+            (|$core:ident| $get:expr) => {
+                Box::new(move |$core: &mut Core| {
+                    let $value: i32 = $get;
+                    $result
+                }) as Code<_>
+            };
+        }
+        match ($expr, layers.as_slice(), square) {
+            (&Expr::Slot(slot), ..) => closure!(|core| core.get(slot)),
+            (&Expr::Variable(cell), ..) => closure!(|core| core.state.position.variables[cell]),
+            (_, &[a], None) => closure!(|core| core.state.position.totals[a.pile]),
+            (_, &[a, b], None) => {
+                closure!(|core| core.state.position.totals[a.pile] + core.state.position.totals[b.pile])
+            }
+            (_, &[a], Some(Number::Slot(slot))) => {
+                closure!(|core| core.state.position.heap(a, core.get(slot)).count)
+            }
+            (_, &[a], Some(square)) => closure!(|core| {
+                let square = square.get(core);
+                core.state.position.heap(a, square).count
+            }),
+            (_, &[a, b], Some(square)) => closure!(|core| {
+                let square = square.get(core);
+                core.state.position.heap(a, square).count + core.state.position.heap(b, square).count
+            }),
+            (Expr::Count(piles, Extent::Square(_)), _, Some(square)) => {
+                let counter = $lower.counter(piles);
+                closure!(|core| {
+                    let square = square.get(core);
+                    counter.on(&core.state.position, square)
+                })
+            }
+            (other, ..) => {
+                let number = $lower.unfused(other);
+                closure!(|core| number.get(core))
+            }
+        }
+    }};
+}
+
+impl Lower<'_> {
+    pub fn counter(&self, piles: &Piles) -> Counter {
+        Counter { layers: piles.ids.iter().map(|pile| self.layer(*pile)).collect(), marks: piles.marks }
+    }
+
+    pub fn number(&self, expr: &Expr) -> Number {
+        match expr {
+            Expr::Count(_, Extent::Everywhere | Extent::Square(_)) => {
+                Number::Code(fused!(self, expr, |value| value))
+            }
+            _ => self.unfused(expr),
+        }
+    }
+
+    fn unfused(&self, expr: &Expr) -> Number {
+        match expr {
+            Expr::Const(value) => Number::Const(*value),
+            Expr::Slot(slot) => Number::Slot(*slot),
+            Expr::Register(register) => read_register(*register),
+            &Expr::Variable(cell) => Number::code(move |core| core.state.position.variables[cell]),
+            &Expr::SquareVariable { first, ref square } => {
+                let square = self.number(square);
+                Number::code(move |core| {
+                    let square = square.get(core);
+                    core.state.position.variables[first + square as usize]
+                })
+            }
+            &Expr::Bind { slot, ref value, ref body } => {
+                let (value, body) = (self.number(value), self.number(body));
+                Number::code(move |core| {
+                    let value = value.get(core);
+                    core.set(slot, value);
+                    body.get(core)
+                })
+            }
+            Expr::If { condition, then, otherwise } => {
+                let (condition, then, otherwise) =
+                    (self.test(condition), self.number(then), self.number(otherwise));
+                Number::code(move |core| if condition(core) { then.get(core) } else { otherwise.get(core) })
+            }
+            Expr::Arithmetic(operation, left, right, span) => {
+                self.arithmetic(*operation, left, right, span.0)
+            }
+            Expr::Lookup(table, index) => {
+                let (table, index) = (table.clone(), self.number(index));
+                Number::code(move |core| table.get(index.get(core) as usize).copied().unwrap_or(0))
+            }
+            Expr::Count(piles, extent) => self.count(piles, extent),
+            Expr::Reduce(reduction, list, span) => self.reduce(*reduction, list, span.0),
+            Expr::Nth { list, n, wraps, missing } => self.nth(list, n, *wraps, *missing),
+            Expr::Most { question, bound } => self.most(*question, bound),
+            Expr::Afterwards { player, form, asker, value } => self.afterwards(*player, *form, *asker, value),
+            Expr::Not(_)
+            | Expr::And(_)
+            | Expr::Or(_)
+            | Expr::Compare(..)
+            | Expr::Contains(..)
+            | Expr::Any(_)
+            | Expr::Marked(_)
+            | Expr::Via(_)
+            | Expr::Asking(_)
+            | Expr::Can(_) => {
+                let test = self.test(expr);
+                Number::code(move |core| test(core).into())
+            }
+        }
+    }
+
+    fn arithmetic(&self, operation: Arithmetic, left: &Expr, right: &Expr, span: Span) -> Number {
+        let (left, right) = (self.number(left), self.number(right));
+        Number::code(move |core| {
+            let (left, right) = (left.get(core), right.get(core));
+            operation.apply(left, right).unwrap_or_else(|| {
+                core.fail(if right == 0 { Problem::DivisionByZero } else { Problem::Overflow }, Some(span));
+                0
+            })
+        })
+    }
+
+    fn count(&self, piles: &Piles, extent: &Extent) -> Number {
+        let counter = self.counter(piles);
+        if let Extent::Everywhere = extent
+            && piles.marks == 0
+        {
+            return Number::code(move |core| {
+                counter.layers.iter().map(|it| core.state.position.totals[it.pile]).sum()
+            });
+        }
+        let squares = self.each(&self.holding(piles, extent));
+        Number::code(move |core| {
+            let mut sum = 0_i32;
+            squares(core, &mut |core, square| {
+                sum = sum.saturating_add(counter.on(&core.state.position, square));
+                false
+            });
+            sum
+        })
+    }
+
+    /// The squares of an extent that hold any such pieces.
+    pub fn holding(&self, piles: &Piles, extent: &Extent) -> List {
+        let squares = match extent {
+            Extent::Everywhere => List::fixed(1..=self.game.board.square_count() as i32),
+            Extent::Square(square) => List::Items(vec![(**square).clone()]),
+            Extent::Squares(squares) => (**squares).clone(),
+        };
+        // Marks are left to the caller, so that the bits of the piles can do the rest.
+        List::with(squares, Piles { ids: piles.ids.clone(), marks: 0 }, true)
+    }
+
+    pub fn test(&self, expr: &Expr) -> Test {
+        self.test_for(expr, true)
+    }
+
+    /// Tests whether `expr` is `wanted`, which spares a call for each `not`.
+    pub fn test_for(&self, expr: &Expr, wanted: bool) -> Test {
+        match expr {
+            &Expr::Const(value) => Box::new(move |_| (value != 0) == wanted),
+            Expr::Not(inner) => self.test_for(inner, !wanted),
+            Expr::And(parts) => self.junction(parts, true, wanted),
+            Expr::Or(parts) => self.junction(parts, false, !wanted),
+            Expr::Compare(comparison, left, right) => self.comparison(*comparison, left, right, wanted),
+            Expr::Contains(list, item) => self.contains(list, item, wanted),
+            Expr::Any(list) => self.any(list, wanted),
+            &Expr::Marked(marks) => {
+                Box::new(move |core| (core.get(Slot::MARKS) as u32 & marks != 0) == wanted)
+            }
+            &Expr::Via(link) => Box::new(move |core| {
+                core.path[core.path_range()].iter().any(|it| it.link == Some(link)) == wanted
+            }),
+            &Expr::Asking(bit) => Box::new(move |core| (core.asking & bit != 0) == wanted),
+            &Expr::Can(question) => self.can(question, wanted),
+            &Expr::Bind { slot, ref value, ref body } => {
+                let (value, body) = (self.number(value), self.test_for(body, wanted));
+                Box::new(move |core| {
+                    let value = value.get(core);
+                    core.set(slot, value);
+                    body(core)
+                })
+            }
+            Expr::Register(Register::Again) => {
+                Box::new(move |core| core.state.position.cursor.again == wanted)
+            }
+            _ => fused!(self, expr, |value| (value != 0) == wanted),
+        }
+    }
+
+    /// Gives `result` if every part is `each`.
+    fn junction(&self, parts: &[Expr], each: bool, result: bool) -> Test {
+        let tests: Vec<Test> = parts.iter().map(|part| self.test_for(part, each)).collect();
+        match <[Test; 2]>::try_from(tests) {
+            Ok([first, second]) => Box::new(move |core| (first(core) && second(core)) == result),
+            Err(tests) => Box::new(move |core| tests.iter().all(|test| test(core)) == result),
+        }
+    }
+
+    fn comparison(&self, comparison: Comparison, left: &Expr, right: &Expr, wanted: bool) -> Test {
+        if let Some(band) = right.constant().and_then(|number| Band::new(comparison, number)) {
+            if let Expr::Arithmetic(Arithmetic::Modulo, number, divisor, _) = left
+                && **divisor == Expr::Const(2)
+            {
+                return fused!(self, &**number, |value| band.holds(value & 1) == wanted);
+            }
+            return fused!(self, left, |value| band.holds(value) == wanted);
+        }
+        let (left, right) = (self.number(left), self.number(right));
+        Box::new(move |core| comparison.holds(left.get(core), right.get(core)) == wanted)
+    }
+
+    fn contains(&self, list: &List, item: &Expr, wanted: bool) -> Test {
+        if let Some(items) = list.constant()
+            && items.iter().all(|item| (0..1 << 20).contains(item))
+        {
+            let mut bits = vec![0_u64; items.iter().max().map_or(0, |max| *max as usize / 64 + 1)];
+            items.iter().for_each(|item| bits[*item as usize / 64] |= 1 << (item % 64));
+            let has =
+                move |value: usize| bits.get(value / 64).is_some_and(|word| word >> (value % 64) & 1 == 1);
+            return fused!(self, item, |value| has(value as usize) == wanted);
+        }
+        let item = self.number(item);
+        if let &List::Hand(player) = list {
+            return Box::new(move |core| {
+                let item = item.get(core);
+                core.state.position.hands[player].iter().any(|held| held.value == item) == wanted
+            });
+        }
+        let each = self.each(list);
+        Box::new(move |core| {
+            let item = item.get(core);
+            each(core, &mut |_, found| found == item) == wanted
+        })
+    }
+
+    fn any(&self, list: &List, wanted: bool) -> Test {
+        if let Some(set) = self.square_set(list, Order::Ignored) {
+            return match *set.words {
+                [word] => Box::new(move |core| (word.bits(&core.state.position) != 0) == wanted),
+                _ => Box::new(move |core| {
+                    set.words.iter().any(|word| word.bits(&core.state.position) != 0) == wanted
+                }),
+            };
+        }
+        if let &List::Hand(player) = list {
+            return Box::new(move |core| core.state.position.hands[player].is_empty() != wanted);
+        }
+        let each = self.each(list);
+        Box::new(move |core| each(core, &mut |_, _| true) == wanted)
+    }
+
+    fn reduce(&self, reduction: Reduction, list: &List, span: Span) -> Number {
+        if let (Reduction::Count, Some(set)) = (reduction, self.square_set(list, Order::Matters)) {
+            let count = move |position: &Position| {
+                set.words.iter().map(|it| it.bits(position).count_ones()).sum::<u32>()
+            };
+            return Number::code(move |core| count(&core.state.position) as i32);
+        }
+        let each = self.each(list);
+        Number::code(move |core| {
+            let mut so_far = None;
+            each(core, &mut |core, item| {
+                so_far = reduction.step(so_far, item);
+                if so_far.is_none() {
+                    core.fail(Problem::Overflow, Some(span));
+                }
+                so_far.is_none()
+            });
+            so_far.unwrap_or(0)
+        })
+    }
+}
+
+fn read_register(register: Register) -> Number {
+    match register {
+        Register::Thrown => Number::code(|core| core.state.position.cursor.thrown),
+        Register::Again => Number::code(|core| core.state.position.cursor.again.into()),
+        Register::Turn => Number::code(|core| core.state.progress.turn as i32),
+        Register::Stuck => Number::code(|core| core.is_stuck.into()),
+        Register::Repeated => Number::code(|core| core.is_repeated.into()),
+        Register::Winner => Number::code(|core| match core.state.progress.status {
+            Status::Finished { verdict: Verdict::Winner(player), .. } => player as i32,
+            _ => NOBODY,
+        }),
+    }
+}
