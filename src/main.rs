@@ -1,3 +1,5 @@
 //! The `ludus` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    ludus::main()
+}

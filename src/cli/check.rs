@@ -1,0 +1,12 @@
+//! `ludus check`.
+
+use std::io::Write;
+
+use super::common::Outcome;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _out: &mut dyn Write) -> Outcome {
+    todo!()
+}

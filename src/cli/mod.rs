@@ -1,0 +1,150 @@
+//! The command line: thin front ends, one file for each command.
+
+mod check;
+mod claims;
+mod common;
+mod compare;
+mod corpus;
+mod edition;
+mod explain;
+mod fmt;
+mod init;
+mod lsp;
+mod merge;
+mod perft;
+mod play;
+mod replay;
+mod reproduce;
+mod run;
+mod serve;
+mod show;
+mod simulate;
+mod solve;
+mod sweep;
+mod test;
+
+use std::io::{BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use common::{Failure, Outcome, tell};
+
+/// Encode rival readings of old game rules, then run, test and compare them.
+#[derive(Parser)]
+#[command(
+    name = "ludus",
+    version,
+    after_help = "Begin with `ludus init games`, then `ludus show games/variants/tab.lud`."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write the bundled variants and corpus files into a folder
+    Init(init::Args),
+    /// Find out whether files are well-formed, cited and playable under every reading
+    Check(check::Args),
+    /// Show a game's board, tracks, throws, cruxes and clauses
+    Show(show::Args),
+    /// Let agents play one game, and print it move by move
+    Run(run::Args),
+    /// Play a recorded game again, under the same readings or others
+    Replay(replay::Args),
+    /// Play by hand, against a person or an agent
+    Play(play::Args),
+    /// Run the examples and snapshots of files
+    Test(test::Args),
+    /// Play many games, and measure them
+    Simulate(simulate::Args),
+    /// Count the sequences of moves of a game without chance
+    Perft(perft::Args),
+    /// Work out the result of a small game under best play
+    Solve(solve::Args),
+    /// Show how readings differ in text, in play and in figures
+    Compare(compare::Args),
+    /// Try many combinations of readings, and rank the cruxes by how much they matter
+    Sweep(sweep::Args),
+    /// Join the shards of a sweep
+    Merge(merge::Args),
+    /// Test the source's own remarks about play under each reading
+    Claims(claims::Args),
+    /// Run a JSON report again, and say whether it still holds
+    Reproduce(reproduce::Args),
+    /// Attach a transcription, or see which passages the rules cite
+    Corpus(corpus::Args),
+    /// Publish games as a static site or as TEI
+    Edition(edition::Args),
+    /// Open a workbench in the browser
+    Serve(serve::Args),
+    /// Lay out files in the standard way
+    Fmt(fmt::Args),
+    /// Serve an editor through the Language Server Protocol
+    Lsp(lsp::Args),
+    /// Explain the code of an error or warning
+    Explain(explain::Args),
+    /// Print a script that completes commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    fn run(self, out: &mut dyn Write) -> Outcome {
+        match self {
+            Command::Init(args) => init::run(args, out),
+            Command::Check(args) => check::run(args, out),
+            Command::Show(args) => show::run(args, out),
+            Command::Run(args) => run::run(args, out),
+            Command::Replay(args) => replay::run(args, out),
+            Command::Play(args) => play::run(args, out),
+            Command::Test(args) => test::run(args, out),
+            Command::Simulate(args) => simulate::run(args, out),
+            Command::Perft(args) => perft::run(args, out),
+            Command::Solve(args) => solve::run(args, out),
+            Command::Compare(args) => compare::run(args, out),
+            Command::Sweep(args) => sweep::run(args, out),
+            Command::Merge(args) => merge::run(args, out),
+            Command::Claims(args) => claims::run(args, out),
+            Command::Reproduce(args) => reproduce::run(args, out),
+            Command::Corpus(args) => corpus::run(args, out),
+            Command::Edition(args) => edition::run(args, out),
+            Command::Serve(args) => serve::run(args, out),
+            Command::Fmt(args) => fmt::run(args, out),
+            Command::Lsp(args) => lsp::run(args, out),
+            Command::Explain(args) => explain::run(args, out),
+            Command::Completions { shell } => {
+                // Buffered, because the generator panics if it cannot write.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "ludus", &mut script);
+                Ok(out.write_all(&script)?)
+            }
+        }
+    }
+}
+
+/// Runs the `ludus` command with the arguments of this process.
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let work = move || {
+        let mut out = BufWriter::new(std::io::stdout());
+        let outcome = command.run(&mut out);
+        let flushed = out.flush();
+        outcome.and(flushed.map_err(Failure::from))
+    };
+    let outcome = match std::thread::Builder::new().stack_size(crate::STACK_SIZE).spawn(work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => Err(error.into()),
+    };
+    let (code, message) = match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Io(error)) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::Reported) => return ExitCode::FAILURE,
+        Err(Failure::Io(error)) => (1, error.to_string()),
+        Err(Failure::Message(message)) => (1, message),
+        Err(Failure::Usage(message)) => (2, message),
+    };
+    tell(format_args!("error: {message}"));
+    ExitCode::from(code)
+}

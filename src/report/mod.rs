@@ -1,0 +1,15 @@
+//! Results as people and programs read them.
+
+pub mod board;
+pub mod check;
+pub mod claims;
+pub mod compare;
+pub mod grounds;
+pub mod provenance;
+pub mod rulebook;
+pub mod show;
+pub mod simulate;
+pub mod svg;
+pub mod sweep;
+pub mod table;
+pub mod transcript;

@@ -1,0 +1,1 @@
+//! One game as people see it: moves by their notation, transcripts, records and examples.

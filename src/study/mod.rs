@@ -1,0 +1,13 @@
+//! Questions that take many games to answer.
+
+pub mod check;
+pub mod claims;
+pub mod compare;
+pub mod measures;
+pub mod parting;
+pub mod perft;
+pub mod reproduce;
+pub mod simulate;
+pub mod solve;
+pub mod statistics;
+pub mod sweep;
