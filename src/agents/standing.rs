@@ -1,0 +1,35 @@
+//! Who is ahead in a game that is not over.
+
+use crate::engine::{Fault, Machine};
+
+/// A player's `score`; in a game that declares none, how many pieces he has.
+fn standing(machine: &mut Machine, player: usize) -> Result<i64, Fault> {
+    let game = machine.game();
+    if game.has_score() {
+        return machine.score(player).map(i64::from);
+    }
+    let own = game.pieces.ids().filter(|pile| game.pieces.pile(*pile).owner == Some(player));
+    Ok(own.map(|pile| i64::from(machine.state().total(pile))).sum())
+}
+
+/// A player's standing, less that of the best of the others.
+pub(super) fn margin(machine: &mut Machine, player: usize) -> Result<i64, Fault> {
+    let mut best_other = None;
+    for other in (0..machine.game().players.len()).filter(|other| *other != player) {
+        best_other = best_other.max(Some(standing(machine, other)?));
+    }
+    Ok(standing(machine, player)? - best_other.unwrap_or(0))
+}
+
+/// The player who stands higher than every other, if one does.
+pub fn leader(machine: &mut Machine) -> Result<Option<usize>, Fault> {
+    let (mut best, mut leader) = (i64::MIN, None);
+    for player in 0..machine.game().players.len() {
+        let standing = standing(machine, player)?;
+        if standing >= best {
+            leader = (standing > best).then_some(player);
+            best = standing;
+        }
+    }
+    Ok(leader)
+}
