@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::Passage;
 use super::nearly::{Likeness, MAX_LETTERS, likenesses};
 use super::spelling::Letters;
+use super::{Kind, Passage};
 
 const LIKENESSES_PER_ANCHOR: usize = 48;
 /// How many anchors in a row a transcription may lack.
@@ -78,7 +78,23 @@ pub fn align(passages: &[Passage], text: &str) -> BTreeMap<String, Range<usize>>
         let words = letters.bytes(&(letters.nearest_gap(extent.start)..letters.nearest_gap(extent.end)));
         (!words.is_empty()).then(|| (id.to_string(), with_punctuation(text, words)))
     });
-    placed.collect()
+    let mut placed = placed.collect();
+    place_lost(passages, text, &mut placed);
+    placed
+}
+
+/// A fuller transcription than the one indexed has a lost passage between its neighbours.
+fn place_lost(passages: &[Passage], text: &str, placed: &mut BTreeMap<String, Range<usize>>) {
+    for [before, lost, after] in passages.array_windows() {
+        if lost.kind == Kind::Lost
+            && let (Some(before), Some(after)) = (placed.get(&before.id), placed.get(&after.id))
+            && let Some(between) = text.get(before.end..after.start)
+            && Letters::of(between).letters.len() > MAX_SEAM
+        {
+            let start = after.start - between.trim_start().len();
+            placed.entry(lost.id.clone()).or_insert(start..start + between.trim().len());
+        }
+    }
 }
 
 fn candidates(anchor: usize, words: &str, text: &Letters) -> Vec<Candidate> {
@@ -146,7 +162,9 @@ fn extent(chain: &BTreeMap<usize, &Candidate>, passage: usize) -> Option<Range<u
 /// Takes in the quotation marks and stops that cling to the first and last words.
 fn with_punctuation(text: &str, words: Range<usize>) -> Range<usize> {
     let start = text[..words.start].trim_end_matches(['(', '[', '“', '‘', '«']).len();
-    let rest =
-        text[words.end..].trim_start_matches(['.', ',', ';', ':', '!', '?', ')', ']', '”', '’', '»', '"']);
+    let is_stop = |c: char| ".,;:!?)]”’»".contains(c);
+    let rest = text[words.end..].trim_start_matches(|c| is_stop(c) || c == '"');
+    // Old printers set a space before a colon.
+    let rest = rest.strip_prefix(" :").or(rest.strip_prefix(" ;")).or(rest.strip_prefix(" .")).unwrap_or(rest);
     start..text.len() - rest.len()
 }

@@ -13,6 +13,7 @@ use super::{Corpus, plain_text, shown, tei};
 use crate::input::{Files, ReadError, decode, has_extension, printable, read_bytes, write_atomically};
 
 const VERSION: u32 = 1;
+const RECORD: &str = "alignment.json";
 /// Keeps the running text well within the size of file that can be read back.
 const MAX_TEXT_MEGABYTES: usize = 8;
 
@@ -56,12 +57,6 @@ impl Transcription {
             true => tei::running_text(&decoded).map_err(ReadError::Refused)?,
             false => plain_text::running_text(&decoded),
         };
-        if text.len() > MAX_TEXT_MEGABYTES << 20 {
-            let cause = format!(
-                "it has over {MAX_TEXT_MEGABYTES} MB of text; attach only the pages that are indexed"
-            );
-            return Err(ReadError::Refused(cause));
-        }
         let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
         Ok(Self { name, passages: align(corpus.passages(), &text), text, original: Some(original) })
     }
@@ -84,13 +79,9 @@ impl Attachment {
         corpus.with_file_name("attached").join(corpus.file_stem().unwrap_or_default())
     }
 
-    fn record(corpus: &Path) -> PathBuf {
-        Self::folder(corpus).join("alignment.json")
-    }
-
     /// What is attached, which may be nothing; or what is wrong and how to mend it, without quoting the record.
     pub fn read(corpus: &Path, files: &dyn Files) -> Result<Self, String> {
-        let path = Self::record(corpus);
+        let path = Self::folder(corpus).join(RECORD);
         let fault = |cause: &dyn std::fmt::Display| {
             format!(
                 "Cannot use {}: {cause}. Attach the transcription again with `ludus corpus attach`.",
@@ -106,6 +97,23 @@ impl Attachment {
         record
             .filter(|record| record.ludus_attachment == VERSION)
             .ok_or_else(|| fault(&"it is damaged, or was written by a newer ludus"))
+    }
+
+    /// Whether there was anything to detach. The copies of the user's files stay.
+    pub fn detach(corpus: &Path) -> io::Result<bool> {
+        match fs::remove_file(Self::own_folder(corpus)?.join(RECORD)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+            removal => removal.map(|()| true),
+        }
+    }
+
+    /// A project from a stranger must not lead ludus to change files elsewhere.
+    fn own_folder(corpus: &Path) -> io::Result<PathBuf> {
+        let folder = Self::folder(corpus);
+        if folder.ancestors().take(2).any(Path::is_symlink) {
+            return Err(io::Error::other("it is a link to another folder"));
+        }
+        Ok(folder)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -145,10 +153,10 @@ impl Attachment {
 
     /// Writes the record, and a copy of each new file under a name that no other contents can have.
     pub fn save(&self, corpus: &Path) -> io::Result<()> {
-        let folder = Self::folder(corpus);
-        let shelf = folder.parent().unwrap_or(&folder);
-        if shelf.is_symlink() || folder.is_symlink() {
-            return Err(io::Error::other("it is a link to another folder"));
+        let folder = Self::own_folder(corpus)?;
+        if self.transcriptions.iter().map(|kept| kept.text.len()).sum::<usize>() > MAX_TEXT_MEGABYTES << 20 {
+            let cause = format!("there is over {MAX_TEXT_MEGABYTES} MB of text; attach only the pages that are indexed");
+            return Err(io::Error::other(cause));
         }
         fs::create_dir_all(&folder)?;
         // The folder ignores itself, so that it stays out of any repository, the user's own included.
@@ -161,7 +169,7 @@ impl Attachment {
                 )?;
             }
         }
-        write_atomically(&Self::record(corpus), serde_json::to_vec(self)?)
+        write_atomically(&folder.join(RECORD), serde_json::to_vec(self)?)
     }
 }
 

@@ -129,9 +129,10 @@ pub enum Rendering {
 
 /// Page numbers get "p." or "pp."; anything else, such as "fol. 3r", stands as written.
 pub(super) fn page_label(pages: &str) -> String {
-    if !pages.starts_with(|c: char| c.is_ascii_digit()) {
-        return pages.to_owned();
+    let numbers = pages.replace(['–', '—', '‑', '−'], "-");
+    match numbers.replace(|c: char| c.is_ascii_digit(), "").as_str() {
+        "" if !numbers.is_empty() => format!("p. {numbers}"),
+        "-" | " - " | ", " => format!("pp. {numbers}"),
+        _ => pages.to_owned(),
     }
-    let pages = pages.replace(['–', '—', '‑', '−'], "-");
-    if pages.contains(['-', ',']) { format!("pp. {pages}") } else { format!("p. {pages}") }
 }
