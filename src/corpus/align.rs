@@ -165,6 +165,7 @@ fn with_punctuation(text: &str, words: Range<usize>) -> Range<usize> {
     let is_stop = |c: char| ".,;:!?)]”’»".contains(c);
     let rest = text[words.end..].trim_start_matches(|c| is_stop(c) || c == '"');
     // Old printers set a space before a colon.
-    let rest = rest.strip_prefix(" :").or(rest.strip_prefix(" ;")).or(rest.strip_prefix(" .")).unwrap_or(rest);
+    let rest =
+        rest.strip_prefix(" :").or(rest.strip_prefix(" ;")).or(rest.strip_prefix(" .")).unwrap_or(rest);
     start..text.len() - rest.len()
 }

@@ -75,8 +75,12 @@ impl Default for Attachment {
 
 impl Attachment {
     /// Where the transcriptions of this corpus file are kept.
-    pub fn folder(corpus: &Path) -> PathBuf {
+    fn folder(corpus: &Path) -> PathBuf {
         corpus.with_file_name("attached").join(corpus.file_stem().unwrap_or_default())
+    }
+
+    pub fn folder_name(corpus: &Path) -> String {
+        shown(&Self::folder(corpus))
     }
 
     /// What is attached, which may be nothing; or what is wrong and how to mend it, without quoting the record.
@@ -131,14 +135,13 @@ impl Attachment {
         self.aligned_with = fingerprint(corpus);
     }
 
-    /// Lays a transcription over the earlier ones, which must not be stale. It displaces any of the same name,
+    /// Lays a transcription over the earlier ones, after [`Attachment::realign`]. It displaces any of the same name,
     /// and any that has no passage left to give.
-    pub fn add(&mut self, corpus: &Corpus, new: Transcription) {
+    pub fn add(&mut self, new: Transcription) {
         self.transcriptions.retain(|old| {
             old.name != new.name && old.passages.keys().any(|passage| !new.passages.contains_key(passage))
         });
         self.transcriptions.push(new);
-        self.aligned_with = fingerprint(corpus);
     }
 
     /// The transcription that gives a passage its text.
@@ -155,7 +158,9 @@ impl Attachment {
     pub fn save(&self, corpus: &Path) -> io::Result<()> {
         let folder = Self::own_folder(corpus)?;
         if self.transcriptions.iter().map(|kept| kept.text.len()).sum::<usize>() > MAX_TEXT_MEGABYTES << 20 {
-            let cause = format!("there is over {MAX_TEXT_MEGABYTES} MB of text; attach only the pages that are indexed");
+            let cause = format!(
+                "there is over {MAX_TEXT_MEGABYTES} MB of text; attach only the pages that are indexed"
+            );
             return Err(io::Error::other(cause));
         }
         fs::create_dir_all(&folder)?;

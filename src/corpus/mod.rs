@@ -81,10 +81,15 @@ impl Corpus {
                 self.file_name()
             )));
         }
+        self.take_text(&attachment);
+    }
+
+    /// Gives each passage that has no text of its own the words aligned with it.
+    pub fn take_text(&mut self, attachment: &Attachment) {
         for passage in self.passages.iter_mut().filter(|passage| passage.text.is_none()) {
             passage.text = attachment.text_of(&passage.id);
         }
-        self.accepted = attachment.accepted;
+        self.accepted.clone_from(&attachment.accepted);
     }
 
     pub fn path(&self) -> &Path {

@@ -11,9 +11,10 @@ pub fn running_text(transcription: &str) -> String {
     let unmarked = without_page_marks(transcription).replace('_', "");
     let mut words: Vec<&str> = Vec::new();
     let mut at_page_top = false;
-    for line in unmarked.lines().filter(|line| !is_figure(line)) {
-        let mut line: Vec<&str> = line.split_whitespace().collect();
-        if is_page_number(&line.concat()) || is_numbered_head(&line) {
+    let lines = unmarked.lines().filter(|line| !is_figure(line));
+    let mut lines = lines.map(|line| line.split_whitespace().collect::<Vec<_>>()).peekable();
+    while let Some(mut line) = lines.next() {
+        if is_page_break(&line, lines.peek().map_or(&[], Vec::as_slice)) {
             at_page_top = true;
             continue;
         }
@@ -59,7 +60,7 @@ fn without_page_marks(transcription: &str) -> String {
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         match piece.split_once(']') {
-            Some((mark, rest)) if is_page_number(&mark.replace(' ', "")) => {
+            Some((mark, rest)) if is_page_number(&mark.replace(' ', "")) && !is_supplied_number(mark) => {
                 let broke_word = text.ends_with(char::is_alphabetic) && rest.starts_with(char::is_alphabetic);
                 text.extend([if broke_word { "-\n" } else { "\n" }, mark, "\n", rest]);
             }
@@ -67,6 +68,11 @@ fn without_page_marks(transcription: &str) -> String {
         }
     }
     text
+}
+
+/// Editors bracket the figures that they supply, so a bare number under 100 within a line is taken for text.
+fn is_supplied_number(mark: &str) -> bool {
+    mark.trim().parse::<u32>().is_ok_and(|number| number < 100)
 }
 
 fn is_figure(line: &str) -> bool {
@@ -79,8 +85,7 @@ fn is_page_number(line: &str) -> bool {
     let label = bare.trim_matches(|c: char| c.is_ascii_digit());
     let digits = bare.len() - label.len();
     match label {
-        // A lone figure is more likely the end of a sentence about a throw.
-        "" => (2..=4).contains(&digits),
+        "" => (1..=4).contains(&digits),
         "p." | "p" | "pg" | "pg." | "page" | "pag." | "pagina" | "seite" | "쪽" | "页" | "頁" => {
             digits > 0
         }
@@ -90,6 +95,13 @@ fn is_page_number(line: &str) -> bool {
 
 fn is_short(word: &str) -> bool {
     word.chars().count() <= 3
+}
+
+fn is_page_break(line: &[&str], next: &[&str]) -> bool {
+    let joined = line.concat();
+    // A lone figure in the midst of the text is more likely the value of a throw.
+    let is_text = joined.len() == 1 && !next.is_empty() && head_length(next) == 0;
+    (is_page_number(&joined) && !is_text) || is_numbered_head(line)
 }
 
 /// A line that holds a running head with its page number, and nothing else.

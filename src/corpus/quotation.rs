@@ -38,8 +38,9 @@ impl Corpus {
     /// `None` if the citation quotes nothing or names no passage.
     pub fn verdict(&self, citation: &Citation) -> Option<Verdict> {
         let quotation = citation.quotation.as_ref()?;
-        let Some(text) = &self.passage(&citation.passage.text)?.text else {
-            return Some(Verdict::Unverified);
+        let passage = self.passage(&citation.passage.text)?;
+        let Some(text) = &passage.text else {
+            return Some(if passage.kind == Kind::Lost { Verdict::Misquoted } else { Verdict::Unverified });
         };
         let text = Letters::of(text);
         let stands = |words: &Text| find(&text, &words.text).is_some();
@@ -78,7 +79,7 @@ impl Corpus {
                 Diagnostic::error("empty-quotation", quotation.span, "this quotation has no words")
                     .help(format!("Quote the few words at issue, or cite `{name}` with no quotation."))
             }
-            Some(Verdict::Unverified) if passage.kind == Kind::Lost => {
+            Some(Verdict::Misquoted) if passage.text.is_none() => {
                 Diagnostic::error("lost-passage-quoted", quotation.span, format!("`{name}` is lost, and has no words to quote"))
                     .help("Cite it with no quotation. If you have read it in the print, give its `text` in your overrides file.")
             }
@@ -114,9 +115,7 @@ impl Corpus {
         });
         let moved = elsewhere.map(|other| format!("They stand in `{}.{}`.", citation.source.text, other.id));
         let Some(nearest) = forms().find_map(|words| nearest(text, &words.text)) else {
-            let advice =
-                moved.unwrap_or_else(|| "Quote from it, with `...` where you leave words out.".to_owned());
-            return fault.help(format!("The passage reads: {text}")).help(advice);
+            return fault.maybe_help(moved).help(format!("This passage reads: {text}"));
         };
         fault
             .label(format!("the text has \"{nearest}\""))

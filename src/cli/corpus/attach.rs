@@ -1,0 +1,237 @@
+//! `ludus corpus attach`: align a transcription, keep it, and verify what is quoted from it.
+
+use std::fmt;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use crate::apparatus::Apparatus;
+use crate::cli::common::{self, Failure, Format, Outcome};
+use crate::corpus::{Attachment, Corpus, Difference, Kind, Passage, Transcription, Verdict};
+use crate::input::{Disk, Files};
+use crate::syntax::Citation;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A corpus file (.toml)
+    corpus: PathBuf,
+    /// Plain text or TEI; with none, what is already attached is used
+    transcriptions: Vec<PathBuf>,
+    /// Verify this .lud file or folder, not all that lie near the corpus file (repeatable)
+    #[arg(long, value_name = "PATH")]
+    verify: Vec<PathBuf>,
+    /// Put the quotations that fail down to faults in your transcription
+    #[arg(long)]
+    accept_differences: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    source: &'a str,
+    kept_in: String,
+    transcriptions: Vec<Share>,
+    aligned: usize,
+    unaligned: Vec<&'a str>,
+    /// Passages that no transcription was expected to have, and none has.
+    lost: Vec<&'a str>,
+    quotations: Quotations,
+    passages: &'a [Passage],
+}
+
+/// How many passages take their text from one file.
+#[derive(Serialize)]
+struct Share {
+    name: String,
+    passages: usize,
+}
+
+#[derive(Default, Serialize)]
+struct Quotations {
+    verified: usize,
+    emended: usize,
+    accepted: usize,
+    misquoted: usize,
+    unverified: usize,
+}
+
+/// A game, and those of its quotations from the source that no earlier game has.
+struct Quoting {
+    apparatus: Apparatus,
+    citations: Vec<Citation>,
+}
+
+pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+    let mut corpus = super::open_index(&args.corpus)?;
+    let mut attachment = gather(&args, &corpus)?;
+    let games = quoting_games(&args)?;
+    corpus.take_text(&attachment);
+    if args.accept_differences {
+        let citations = games.iter().flat_map(|game| &game.citations);
+        let failing = citations.filter(|citation| corpus.verdict(citation) == Some(Verdict::Misquoted));
+        attachment.accepted.extend(failing.filter_map(Difference::of));
+        corpus.take_text(&attachment);
+    }
+    let kept_in = Attachment::folder_name(&args.corpus);
+    attachment
+        .save(&args.corpus)
+        .map_err(|cause| Failure::Message(format!("cannot write to {kept_in}: {cause}")))?;
+
+    let without_text = corpus.passages().iter().filter(|passage| passage.text.is_none());
+    let (lost, unaligned): (Vec<_>, Vec<_>) = without_text.partition(|passage| passage.kind == Kind::Lost);
+    let report = Report {
+        source: corpus.short_name(),
+        kept_in,
+        transcriptions: shares(&corpus, &attachment),
+        aligned: corpus.passages().len() - lost.len() - unaligned.len(),
+        unaligned: unaligned.iter().map(|passage| passage.id.as_str()).collect(),
+        lost: lost.iter().map(|passage| passage.id.as_str()).collect(),
+        quotations: verify(&corpus, &games),
+        passages: corpus.passages(),
+    };
+    super::write_report(&report, args.format, out)?;
+    if report.quotations.misquoted > 0 { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// What was attached before, with the new files laid over it.
+fn gather(args: &Args, corpus: &Corpus) -> Outcome<Attachment> {
+    let mut attachment = match Attachment::read(&args.corpus, &Disk) {
+        Ok(attachment) => attachment,
+        Err(cause) if args.transcriptions.is_empty() => return Err(Failure::Message(cause)),
+        Err(_) => Attachment::default(),
+    };
+    attachment.realign(corpus);
+    for path in &args.transcriptions {
+        let transcription = Transcription::read(path, corpus)
+            .map_err(|cause| Failure::Message(format!("cannot read {}: {cause}", path.display())))?;
+        if transcription.is_unrelated() {
+            return Err(Failure::Message(format!(
+                "no passage of {} is found in {}, so nothing was changed. Is it a transcription of that source? \
+                 Passages are found by their `opens` and `closes` in {}.",
+                corpus.short_name(),
+                path.display(),
+                corpus.file_name()
+            )));
+        }
+        attachment.add(transcription);
+    }
+    if attachment.is_empty() {
+        let message =
+            format!("nothing is attached to {} yet; name a transcription after it", corpus.file_name());
+        return Err(Failure::Usage(message));
+    }
+    Ok(attachment)
+}
+
+fn quoting_games(args: &Args) -> Outcome<Vec<Quoting>> {
+    let files = match args.verify.as_slice() {
+        // A project need have no game yet.
+        [] => common::lud_files(&[project_of(&args.corpus)], false).unwrap_or_default(),
+        asked => common::lud_files(asked, false)?,
+    };
+    let source = Disk.identity(&args.corpus);
+    let mut seen = FxHashSet::default();
+    let mut games = Vec::new();
+    for file in files {
+        if !args.verify.is_empty() {
+            Disk.read(&file)
+                .map_err(|cause| Failure::Message(format!("cannot read {}: {cause}", file.display())))?;
+        }
+        let apparatus = Apparatus::load(&file, &Disk);
+        let is_new_quotation = |citation: &&Citation| {
+            let span = citation.passage.span;
+            citation.quotation.is_some()
+                && apparatus
+                    .corpus(&citation.source.text)
+                    .is_some_and(|it| Disk.identity(it.path()) == source)
+                && seen.insert((Disk.identity(&apparatus.sources.file(span.file).path), span.start))
+        };
+        let citations = apparatus.citations().filter(is_new_quotation).cloned().collect();
+        games.push(Quoting { apparatus, citations });
+    }
+    Ok(games)
+}
+
+/// The folder that holds `corpus/`, or else the one that holds the corpus file.
+fn project_of(corpus: &Path) -> PathBuf {
+    let folder = corpus.parent().unwrap_or(Path::new(""));
+    let is_shelved = Disk.identity(corpus).parent().is_some_and(|folder| folder.ends_with("corpus"));
+    let project = if is_shelved { crate::input::beside(corpus, "..") } else { folder.to_owned() };
+    if project.as_os_str().is_empty() { PathBuf::from(".") } else { project }
+}
+
+/// Counts the quotations, and prints what is wrong with any.
+fn verify(corpus: &Corpus, games: &[Quoting]) -> Quotations {
+    let mut tally = Quotations::default();
+    for game in games {
+        let mut diagnostics = Vec::new();
+        for citation in &game.citations {
+            let verdict = corpus.verdict(citation).unwrap_or(Verdict::Misquoted);
+            *match verdict {
+                Verdict::Verified => &mut tally.verified,
+                Verdict::Emended => &mut tally.emended,
+                Verdict::Accepted => &mut tally.accepted,
+                Verdict::Misquoted => &mut tally.misquoted,
+                Verdict::Unverified => &mut tally.unverified,
+            } += 1;
+            if verdict == Verdict::Misquoted {
+                corpus.check_citation(citation, &mut diagnostics);
+            }
+        }
+        crate::diagnostic::tidy(&mut diagnostics);
+        common::print_diagnostics(&diagnostics, &game.apparatus.sources);
+    }
+    tally
+}
+
+fn shares(corpus: &Corpus, attachment: &Attachment) -> Vec<Share> {
+    let holders: Vec<_> =
+        corpus.passages().iter().filter_map(|passage| attachment.holder_of(&passage.id)).collect();
+    let runs = holders.chunk_by(|one, next| one.name == next.name);
+    let mut shares: Vec<Share> = Vec::new();
+    for run in runs {
+        match shares.iter_mut().find(|share| share.name == run[0].name) {
+            Some(share) => share.passages += run.len(),
+            None => shares.push(Share { name: crate::input::printable(&run[0].name), passages: run.len() }),
+        }
+    }
+    shares
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sought = self.aligned + self.unaligned.len();
+        writeln!(f, "{}: {} of {sought} passages aligned", self.source, self.aligned)?;
+        for share in &self.transcriptions {
+            writeln!(f, "  {} from {}", share.passages, share.name)?;
+        }
+        if !self.unaligned.is_empty() {
+            writeln!(f, "  not found: {}", self.unaligned.join(", "))?;
+            writeln!(
+                f,
+                "    Attach a file that has them, or correct their first and last words in this one."
+            )?;
+        }
+        if !self.lost.is_empty() {
+            writeln!(f, "  indexed as lost, and not here either: {}", self.lost.join(", "))?;
+        }
+        writeln!(f, "Kept in {}, which git ignores.", self.kept_in)?;
+        let Quotations { verified, emended, accepted, misquoted, unverified } = self.quotations;
+        let counts = [
+            (verified, "verified"),
+            (emended, "verified as emended"),
+            (accepted, "accepted as differences"),
+            (unverified, "unverified, for want of their passage"),
+            (misquoted, "misquoted"),
+        ];
+        let counts =
+            counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
+        match counts.collect::<Vec<_>>().as_slice() {
+            [] => writeln!(f, "No quotation from this source was found; `--verify PATH` says where to look."),
+            counts => writeln!(f, "Quotations: {}.", counts.join(", ")),
+        }
+    }
+}

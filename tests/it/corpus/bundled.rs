@@ -1,0 +1,109 @@
+//! The bundled corpus and variants against real transcriptions.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, ludus, repository, shared};
+
+const HYDE: &str = "corpus/hyde-1694.toml";
+
+fn source_text(name: &str) -> Option<String> {
+    Some(std::fs::read_to_string(shared(&format!("texts/{name}"))?).unwrap())
+}
+
+/// Attaches the files, and asserts that every passage aligns and every bundled quotation verifies.
+#[track_caller]
+fn attach_in_full(desk: &Desk, corpus: &str, files: &[&str]) -> Value {
+    let report = desk.ludus(&[&["corpus", "attach", corpus, "--format", "json"], files].concat()).json();
+    assert_eq!(report["unaligned"], json!([]));
+    let quotations = &report["quotations"];
+    assert!(quotations["verified"].as_u64() > Some(0));
+    assert_eq!([&quotations["misquoted"], &quotations["unverified"]], [0, 0]);
+    report
+}
+
+#[test]
+fn the_raw_texts_align_and_bear_out_every_quotation() {
+    let sources: [(&str, &[&str]); 3] = [
+        (HYDE, &["hyde-1694.txt"]),
+        ("corpus/lane-1836.toml", &["lane-tab.txt", "lane-mankalah.txt"]),
+        ("corpus/culin-1896.toml", &["culin-1896.txt"]),
+    ];
+    let mut desk = Desk::furnished();
+    for (corpus, names) in sources {
+        for name in names {
+            let Some(text) = source_text(name) else { return };
+            desk = desk.with(name, text);
+        }
+        attach_in_full(&desk, corpus, names);
+    }
+}
+
+/// The pages of the raw OCR, with its furniture removed and some of its misreadings put right.
+fn cleaner_pages(raw: &str) -> Vec<String> {
+    let corrections = [
+        ("E e Frustulo-", ""),
+        ("forib", ""),
+        ("HISTORIA T ABI LUDII. ar sorid", "forte"),
+        ("E e a nec", ""),
+        ("a1o HISTORIA.TABILUDII.", ""),
+        ("DE LUDO RIOZ. ' ait illius", ""),
+        ("F s tate:", ""),
+        ("α26 DE LUDO MANCA L A.", ""),
+        ("IlIc Ludus", "Hic Ludus"),
+        ("Lusorum fisos omnes", "Lusorum suos omnes"),
+        ("ac intersecti", "ac interfecti"),
+        ("Luditur lard", "Luditur fere"),
+    ];
+    let text = corrections.iter().fold(raw.to_owned(), |text, (wrong, right)| {
+        assert!(text.contains(wrong), "{wrong}");
+        text.replace(wrong, right)
+    });
+    let respelt =
+        text.replace('&', " et ").replace('j', "i").replace('v', "u").replace("ae", "æ").replace("ss", "ſſ");
+    let pages = respelt.split('쪽').skip(1);
+    pages
+        .map(|page| page.trim_end_matches(|c: char| c.is_ascii_digit()).trim().replace("- ", "-\n"))
+        .collect()
+}
+
+#[test]
+fn a_cleaner_transcription_aligns_as_plain_text_and_as_tei() {
+    let Some(raw) = source_text("hyde-1694.txt") else { return };
+    let (mut plain, mut tei) = (String::new(), String::new());
+    for (page, number) in cleaner_pages(&raw).iter().zip(217..) {
+        plain += &format!("\n\n{number} DE LUDIS ORIENTALIBUS.\n\n{page}");
+        tei += &format!("\n<pb n='{number}'/><fw>De Ludis</fw>\n{}", page.replace("-\n", "<lb break='no'/>"));
+    }
+    let tei = format!(
+        "<TEI xmlns='http://www.tei-c.org/ns/1.0'><teiHeader/><text><body><p>{}</p></body></text></TEI>",
+        tei.replace("suos omnes", "<choice><sic>fisos</sic><corr>suos</corr></choice><note>sic</note> omnes")
+    );
+    let from_plain = attach_in_full(&Desk::furnished().with("hyde.txt", plain), HYDE, &["hyde.txt"]);
+    let from_tei = attach_in_full(&Desk::furnished().with("hyde.xml", tei), HYDE, &["hyde.xml"]);
+    let texts = |report: &Value| -> Vec<String> {
+        let passages = report["passages"].as_array().unwrap().iter();
+        passages.map(|passage| passage["text"].to_string().replace([' ', '-'], "")).collect()
+    };
+    assert_eq!(texts(&from_plain), texts(&from_tei));
+}
+
+#[test]
+fn a_non_dropped_from_hyde_is_caught() {
+    let Some(raw) = source_text("hyde-1694.txt") else { return };
+    let desk = Desk::furnished().with("hyde.txt", raw.replace("non sint obnoxii", "sint obnoxii"));
+    let output = desk.ludus(&["corpus", "attach", HYDE, "hyde.txt"]).exits(1);
+    assert!(output.stderr.contains("`hyde.king-safety` does not have these words"));
+}
+
+#[test]
+fn every_rule_passage_is_cited_or_set_aside() {
+    let report = ludus(&["corpus", "coverage", "variants", "--deny-gaps", "--format", "json"]).json();
+    let passages =
+        report["sections"].as_array().unwrap().iter().flat_map(|s| s["passages"].as_array().unwrap());
+    let covered = passages.filter(|passage| passage["kind"] == "rule" && passage["status"] != "uncovered");
+    let indexed = ["hyde-1694", "lane-1836", "culin-1896"].map(|name| {
+        let index = std::fs::read_to_string(repository().join(format!("corpus/{name}.toml"))).unwrap();
+        index.matches("kind = \"rule\"").count()
+    });
+    assert_eq!(covered.count(), indexed.iter().sum::<usize>());
+}
