@@ -1,0 +1,54 @@
+//! The words that could stand at the cursor.
+
+use lsp_types::{CompletionItem, CompletionItemKind as Kind, CompletionTextEdit, Documentation, TextEdit};
+use rustc_hash::FxHashSet;
+
+use super::hover::{describe, markdown};
+use super::names::{Slot, Surroundings, Thing};
+use super::workspace::Cursor;
+use crate::syntax::{FORMS, keyword_of};
+
+const BUILT_IN: &str = "true false nowhere nobody mover opponent players my enemy squares hand thrown again turn \
+    score it origin destination here moving arriving distance path landings spent stuck repeated count sum min \
+    max first last nth reversed count-round onward back square row-of column-of opposite ahead via can most \
+    afterwards";
+
+pub fn complete(cursor: &Cursor) -> Vec<CompletionItem> {
+    let (around, apparatus) = (Surroundings::of(cursor), &cursor.apparatus);
+    // Editors would end a word at a hyphen, so each item says what it replaces.
+    let range = cursor.text.range(around.at.as_ref().map_or(cursor.span, |word| word.span));
+    let item = |label: &str, kind| CompletionItem {
+        label: label.to_owned(),
+        kind: Some(kind),
+        text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(range, label.to_owned()))),
+        ..Default::default()
+    };
+    let mut items = Vec::new();
+    for thing in around.candidates(apparatus) {
+        let documentation = Some(Documentation::MarkupContent(markdown(describe(&thing, apparatus))));
+        items.push(CompletionItem { documentation, ..item(thing.declared(apparatus).0, kind(&thing)) });
+    }
+    match around.slot() {
+        Slot::LineStart => items.extend(FORMS.iter().map(|form| CompletionItem {
+            detail: Some((*form).to_owned()),
+            ..item(keyword_of(form), Kind::KEYWORD)
+        })),
+        Slot::Value => items.extend(BUILT_IN.split_whitespace().map(|name| item(name, Kind::CONSTANT))),
+        _ => {}
+    }
+    let mut seen = FxHashSet::default();
+    items.retain(|item| seen.insert(item.label.clone()));
+    items
+}
+
+fn kind(thing: &Thing) -> Kind {
+    match thing {
+        Thing::Clause(_) | Thing::Measure(_) | Thing::Claim(_) => Kind::FUNCTION,
+        Thing::Member(..) => Kind::CONSTANT,
+        Thing::Local(_) => Kind::VARIABLE,
+        Thing::Crux(_) => Kind::ENUM,
+        Thing::Reading(_) => Kind::ENUM_MEMBER,
+        Thing::Source(_) => Kind::MODULE,
+        Thing::Passage(..) => Kind::REFERENCE,
+    }
+}

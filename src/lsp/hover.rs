@@ -1,0 +1,116 @@
+//! What is said of a name, and above all the passage behind it.
+
+use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
+
+use super::names::{Surroundings, Thing};
+use super::workspace::Cursor;
+use crate::apparatus::Apparatus;
+use crate::corpus::{Corpus, Passage};
+use crate::diagnostic::Span;
+use crate::syntax::{Basis, Evidence, TokenKind};
+
+pub fn hover(cursor: &Cursor) -> Option<Hover> {
+    let (around, apparatus) = (Surroundings::of(cursor), &cursor.apparatus);
+    let at = around.at.as_ref()?;
+    let mut things = around.named(apparatus);
+    if at.kind == TokenKind::String {
+        let mut quoting = apparatus.citations().filter(|citation| {
+            citation.quotation.iter().chain(&citation.emending).any(|words| words.span == at.span)
+        });
+        let passage = quoting.next().and_then(|citation| apparatus.passage(citation));
+        things.extend(passage.map(|(corpus, passage)| Thing::Passage(corpus, passage)));
+    }
+    let accounts: Vec<String> = things.iter().map(|thing| describe(thing, apparatus)).collect();
+    let contents = HoverContents::Markup(markdown(accounts.join("\n\n---\n\n")));
+    (!accounts.is_empty()).then(|| Hover { contents, range: Some(cursor.text.range(at.span)) })
+}
+
+pub fn markdown(value: String) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value }
+}
+
+/// In Markdown.
+pub fn describe(thing: &Thing, apparatus: &Apparatus) -> String {
+    let (name, span) = thing.declared(apparatus);
+    let mut paragraphs = Vec::new();
+    let evidence: &[Evidence] = match *thing {
+        Thing::Passage(corpus, passage) => return describe_passage(corpus, passage),
+        Thing::Source(source) => return plain(&source.corpus.bibliography().to_string()),
+        Thing::Local(_) => return declaring_line(apparatus, span),
+        Thing::Clause(id) | Thing::Member(_, id) => {
+            paragraphs.push(declaring_line(apparatus, span));
+            let reading = apparatus.entry(id).context.reading;
+            paragraphs
+                .extend(reading.map(|reading| format!("Under `{}`.", apparatus.reading_label(reading))));
+            paragraphs.extend(apparatus.clause(id).grounds.says.iter().map(|says| plain(&says.text)));
+            apparatus.evidence(id)
+        }
+        Thing::Crux(crux) => {
+            paragraphs.push(format!("**crux {name}**: {}", plain(&crux.question.text)));
+            let readings = crux.readings.iter().enumerate().map(|(index, reading)| {
+                let mark = if index == crux.default { " (default)" } else { "" };
+                format!("- `{}`{mark}: {}", reading.name.text, plain(&reading.summary.text))
+            });
+            paragraphs.push(readings.collect::<Vec<_>>().join("\n"));
+            &crux.grounds.evidence
+        }
+        Thing::Reading(id) => {
+            let label = apparatus.reading_label(id);
+            paragraphs.push(format!("**{label}**: {}", plain(&apparatus.reading(id).summary.text)));
+            apparatus.reading_evidence(id)
+        }
+        Thing::Measure(measure) => {
+            paragraphs.push(format!("**measure {name}**: {}", plain(&measure.description.text)));
+            &measure.grounds.evidence
+        }
+        Thing::Claim(claim) => {
+            paragraphs.push(format!("**claim {name}**: {}", plain(&claim.statement.text)));
+            &claim.grounds.evidence
+        }
+    };
+    for evidence in evidence {
+        let basis = match evidence.basis {
+            Basis::Attested => "Attested",
+            Basis::Inferred => "Inferred",
+            Basis::Supplied => "Supplied",
+            Basis::Conjecture => "Conjecture",
+        };
+        paragraphs.extend(evidence.reason.iter().map(|reason| format!("*{basis}:* {}", plain(&reason.text))));
+        let passage = evidence.citation.as_ref().and_then(|citation| apparatus.passage(citation));
+        paragraphs.extend(passage.map(|(corpus, passage)| describe_passage(corpus, passage)));
+    }
+    paragraphs.join("\n\n")
+}
+
+fn describe_passage(corpus: &Corpus, passage: &Passage) -> String {
+    let place = format!("{} {}", corpus.short_name(), passage.page);
+    let mut paragraphs = vec![format!("**{}** (`{}`)", plain(place.trim()), passage.id)];
+    let ends = [&passage.opens, &passage.closes].into_iter().flatten().cloned().collect::<Vec<_>>();
+    let words = passage.text.clone().unwrap_or_else(|| ends.join(" … "));
+    paragraphs.extend((!words.is_empty()).then(|| format!("> {}", plain(&words))));
+    paragraphs.extend(
+        passage
+            .translation
+            .iter()
+            .map(|translation| format!("{} *({})*", plain(&translation.text), plain(&translation.credit()))),
+    );
+    paragraphs.join("\n\n")
+}
+
+fn declaring_line(apparatus: &Apparatus, name: Span) -> String {
+    let line = apparatus.sources.locate(name).line - 1;
+    let text = apparatus.sources.file(name.file).text.lines().nth(line).unwrap_or_default();
+    format!("```lud\n{}\n```", text.trim().trim_end_matches(['{', ' ']))
+}
+
+/// Text from a file, kept from turning into links, pictures or emphasis.
+fn plain(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars() {
+        if "\\`*_[]<".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(if c == '\n' { ' ' } else { c });
+    }
+    escaped
+}

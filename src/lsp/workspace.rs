@@ -1,0 +1,137 @@
+//! The editor's open files, which take the place of those on the disk.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use lsp_types::{
+    DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, PublishDiagnosticsParams,
+    TextDocumentPositionParams, Uri,
+};
+
+use super::positions::Text;
+use super::uri;
+use crate::apparatus::Apparatus;
+use crate::diagnostic::{Diagnostic, FileId, Severity, SourceFile, SourceMap, Span};
+use crate::input::{self, Disk, Files, ReadError};
+use crate::study;
+
+struct Buffer {
+    uri: Uri,
+    text: Text,
+}
+
+#[derive(Default)]
+pub struct Workspace {
+    /// By [`Files::identity`].
+    buffers: BTreeMap<PathBuf, Buffer>,
+    /// The files for which the editor is showing diagnostics.
+    reported: BTreeSet<String>,
+}
+
+/// A place in an open file, with the game to which the file belongs.
+pub struct Cursor<'a> {
+    pub apparatus: Apparatus,
+    pub path: PathBuf,
+    pub text: &'a Text,
+    /// Empty, and in the apparatus's copy of the file.
+    pub span: Span,
+}
+
+impl Files for Workspace {
+    fn read(&self, path: &Path) -> Result<String, ReadError> {
+        self.buffer(path).map_or_else(|| Disk.read(path), |buffer| Ok(buffer.text.decoded.clone()))
+    }
+}
+
+impl Workspace {
+    pub fn set(&mut self, uri: Uri, typed: String) {
+        self.buffers.insert(self.identity(&uri::to_path(&uri)), Buffer { uri, text: Text::new(&typed) });
+    }
+
+    pub fn close(&mut self, uri: &Uri) {
+        self.buffers.retain(|_, buffer| buffer.uri != *uri);
+    }
+
+    fn buffer(&self, path: &Path) -> Option<&Buffer> {
+        self.buffers.get(&self.identity(path))
+    }
+
+    pub fn text(&self, uri: &Uri) -> Option<&Text> {
+        self.buffers.values().find(|buffer| buffer.uri == *uri).map(|buffer| &buffer.text)
+    }
+
+    pub fn cursor(&self, at: &TextDocumentPositionParams) -> Option<Cursor<'_>> {
+        let (text, path) = (self.text(&at.text_document.uri)?, uri::to_path(&at.text_document.uri));
+        let apparatus = Apparatus::load(&path, self);
+        let identity = self.identity(&path);
+        // A part is read twice, and its clauses come from the second reading.
+        let files = apparatus.sources.files().iter();
+        let (index, _) = files.enumerate().rfind(|(_, file)| self.identity(&file.path) == identity)?;
+        let offset = text.offset(at.position);
+        let span = Span::new(FileId(index as u32), offset..offset);
+        Some(Cursor { apparatus, path, text, span })
+    }
+
+    pub fn locate(&self, sources: &SourceMap, span: Span) -> Option<Location> {
+        let file = sources.file(span.file);
+        Some(match self.buffer(&file.path) {
+            Some(buffer) => Location::new(buffer.uri.clone(), buffer.text.range(span)),
+            None => Location::new(uri::from_path(&file.path)?, as_saved(file).range(span)),
+        })
+    }
+
+    /// The faults of every game that has a file open, and an empty report for each file now mended.
+    pub fn reports(&mut self) -> Vec<PublishDiagnosticsParams> {
+        let open = self.buffers.values().map(|buffer| buffer.uri.as_str().to_owned());
+        let mut found: BTreeMap<String, Vec<lsp_types::Diagnostic>> =
+            open.chain(self.reported.iter().cloned()).map(|uri| (uri, Vec::new())).collect();
+        let mut checked = BTreeSet::new();
+        for buffer in self.buffers.values() {
+            let apparatus = Apparatus::load(&uri::to_path(&buffer.uri), self);
+            let is_new = checked.insert(self.identity(&apparatus.sources.file(apparatus.root).path));
+            let faults = if is_new { apparatus.diagnostics.clone() } else { apparatus.diagnostics.clone() };
+            for (uri, fault) in faults.iter().filter_map(|fault| self.translate(&apparatus.sources, fault)) {
+                let of_file = found.entry(uri.as_str().to_owned()).or_default();
+                if !of_file.contains(&fault) {
+                    of_file.push(fault);
+                }
+            }
+        }
+        self.reported =
+            found.iter().filter(|(_, faults)| !faults.is_empty()).map(|(uri, _)| uri.clone()).collect();
+        let report =
+            |(uri, faults): (String, _)| Some(PublishDiagnosticsParams::new(uri.parse().ok()?, faults, None));
+        found.into_iter().filter_map(report).collect()
+    }
+
+    fn translate(&self, sources: &SourceMap, fault: &Diagnostic) -> Option<(Uri, lsp_types::Diagnostic)> {
+        let Location { uri, range } = self.locate(sources, fault.span())?;
+        let related = fault.labels()[1..].iter().filter_map(|label| {
+            let location = self.locate(sources, label.span)?;
+            Some(DiagnosticRelatedInformation { location, message: label.text.clone() })
+        });
+        let remarks = [&fault.message, &fault.labels()[0].text].into_iter().chain(&fault.help);
+        let remarks: Vec<&str> = remarks.map(String::as_str).filter(|remark| !remark.is_empty()).collect();
+        let translated = lsp_types::Diagnostic {
+            range,
+            severity: Some(match fault.severity {
+                Severity::Error => DiagnosticSeverity::ERROR,
+                Severity::Warning => DiagnosticSeverity::WARNING,
+                Severity::Note => DiagnosticSeverity::INFORMATION,
+            }),
+            code: Some(NumberOrString::String(fault.code.to_owned())),
+            source: Some("ludus".to_owned()),
+            message: remarks.join("\n"),
+            related_information: Some(related.collect()),
+            ..Default::default()
+        };
+        Some((uri, translated))
+    }
+}
+
+/// A file that is not open, as the editor would show it: with its accents not yet composed.
+fn as_saved(file: &SourceFile) -> Text {
+    let saved = input::read_bytes(&file.path).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+    let saved = saved.map(|saved| Text::new(saved.trim_start_matches('\u{feff}')));
+    saved.filter(|saved| saved.decoded == file.text).unwrap_or_else(|| Text::new(&file.text))
+}
