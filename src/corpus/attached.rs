@@ -57,6 +57,9 @@ impl Transcription {
             true => tei::running_text(&decoded).map_err(ReadError::Refused)?,
             false => plain_text::running_text(&decoded),
         };
+        if text.is_empty() {
+            return Err(ReadError::Refused("there is no text in it".to_owned()));
+        }
         let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
         Ok(Self { name, passages: align(corpus.passages(), &text), text, original: Some(original) })
     }

@@ -175,6 +175,10 @@ fn explain(error: &toml::de::Error, file: FileId, text: &str) -> Diagnostic {
         _ if message.starts_with("invalid type") || message.starts_with("wanted") => {
             Diagnostic::error("bad-corpus-value", span, "this is the wrong sort of value").help(wanted(&message))
         }
+        _ if text[line_start..].starts_with("```") => {
+            Diagnostic::error("corpus-syntax", span, "this line is a Markdown fence, not part of a corpus file")
+                .help("Delete the lines of backticks that were copied with the text.")
+        }
         _ => typographic_fault(file, line_start, &text[line_start..line_end]).unwrap_or_else(|| {
             Diagnostic::error("corpus-syntax", span, "this line of the corpus file cannot be read").label(&message).help(
                 "Each line is `key = \"text\"` or a heading such as `[[passage]]`, and an entry has each key once. \

@@ -40,7 +40,20 @@ pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
     if is_binary(text) {
         return Err(refuse("a binary file"));
     }
-    Ok(printable(text))
+    Ok(printable(&without_colour_codes(text)))
+}
+
+/// Text copied from a terminal may carry its colours, which are no part of it.
+fn without_colour_codes(text: &str) -> String {
+    let mut pieces = text.split("\u{1B}[");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m') {
+            Some(rest) => plain.push_str(rest),
+            None => plain.extend(["\u{1B}[", piece]),
+        }
+    }
+    plain
 }
 
 /// In UTF-16 a space, a digit or a Latin letter has a zero byte, always on the same side.
@@ -79,7 +92,8 @@ fn utf8_or_western(bytes: &[u8]) -> Cow<'_, str> {
 fn is_binary(text: &str) -> bool {
     let sample = &text[..text.floor_char_boundary(SAMPLE)];
     let controls = sample.chars().filter(|c| c.is_control() && !c.is_whitespace() && *c != '\u{1B}').count();
-    text.contains('\0') || controls > 4 + sample.len() / 32
+    let tolerance = if sample.contains('\0') { 0 } else { 4 };
+    controls > tolerance + sample.len() / 32
 }
 
 /// Evens out line ends and accents, and replaces whatever a terminal would take for a command. Text that is
@@ -126,6 +140,7 @@ mod tests {
             TEXT.replace('\n', "\r").into_bytes(),
             TEXT.nfd().collect::<String>().into_bytes(),
             format!("{TEXT}\u{1A}").into_bytes(),
+            TEXT.replace("King", "\u{1B}[1;32mKing\u{1B}[0m").into_bytes(),
         ];
         for bytes in savings {
             assert_eq!(decode(&bytes).unwrap(), TEXT, "{bytes:?}");

@@ -188,14 +188,12 @@ fn verify(corpus: &Corpus, games: &[Quoting]) -> Quotations {
 }
 
 fn shares(corpus: &Corpus, attachment: &Attachment) -> Vec<Share> {
-    let holders: Vec<_> =
-        corpus.passages().iter().filter_map(|passage| attachment.holder_of(&passage.id)).collect();
-    let runs = holders.chunk_by(|one, next| one.name == next.name);
     let mut shares: Vec<Share> = Vec::new();
-    for run in runs {
-        match shares.iter_mut().find(|share| share.name == run[0].name) {
-            Some(share) => share.passages += run.len(),
-            None => shares.push(Share { name: crate::input::printable(&run[0].name), passages: run.len() }),
+    for holder in corpus.passages().iter().filter_map(|passage| attachment.holder_of(&passage.id)) {
+        let name = crate::input::printable(&holder.name);
+        match shares.iter_mut().find(|share| share.name == name) {
+            Some(share) => share.passages += 1,
+            None => shares.push(Share { name, passages: 1 }),
         }
     }
     shares

@@ -21,6 +21,7 @@ fn faults_in_a_corpus_file() {
         ("not-a-corpus", sound.replace("ludus-corpus = 1\n", "")),
         ("corpus-version", sound.replace("= 1", "= 2\nnovelty = true")),
         ("corpus-syntax", sound.replace("\"moving\"", "\"moving")),
+        ("corpus-syntax--fence", format!("```toml\n{sound}```\n")),
         ("corpus-syntax--key-twice", format!("{sound}id = \"safety\"\n")),
         ("corpus-typography--quotes", sound.replace("\"moving\"", "“moving”")),
         ("corpus-typography--space", sound.replace("id =", "id\u{A0}=")),
