@@ -1,1 +1,194 @@
-//! To come.
+//! A position as text for a terminal, for any geometry.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::grounds::{abridged, wrapped};
+use crate::compile::{Cell, Game, PileId, Square, letters};
+use crate::engine::State;
+use crate::syntax::Holder;
+
+const WIDTH: usize = 96;
+/// A board with more squares than this is summed up, not drawn.
+const MOST_SQUARES: u32 = 600;
+const MARK_SIGNS: [&str; 8] = ["*", "'", "^", "!", "~", "#", "%", "&"];
+
+/// Draws positions of one game.
+pub struct Diagram<'g> {
+    game: &'g Game,
+    /// For each pile. A game whose pieces are all alike needs none: counts are enough.
+    symbols: Vec<String>,
+}
+
+impl<'g> Diagram<'g> {
+    pub fn new(game: &'g Game) -> Self {
+        let mut symbols: Vec<String> = Vec::new();
+        for id in game.pieces.ids() {
+            let wanted = if game.pieces.piles.len() == 1 { String::new() } else { initial(game, id) };
+            let spares = (1..).map(|number| format!("{wanted}{}", letters(number)));
+            let free = std::iter::once(wanted.clone()).chain(spares).find(|it| !symbols.contains(it));
+            symbols.extend(free);
+        }
+        Self { game, symbols }
+    }
+
+    /// Whether the board is small enough to be drawn square by square.
+    pub fn is_drawn(&self) -> bool {
+        self.game.board.rows * self.game.board.columns <= MOST_SQUARES
+    }
+
+    /// The board as the first player sees it, then stores, hands and variables that have changed.
+    pub fn position(&self, state: &State) -> String {
+        let board = if self.is_drawn() { self.grid(state) } else { self.summary(state) };
+        let beside = [self.stores(state), self.hands(state), self.variables(state)];
+        let lines = beside.iter().filter(|(_, items)| !items.is_empty());
+        board
+            + &lines
+                .map(|(what, items)| wrapped(&format!("{what}: {}", abridged(items, 24)), 2))
+                .collect::<String>()
+    }
+
+    /// What the symbols mean. Empty if there are none.
+    pub fn legend(&self) -> String {
+        let pieces = &self.game.pieces;
+        let piles = (pieces.ids().zip(&self.symbols).filter(|(_, symbol)| !symbol.is_empty()))
+            .map(|(id, symbol)| format!("{symbol} {}", pieces.phrase(id, &self.game.players)));
+        let marks = pieces.marks.iter().enumerate().map(|(bit, name)| format!("{} {name}", mark_sign(bit)));
+        let items: Vec<_> = piles.chain(marks).collect();
+        if items.is_empty() { String::new() } else { wrapped(&format!("key: {}", items.join(", ")), 2) }
+    }
+
+    /// What stands on a square, such as `3S*+n`; a dot if nothing does.
+    pub fn contents(&self, state: &State, square: Square) -> String {
+        let pile = |(id, symbol): (PileId, &String)| {
+            let (count, marks) = (state.count(id, square), state.marks(id, square));
+            let signs = (0..self.game.pieces.marks.len()).filter(|bit| marks >> bit & 1 == 1).map(mark_sign);
+            let number = if count == 1 && !symbol.is_empty() { String::new() } else { count.to_string() };
+            (count > 0).then(|| format!("{number}{symbol}{}", signs.collect::<String>()))
+        };
+        let piles: Vec<_> = self.game.pieces.ids().zip(&self.symbols).filter_map(pile).collect();
+        if piles.is_empty() { ".".to_owned() } else { piles.join("+") }
+    }
+
+    fn grid(&self, state: &State) -> String {
+        let board = &self.game.board;
+        let row_of = |row: u32, write: &dyn Fn(Square) -> String| -> Vec<String> {
+            let cells = (1..=board.columns).map(|column| board.square_at(Cell { row, column }));
+            cells.map(|square| square.map(write).unwrap_or_default()).collect()
+        };
+        let has_own_labels = board.is_labelled() || board.rows == 1;
+        let mut lines: Vec<(String, Vec<String>)> = Vec::new();
+        for row in (1..=board.rows).rev() {
+            let margin = if has_own_labels { String::new() } else { row.to_string() };
+            lines.push((margin, row_of(row, &|square| self.contents(state, square))));
+            if has_own_labels {
+                // Labels stand on the outer side of their row.
+                let at = lines.len() - usize::from(2 * row > board.rows);
+                lines
+                    .insert(at, (String::new(), row_of(row, &|square| format!("({})", board.label(square)))));
+            }
+        }
+        if !has_own_labels {
+            lines.push((String::new(), (1..=board.columns).map(letters).collect()));
+        }
+        in_bands(&lines)
+    }
+
+    /// Totals, and the first few runs of squares that hold the same.
+    fn summary(&self, state: &State) -> String {
+        let Game { board, pieces, players, .. } = self.game;
+        let mut runs: Vec<(Square, Square, String)> = Vec::new();
+        for square in board.squares().filter(|square| board.cell_of(*square).is_some()) {
+            let contents = self.contents(state, square);
+            match runs.last_mut() {
+                Some((_, last, same)) if *same == contents => *last = square,
+                _ => runs.push((square, square, contents)),
+            }
+        }
+        let run = |(first, last, contents): &(Square, Square, String)| match first == last {
+            true => format!("{contents} on {}", board.label(*first)),
+            false => format!("{contents} on each of {} to {}", board.label(*first), board.label(*last)),
+        };
+        let runs: Vec<_> = runs.iter().filter(|(.., contents)| contents != ".").map(run).collect();
+        let totals: Vec<_> =
+            pieces.ids().map(|id| format!("{} {}", state.total(id), pieces.phrase(id, players))).collect();
+        let heading = format!("{} squares, with {}", board.rows * board.columns, totals.join(", "));
+        wrapped(&heading, 2) + &if runs.is_empty() { String::new() } else { wrapped(&abridged(&runs, 12), 2) }
+    }
+
+    fn stores(&self, state: &State) -> (&'static str, Vec<String>) {
+        let store = |store: &crate::compile::Store| {
+            let owner = store.owner.map_or(String::new(), |owner| format!("{}'s ", self.game.players[owner]));
+            let contents = self.contents(state, store.square);
+            format!("{owner}{} {}", store.name, if contents == "." { "0" } else { &contents })
+        };
+        ("off the board", self.game.board.stores.iter().map(store).collect())
+    }
+
+    fn hands(&self, state: &State) -> (&'static str, Vec<String>) {
+        let hand = |(player, name): (usize, &String)| {
+            let throws: Vec<_> = state.hand(player).take(40).map(|value| value.to_string()).collect();
+            (!throws.is_empty()).then(|| format!("{name} {}", throws.join(" ")))
+        };
+        ("throws in hand", self.game.players.iter().enumerate().filter_map(hand).collect())
+    }
+
+    fn variables(&self, state: &State) -> (&'static str, Vec<String>) {
+        let game = self.game;
+        let mut items = Vec::new();
+        for variable in &game.variables {
+            let cells: Vec<(usize, String)> = match variable.holder {
+                Holder::Game => vec![(0, String::new())],
+                Holder::Player => game.players.iter().map(|name| format!(" of {name}")).enumerate().collect(),
+                Holder::Square => (game.board.squares())
+                    .map(|square| (square.0 as usize, format!("({})", game.board.label(square))))
+                    .collect(),
+            };
+            for (offset, whose) in cells {
+                let value = state.variables()[variable.first + offset];
+                if value != game.initial_values[variable.first + offset] {
+                    items.push(format!("{}{whose} = {}", variable.name, game.write(variable.kind, value)));
+                }
+            }
+        }
+        ("variables", items)
+    }
+}
+
+/// The owner's initial, or the noun's. Of two kinds, the first is in lower case.
+fn initial(game: &Game, id: PileId) -> String {
+    let pile = game.pieces.pile(id);
+    let first_letter = |word: &str| word.chars().take(1).collect::<String>();
+    let letter = first_letter(pile.owner.map_or(&pile.noun, |owner| &game.players[owner]));
+    let kindred: Vec<_> =
+        game.pieces.ids().filter(|other| game.pieces.pile(*other).owner == pile.owner).collect();
+    match kindred[..] {
+        [first, _] if first == id => letter.to_lowercase(),
+        [_] | [_, _] => letter.to_uppercase(),
+        _ if pile.owner.is_none() => first_letter(pile.kind.as_ref().unwrap_or(&pile.noun)).to_uppercase(),
+        _ => letter.to_uppercase() + &first_letter(pile.kind.as_ref().unwrap_or(&pile.noun)).to_lowercase(),
+    }
+}
+
+fn mark_sign(bit: usize) -> String {
+    MARK_SIGNS.get(bit).map_or_else(|| format!("[{}]", bit + 1), |sign| (*sign).to_owned())
+}
+
+/// Lines of cells with a margin, in columns of one width. A board too wide for one band is cut into several.
+fn in_bands(lines: &[(String, Vec<String>)]) -> String {
+    let margin = lines.iter().map(|(margin, _)| margin.width()).max().unwrap_or(0);
+    let width =
+        lines.iter().flat_map(|(_, cells)| cells).map(|cell| cell.width()).max().unwrap_or(0).max(2) + 1;
+    let (columns, per_band) = (lines[0].1.len(), (WIDTH / width).max(1));
+    let band = |start: usize| -> String {
+        let line = |(label, cells): &(String, Vec<String>)| {
+            let centred = |cell: &String| {
+                let (left, spare) = ((width - cell.width()).div_ceil(2), width - cell.width());
+                format!("{:left$}{cell}{:right$}", "", "", right = spare - left)
+            };
+            let cells: String = cells.iter().skip(start).take(per_band).map(centred).collect();
+            format!("  {label:>margin$}{cells}").trim_end().to_owned() + "\n"
+        };
+        lines.iter().map(line).collect()
+    };
+    (0..columns).step_by(per_band).map(band).collect::<Vec<_>>().join("\n")
+}

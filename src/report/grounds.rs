@@ -1,1 +1,328 @@
-//! To come.
+//! Where a clause, reading or crux comes from, as data and as text.
+
+use serde::Serialize;
+
+use crate::apparatus::{Apparatus, Choices, ClauseId, CruxId, ReadingId};
+use crate::diagnostic::Location;
+use crate::input::printable;
+use crate::syntax::{Basis, Certainty, Citation, Evidence, Grounds, Rule, Text};
+
+const WIDTH: usize = 100;
+
+/// How much of a cited passage is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// Its page and the words quoted.
+    Quotation,
+    /// Also its translation, and its text if that is at hand.
+    Passage,
+}
+
+/// A citation, with all that the corpus knows of its passage.
+#[derive(Clone, Debug, Serialize)]
+pub struct Cited {
+    /// As a `cite` names it: `hyde.throws`.
+    pub passage: String,
+    /// "Hyde p. 221".
+    pub reference: String,
+    pub quotation: Option<String>,
+    /// What the transcription has where the quotation corrects it.
+    pub emending: Option<String>,
+    pub translation: Option<String>,
+    /// "model-made translation".
+    pub credit: Option<String>,
+    pub text: Option<String>,
+    pub facsimile: Option<String>,
+}
+
+/// One `cite`, `inferred`, `supplied` or `conjecture` line.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ground {
+    pub basis: Basis,
+    pub reason: Option<String>,
+    pub citation: Option<Cited>,
+}
+
+/// All that is said for a clause, reading or crux, with the evidence that it inherits.
+#[derive(Clone, Debug, Serialize)]
+pub struct Support {
+    /// The weakest among the evidence.
+    pub basis: Option<Basis>,
+    pub says: Option<String>,
+    pub evidence: Vec<Ground>,
+    pub notes: Vec<String>,
+    pub proposer: Option<String>,
+    pub certainty: Option<Certainty>,
+}
+
+/// A clause as a report names it.
+#[derive(Clone, Debug, Serialize)]
+pub struct ClauseNote {
+    pub name: String,
+    /// Its keyword: `move`, `forbid`.
+    pub kind: String,
+    /// The reading that holds it, as `crux=reading`.
+    pub reading: Option<String>,
+    pub location: Location,
+    #[serde(flatten)]
+    pub support: Support,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Conjecture {
+    pub reason: String,
+    /// The readings and clauses that rest on it.
+    pub supports: Vec<String>,
+    pub location: Location,
+}
+
+fn words(text: &Option<Text>) -> Option<String> {
+    text.as_ref().map(|text| text.text.clone())
+}
+
+/// "Hyde p. 221".
+pub fn reference(apparatus: &Apparatus, citation: &Citation) -> String {
+    match apparatus.passage(citation) {
+        Some((corpus, passage)) if !passage.page.is_empty() => {
+            format!("{} {}", corpus.short_name(), passage.page)
+        }
+        Some((corpus, passage)) => format!("{}, {}", corpus.short_name(), passage.id),
+        None => format!("{}.{}", citation.source.text, citation.passage.text),
+    }
+}
+
+fn footing(basis: Basis, reference: Option<&str>) -> String {
+    match (basis, reference) {
+        (Basis::Attested, reference) => reference.unwrap_or("attested").to_owned(),
+        (Basis::Inferred, None) => "inferred".to_owned(),
+        (Basis::Supplied, None) => "supplied".to_owned(),
+        (Basis::Conjecture, None) => "conjecture".to_owned(),
+        (Basis::Inferred, Some(reference)) => format!("inferred from {reference}"),
+        (Basis::Supplied, Some(reference)) => format!("supplied from {reference}"),
+        (Basis::Conjecture, Some(reference)) => format!("conjecture on {reference}"),
+    }
+}
+
+/// Evidence in a few words: "Hyde p. 221; supplied from Lane p. 347". Empty if there is none.
+pub fn brief(apparatus: &Apparatus, evidence: &[Evidence]) -> String {
+    let mut parts: Vec<String> = Vec::new();
+    for Evidence { basis, citation, .. } in evidence {
+        let part = footing(*basis, citation.as_ref().map(|it| reference(apparatus, it)).as_deref());
+        if !parts.contains(&part) {
+            parts.push(part);
+        }
+    }
+    parts.join("; ")
+}
+
+/// A clause with its footing: "advance (Hyde p. 220)".
+pub fn clause_and_page(apparatus: &Apparatus, clause: ClauseId) -> String {
+    let name = apparatus.clause_name(clause);
+    match brief(apparatus, apparatus.evidence(clause)).as_str() {
+        "" => name.to_owned(),
+        footing => format!("{name} ({footing})"),
+    }
+}
+
+impl Cited {
+    pub fn of(apparatus: &Apparatus, citation: &Citation) -> Self {
+        let passage = apparatus.passage(citation).map(|(_, passage)| passage);
+        let translation = passage.and_then(|passage| passage.translation.as_ref());
+        Self {
+            passage: format!("{}.{}", citation.source.text, citation.passage.text),
+            reference: reference(apparatus, citation),
+            quotation: words(&citation.quotation),
+            emending: words(&citation.emending),
+            translation: translation.map(|translation| translation.text.clone()),
+            credit: translation.map(|translation| translation.credit()),
+            text: passage.and_then(|passage| passage.text.clone()),
+            facsimile: passage.and_then(|passage| passage.facsimile.clone()),
+        }
+    }
+
+    /// The passage itself and its translation, as far as they are at hand.
+    pub fn passage_text(&self, indent: usize) -> String {
+        let original = self.text.iter().map(|text| format!("Text: {text}"));
+        let translated = self.translation.iter().zip(&self.credit).map(|(text, by)| format!("[{by}] {text}"));
+        original.chain(translated).map(|line| wrapped(&line, indent)).collect()
+    }
+}
+
+impl Ground {
+    pub fn of(apparatus: &Apparatus, evidence: &Evidence) -> Self {
+        let citation = evidence.citation.as_ref().map(|citation| Cited::of(apparatus, citation));
+        Self { basis: evidence.basis, reason: words(&evidence.reason), citation }
+    }
+
+    /// `Hyde p. 221, "suos omnes" (emending "fisos omnes")`, with any reason after a colon.
+    pub fn line(&self) -> String {
+        let mut line = footing(self.basis, self.citation.as_ref().map(|cited| cited.reference.as_str()));
+        if let Some(Cited { quotation: Some(quotation), emending, .. }) = &self.citation {
+            line += &format!(", \"{quotation}\"");
+            line.extend(emending.iter().map(|found| format!(" (emending \"{found}\")")));
+        }
+        line.extend(self.reason.iter().map(|reason| format!(": {reason}")));
+        line
+    }
+}
+
+impl Support {
+    pub fn new(apparatus: &Apparatus, grounds: &Grounds, evidence: &[Evidence]) -> Self {
+        Self {
+            basis: evidence.iter().map(|evidence| evidence.basis).max(),
+            says: words(&grounds.says),
+            evidence: evidence.iter().map(|evidence| Ground::of(apparatus, evidence)).collect(),
+            notes: grounds.notes.iter().map(|note| note.text.clone()).collect(),
+            proposer: words(&grounds.proposer),
+            certainty: grounds.certainty,
+        }
+    }
+
+    /// A clause that says nothing of itself is described by the summary of its reading.
+    pub fn of_clause(apparatus: &Apparatus, clause: ClauseId) -> Self {
+        let mut support = Self::new(apparatus, &apparatus.clause(clause).grounds, apparatus.evidence(clause));
+        let reading = apparatus.entry(clause).context.reading.map(|reading| apparatus.reading(reading));
+        support.says = support.says.or_else(|| {
+            reading.map(|reading| reading.grounds.says.as_ref().unwrap_or(&reading.summary).text.clone())
+        });
+        support
+    }
+
+    pub fn of_reading(apparatus: &Apparatus, reading: ReadingId) -> Self {
+        Self::new(apparatus, &apparatus.reading(reading).grounds, apparatus.reading_evidence(reading))
+    }
+
+    pub fn of_crux(apparatus: &Apparatus, crux: CruxId) -> Self {
+        let grounds = &apparatus.crux(crux).grounds;
+        Self::new(apparatus, grounds, &grounds.evidence)
+    }
+
+    /// The evidence as indented lines, each passage shown once.
+    pub fn text(&self, depth: Depth, indent: usize) -> String {
+        let mut text = String::new();
+        let mut shown = Vec::new();
+        for ground in &self.evidence {
+            text += &wrapped(&ground.line(), indent);
+            if let (Some(cited), Depth::Passage) = (&ground.citation, depth)
+                && !shown.contains(&&cited.passage)
+            {
+                shown.push(&cited.passage);
+                text += &cited.passage_text(indent + 2);
+            }
+        }
+        text
+    }
+}
+
+impl ClauseNote {
+    pub fn of(apparatus: &Apparatus, id: ClauseId) -> Self {
+        let entry = apparatus.entry(id);
+        Self {
+            name: entry.clause.name.text.clone(),
+            kind: keyword(&entry.clause.rule).to_owned(),
+            reading: entry.context.reading.map(|reading| apparatus.reading_label(reading)),
+            location: apparatus.sources.locate(entry.clause.span),
+            support: Support::of_clause(apparatus, id),
+        }
+    }
+
+    /// A heading that names and locates the clause, then what it says and its evidence.
+    pub fn text(&self, depth: Depth, indent: usize) -> String {
+        let under = self.reading.as_ref().map_or(String::new(), |it| format!(", under the reading {it}"));
+        let mut text = wrapped(&format!("{} {}{under} ({})", self.kind, self.name, self.location), indent);
+        text.extend(self.support.says.iter().map(|says| wrapped(says, indent + 2)));
+        text + &self.support.text(depth, indent + 2)
+    }
+}
+
+/// What kind of clause this is, mostly as the file says it.
+pub fn keyword(rule: &Rule) -> &'static str {
+    match rule {
+        Rule::Players(_) => "players",
+        Rule::Param { .. } => "param",
+        Rule::Let { .. } => "let",
+        Rule::Board { .. } => "board",
+        Rule::View(_) => "view",
+        Rule::Store { .. } => "store",
+        Rule::Labels(_) => "labels",
+        Rule::Region(_) => "region",
+        Rule::Track { closed: false, .. } => "track",
+        Rule::Track { closed: true, .. } => "loop",
+        Rule::Link { .. } => "link",
+        Rule::Pieces { .. } => "pieces",
+        Rule::Mark { .. } => "mark",
+        Rule::Variable { .. } => "variable",
+        Rule::Throw(_) => "throw",
+        Rule::Turn(_) => "turn",
+        Rule::Step { .. } => "step",
+        Rule::Move { .. } => "move",
+        Rule::Option { .. } => "option",
+        Rule::Forbid(_) => "forbid",
+        Rule::Skip(_) => "skip",
+        Rule::Permit { .. } => "permit",
+        Rule::Trigger { event: crate::syntax::Event::Setup, .. } => "setup",
+        Rule::Trigger { .. } => "trigger",
+        Rule::Score(_) => "score",
+        Rule::End(_) => "end",
+    }
+}
+
+/// The conjectures that the rules rest on under these choices.
+pub fn conjectures(apparatus: &Apparatus, choices: &Choices) -> Vec<Conjecture> {
+    let Ok(rules) = apparatus.resolve(choices) else { return Vec::new() };
+    let conjecture = |guess: &Evidence| {
+        let is_among = |evidence: &[Evidence]| evidence.iter().any(|it| it.span == guess.span);
+        let readings: Vec<_> =
+            choices.readings().filter(|it| is_among(apparatus.reading_evidence(*it))).collect();
+        let stands_apart = |id: &&ClauseId| {
+            is_among(apparatus.evidence(**id))
+                && apparatus.entry(**id).context.reading.is_none_or(|it| !readings.contains(&it))
+        };
+        let clauses =
+            rules.clauses.iter().filter(stands_apart).map(|id| apparatus.clause_name(*id).to_owned());
+        Conjecture {
+            reason: words(&guess.reason).unwrap_or_default(),
+            supports: readings.iter().map(|it| apparatus.reading_label(*it)).chain(clauses).collect(),
+            location: apparatus.sources.locate(guess.span),
+        }
+    };
+    rules.conjectures().into_iter().map(conjecture).collect()
+}
+
+/// The list with which a report ends. Empty if there are no conjectures.
+pub fn conjectures_text(conjectures: &[Conjecture]) -> String {
+    let line = |it: &Conjecture| wrapped(&format!("{}: {}", abridged(&it.supports, 4), it.reason), 2);
+    match conjectures {
+        [] => String::new(),
+        _ => format!("These rules rest on conjecture:\n{}", conjectures.iter().map(line).collect::<String>()),
+    }
+}
+
+/// "a, b, c and 7 more".
+pub fn abridged(items: &[impl AsRef<str>], most: usize) -> String {
+    let shown = items.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if items.len() > most { format!("{shown} and {} more", items.len() - most) } else { shown }
+}
+
+/// A paragraph as whole lines for a terminal; lines after the first hang by two more spaces.
+pub fn wrapped(text: &str, indent: usize) -> String {
+    hanging(&" ".repeat(indent), text, indent + 2)
+}
+
+/// A paragraph that begins after `lead`, and whose later lines are indented by `indent`.
+pub fn hanging(lead: &str, text: &str, indent: usize) -> String {
+    use unicode_width::UnicodeWidthStr;
+    let (mut lines, mut column) = (lead.to_owned(), lead.width());
+    for (index, word) in printable(text).split_whitespace().enumerate() {
+        if index > 0 && column + 1 + word.width() > WIDTH {
+            lines += &format!("\n{:indent$}", "");
+            column = indent;
+        } else if index > 0 {
+            lines.push(' ');
+            column += 1;
+        }
+        lines += word;
+        column += word.width();
+    }
+    lines.trim_end().to_owned() + "\n"
+}

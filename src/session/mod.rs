@@ -1,1 +1,274 @@
-//! One game as people see it: moves by their notation, transcripts, records and examples.
+//! One game, driven by written moves and throws, with an account of what happened in it.
+
+mod refusal;
+mod result;
+
+pub use refusal::{Cause, Explanation};
+pub use result::{Ending, GameResult};
+
+use std::collections::BTreeSet;
+
+use crate::apparatus::{Apparatus, ClauseId};
+use crate::compile::{Game, Kind, PileId, Square, Throw, ThrowTable};
+use crate::engine::{self, Event, Fault, Machine, MoveInfo, Program, Prompt, State};
+use crate::syntax::{self, Rule};
+
+/// Something that came from outside the rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Act {
+    Throw {
+        table: usize,
+        throw: Throw,
+    },
+    /// `index` is its place among the legal moves.
+    Move {
+        index: usize,
+        notation: String,
+    },
+}
+
+/// A line of the account of a game. [`crate::report::transcript`] puts it into words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    Turn {
+        turn: u32,
+        player: usize,
+    },
+    Throw {
+        table: usize,
+        throw: Throw,
+    },
+    /// `among` is the number of legal moves that there were.
+    Move {
+        info: MoveInfo,
+        among: usize,
+    },
+    Capture {
+        clause: ClauseId,
+        from: Square,
+        pile: PileId,
+        count: i32,
+        to: Option<Square>,
+    },
+    Record {
+        clause: ClauseId,
+        kind: Kind,
+        value: i32,
+    },
+    /// A trigger that changed something, other than by capturing or recording.
+    Trigger(ClauseId),
+    /// A turn in which this step found no move, and none was made.
+    Pass(ClauseId),
+}
+
+/// Why a move or throw was not taken.
+#[derive(Clone, Debug)]
+pub enum Rejection {
+    /// The game is as it was.
+    Refused(Box<Explanation>),
+    /// The rules broke down. Only [`Session::rewind`] makes sense afterwards.
+    Fault(Fault),
+}
+
+impl From<Fault> for Rejection {
+    fn from(fault: Fault) -> Self {
+        Rejection::Fault(fault)
+    }
+}
+
+pub struct Session<'p> {
+    apparatus: &'p Apparatus,
+    machine: Machine<'p>,
+    prompt: Prompt,
+    legal: Vec<MoveInfo>,
+    acts: Vec<Act>,
+    entries: Vec<Entry>,
+    applied: BTreeSet<ClauseId>,
+    has_moved_this_turn: bool,
+    /// The last step of this turn that found no move.
+    idle_step: Option<ClauseId>,
+}
+
+impl<'p> Session<'p> {
+    /// Begins a game. Unless the program watches [`engine::Watch::Everything`], the entries hold only moves.
+    pub fn start(apparatus: &'p Apparatus, program: &'p Program, max_turns: u32) -> Result<Self, Fault> {
+        let mut session = Self {
+            apparatus,
+            machine: Machine::new(program, max_turns),
+            prompt: Prompt::Over,
+            legal: Vec::new(),
+            acts: Vec::new(),
+            entries: Vec::new(),
+            applied: BTreeSet::new(),
+            has_moved_this_turn: false,
+            idle_step: None,
+        };
+        let prompt = session.machine.start()?;
+        session.arrive(prompt)?;
+        Ok(session)
+    }
+
+    pub fn apparatus(&self) -> &'p Apparatus {
+        self.apparatus
+    }
+
+    pub fn game(&self) -> &'p Game {
+        self.machine.game()
+    }
+
+    /// For agents, whose choice goes to [`Session::play_nth`].
+    pub fn machine(&self) -> &Machine<'p> {
+        &self.machine
+    }
+
+    pub fn state(&self) -> &State {
+        self.machine.state()
+    }
+
+    pub fn prompt(&self) -> Prompt {
+        self.prompt
+    }
+
+    /// The table of the throw that the game is waiting for, if it is waiting for one.
+    pub fn awaited_throw(&self) -> Option<&'p ThrowTable> {
+        if let Prompt::Throw(table) = self.prompt { Some(&self.game().throws[table]) } else { None }
+    }
+
+    /// Empty unless a move is awaited.
+    pub fn legal_moves(&self) -> &[MoveInfo] {
+        &self.legal
+    }
+
+    pub fn notations(&self) -> Vec<String> {
+        self.legal.iter().map(|info| info.notation.clone()).collect()
+    }
+
+    pub fn acts(&self) -> &[Act] {
+        &self.acts
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Every clause that has had a say so far, vetoes included.
+    pub fn applied(&self) -> &BTreeSet<ClauseId> {
+        &self.applied
+    }
+
+    /// Whether the nth `expect` condition that the game was compiled with holds.
+    pub fn probe(&mut self, index: usize) -> Result<bool, Fault> {
+        self.machine.probe(index)
+    }
+
+    /// The place of a move among [`Session::legal_moves`].
+    pub fn find(&self, notation: &str) -> Option<usize> {
+        let exactly = |wanted: &str| self.legal.iter().position(|info| info.notation == wanted);
+        exactly(notation).or_else(|| exactly(&plainly_typed(notation)))
+    }
+
+    /// Plays a move as it is written.
+    pub fn play(&mut self, notation: &str) -> Result<(), Rejection> {
+        match self.find(notation) {
+            Some(index) => Ok(self.play_nth(index)?),
+            None => Err(Rejection::Refused(self.explain(notation).into())),
+        }
+    }
+
+    /// Plays one of [`Session::legal_moves`].
+    pub fn play_nth(&mut self, index: usize) -> Result<(), Fault> {
+        let among = self.legal.len();
+        let (chosen, info): (engine::Move, _) = (self.machine.moves()[index], self.legal[index].clone());
+        self.acts.push(Act::Move { index, notation: info.notation.clone() });
+        self.entries.push(Entry::Move { info, among });
+        self.has_moved_this_turn = true;
+        let prompt = self.machine.play(chosen)?;
+        self.arrive(prompt)
+    }
+
+    /// Takes a throw by its value or name.
+    pub fn throw_written(&mut self, written: &str) -> Result<(), Rejection> {
+        match self.awaited_throw().and_then(|table| table.find(written)) {
+            Some(throw) => Ok(self.throw(throw)?),
+            None => Err(Rejection::Refused(self.explain_throw(written).into())),
+        }
+    }
+
+    /// Takes a throw of [`Session::awaited_throw`]. If none is awaited, nothing happens.
+    pub fn throw(&mut self, throw: Throw) -> Result<(), Fault> {
+        let Prompt::Throw(table) = self.prompt else { return Ok(()) };
+        self.acts.push(Act::Throw { table, throw });
+        let prompt = self.machine.throw(throw)?;
+        self.arrive(prompt)
+    }
+
+    /// Goes back to where the game stood after its first `kept` acts. It is played again from the
+    /// start, so that a long game on a large board need not keep a copy of every position.
+    pub fn rewind(&mut self, kept: usize) -> Result<(), Fault> {
+        let mut fresh = Self::start(self.apparatus, self.machine.program(), self.machine.max_turns())?;
+        for act in self.acts.iter().take(kept) {
+            match act {
+                Act::Throw { throw, .. } => fresh.throw(*throw)?,
+                Act::Move { index, .. } => fresh.play_nth(*index)?,
+            }
+        }
+        *self = fresh;
+        Ok(())
+    }
+
+    fn arrive(&mut self, prompt: Prompt) -> Result<(), Fault> {
+        let since = self.entries.len();
+        for event in self.machine.drain_events().collect::<Vec<_>>() {
+            self.note(event, since);
+        }
+        if prompt == Prompt::Over {
+            self.close_turn();
+        }
+        self.prompt = prompt;
+        self.legal = if prompt == Prompt::Move { self.machine.describe_moves()? } else { Vec::new() };
+        Ok(())
+    }
+
+    fn note(&mut self, event: Event, since: usize) {
+        match event {
+            Event::TurnBegan { turn, player } => {
+                self.close_turn();
+                self.entries.push(Entry::Turn { turn, player });
+            }
+            Event::Threw { table, throw, .. } => self.entries.push(Entry::Throw { table, throw }),
+            Event::NoMove { step, .. } => self.idle_step = Some(step),
+            Event::Took { clause, from, pile, count, to } => {
+                self.supersede(clause, Entry::Capture { clause, from, pile, count, to });
+            }
+            Event::Recorded { clause, kind, value } => {
+                self.supersede(clause, Entry::Record { clause, kind, value });
+            }
+            Event::Applied(clause) => {
+                self.applied.insert(clause);
+                let is_trigger = matches!(&self.apparatus.clause(clause).rule,
+                    Rule::Trigger { event, .. } if *event != syntax::Event::Setup);
+                let mut of_this_turn =
+                    self.entries[since..].iter().rev().take_while(|it| !matches!(it, Entry::Turn { .. }));
+                if is_trigger && !of_this_turn.any(|entry| *entry == Entry::Trigger(clause)) {
+                    self.entries.push(Entry::Trigger(clause));
+                }
+            }
+        }
+    }
+
+    /// Says what a trigger did, in place of the bare news that it did something.
+    fn supersede(&mut self, clause: ClauseId, entry: Entry) {
+        self.entries.pop_if(|last| *last == Entry::Trigger(clause));
+        self.entries.push(entry);
+    }
+
+    fn close_turn(&mut self) {
+        let has_moved = std::mem::take(&mut self.has_moved_this_turn);
+        self.entries.extend(self.idle_step.take().filter(|_| !has_moved).map(Entry::Pass));
+    }
+}
+
+/// A move without what a word processor has made of its hyphens.
+fn plainly_typed(notation: &str) -> String {
+    notation.trim().replace(['‐', '‑', '‒', '–', '—', '−'], "-")
+}

@@ -1,0 +1,101 @@
+//! Why a move or a throw cannot be had.
+
+use serde::Serialize;
+
+use super::{Session, plainly_typed};
+use crate::apparatus::ClauseId;
+use crate::diagnostic::closest;
+use crate::engine::{Obstacle, Prompt};
+use crate::report::grounds::ClauseNote;
+
+/// [`crate::report::transcript::explanation_text`] lays it out for a terminal.
+#[derive(Clone, Debug, Serialize)]
+pub struct Explanation {
+    /// The move or throw, as it was written.
+    pub written: String,
+    /// One sentence, without a full stop.
+    pub reason: String,
+    /// The clauses that stand in the way, most telling first. None if no clause offers such a move.
+    pub causes: Vec<Cause>,
+    /// Something allowed that is written much like it.
+    pub suggestion: Option<String>,
+    /// The moves or throws that there are instead.
+    pub allowed: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Cause {
+    #[serde(skip)]
+    pub id: ClauseId,
+    #[serde(flatten)]
+    pub clause: ClauseNote,
+}
+
+impl Session<'_> {
+    /// Every clause that rules out a move written so, vetoes first.
+    pub fn obstacles(&mut self, notation: &str) -> Vec<(Obstacle, ClauseId)> {
+        let plain = plainly_typed(notation);
+        // `a-b/2` is refused for whatever refuses a second `a-b`.
+        let stem = plain.rsplit_once('/').map_or(plain.as_str(), |(stem, _)| stem);
+        let refusals = if self.prompt == Prompt::Move { self.machine.refusals() } else { Vec::new() };
+        let mut found = Vec::new();
+        for refusal in refusals.iter().filter(|it| [&plain, stem].contains(&it.refused.notation.as_str())) {
+            if !found.contains(&(refusal.obstacle, refusal.clause)) {
+                found.push((refusal.obstacle, refusal.clause));
+            }
+        }
+        found
+    }
+
+    /// Why this is not among the legal moves.
+    pub fn explain(&mut self, notation: &str) -> Explanation {
+        let mut obstacles = self.obstacles(notation);
+        let foremost = obstacles.first().copied();
+        obstacles.retain(|(obstacle, _)| Some(*obstacle) == foremost.map(|(first, _)| first));
+        let reason = match (self.prompt, foremost) {
+            (Prompt::Over, _) => format!("`{notation}` cannot be played, because the game is over"),
+            (Prompt::Throw(_), _) => {
+                format!("`{notation}` cannot be played yet: {} must throw", self.mover())
+            }
+            (Prompt::Move, None) => format!("no clause offers {} the move `{notation}` here", self.mover()),
+            (Prompt::Move, Some((obstacle, clause))) => {
+                let name = self.apparatus.clause_name(clause);
+                match obstacle {
+                    Obstacle::Veto => format!("`{notation}` is forbidden by `{name}`"),
+                    Obstacle::ClosedLink => {
+                        format!("`{notation}` needs the link `{name}`, which is closed to it")
+                    }
+                    Obstacle::Condition => format!("`{notation}` does not meet the conditions of `{name}`"),
+                }
+            }
+        };
+        let cause = |(_, id)| Cause { id, clause: ClauseNote::of(self.apparatus, id) };
+        explanation(notation, reason, obstacles.into_iter().map(cause).collect(), self.notations())
+    }
+
+    pub(super) fn explain_throw(&self, written: &str) -> Explanation {
+        let Some(table) = self.awaited_throw() else {
+            let reason = match self.prompt {
+                Prompt::Over => format!("`{written}` cannot be thrown, because the game is over"),
+                _ => format!("`{written}` cannot be thrown yet: {} must move", self.mover()),
+            };
+            return explanation(written, reason, Vec::new(), self.notations());
+        };
+        let values = table.outcomes.iter().map(|(throw, _)| table.write(*throw));
+        let names = table.outcomes.iter().filter_map(|(throw, _)| table.called(*throw)).map(str::to_owned);
+        let cause = Cause { id: table.clause, clause: ClauseNote::of(self.apparatus, table.clause) };
+        let reason = format!("`{written}` is not a throw of `{}`", table.name);
+        explanation(written, reason, vec![cause], values.chain(names).collect())
+    }
+
+    /// The name of the player whose turn it is.
+    pub fn mover(&self) -> &str {
+        &self.game().players[self.state().mover()]
+    }
+}
+
+fn explanation(written: &str, reason: String, causes: Vec<Cause>, allowed: Vec<String>) -> Explanation {
+    let suggestion = closest(written, allowed.iter().map(String::as_str)).filter(|_| causes.is_empty());
+    let suggestion = suggestion.map(str::to_owned);
+    Explanation { written: written.to_owned(), reason, causes, suggestion, allowed }
+}

@@ -1,0 +1,72 @@
+//! How a game has come out, or how it stands.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::Session;
+use crate::apparatus::ClauseId;
+use crate::compile::Verdict;
+use crate::engine::{Fault, Status};
+use crate::report::grounds::brief;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct GameResult {
+    /// `finished`, `unfinished`, `stalled` or `capped`.
+    pub status: &'static str,
+    pub winner: Option<String>,
+    pub draw: bool,
+    /// By player; none in a game that declares no score.
+    pub scores: Option<Map<String, Value>>,
+    /// What the rules have recorded: numbers where they read as numbers, otherwise names.
+    pub record: Vec<Value>,
+    pub turns: u32,
+    pub moves: u64,
+    pub ending: Option<Ending>,
+}
+
+/// The clause that ended a game.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Ending {
+    #[serde(skip)]
+    pub id: ClauseId,
+    pub clause: String,
+    pub source: String,
+}
+
+impl Session<'_> {
+    pub fn result(&mut self) -> Result<GameResult, Fault> {
+        let (game, apparatus) = (self.game(), self.apparatus);
+        let score = |(player, name): (usize, &String)| Ok((name.clone(), self.machine.score(player)?.into()));
+        let scores = game.has_score().then(|| game.players.iter().enumerate().map(score).collect());
+        let scores = scores.transpose()?;
+        let (status, end) = match self.state().status() {
+            Status::Playing => ("unfinished", None),
+            Status::Stalled => ("stalled", None),
+            Status::Capped => ("capped", None),
+            Status::Finished { verdict, clause } => ("finished", Some((verdict, clause))),
+        };
+        let number_or_name = |text: String| text.parse::<i64>().map_or(Value::String(text), Value::from);
+        Ok(GameResult {
+            status,
+            winner: match end {
+                Some((Verdict::Winner(player), _)) => Some(game.players[player].clone()),
+                _ => None,
+            },
+            draw: matches!(end, Some((Verdict::Draw, _))),
+            scores,
+            record: self.written_record().into_iter().map(number_or_name).collect(),
+            turns: self.state().turn(),
+            moves: self.state().moves_played(),
+            ending: end.map(|(_, id)| Ending {
+                id,
+                clause: apparatus.clause_name(id).to_owned(),
+                source: brief(apparatus, apparatus.evidence(id)),
+            }),
+        })
+    }
+
+    /// What the rules have recorded, as they would write it.
+    pub fn written_record(&self) -> Vec<String> {
+        self.state().record().iter().map(|(kind, value)| self.game().write(*kind, *value)).collect()
+    }
+}
