@@ -1,0 +1,73 @@
+//! The key below a board.
+
+use super::arrows::{draw_head, draw_number};
+use super::canvas::{BOARD, Canvas, FAINT, Font, INK, Pen, Point, RUBRIC, at};
+use super::pieces::{Stack, draw_man, mark_sign};
+use crate::compile::{Game, PileId};
+
+const FONT: Font = Font::new(12.0, INK).starting();
+const NARROWEST: f64 = 320.0;
+const REGION_TINTS: [&str; 3] = ["#e3cf9f", "#cfdcc6", "#d3d9e6"];
+
+pub(super) enum Sample {
+    Arrow(Pen),
+    Number(usize),
+    Man(PileId),
+    Mark(usize),
+    Region(usize),
+}
+
+pub(super) struct Entry {
+    pub sample: Sample,
+    pub text: String,
+}
+
+pub(super) fn region_tint(region: usize) -> &'static str {
+    REGION_TINTS[region % REGION_TINTS.len()]
+}
+
+/// A star, with more points for each further region.
+pub(super) fn draw_region_sign(canvas: &mut Canvas, centre: Point, region: usize) {
+    let corners = 2 * (4 + region % 5);
+    let corner = |index: usize| {
+        centre
+            + Point::on_dial(index as f64 / corners as f64) * if index.is_multiple_of(2) { 5.0 } else { 2.0 }
+    };
+    let pen = if region.is_multiple_of(2) { Pen::solid(FAINT) } else { Pen::line(FAINT, 0.8).filled(BOARD) };
+    canvas.polygon(&(0..corners).map(corner).collect::<Vec<_>>(), pen);
+}
+
+pub(super) fn draw(canvas: &mut Canvas, game: &Game, entries: &[Entry]) {
+    let (least, most) = canvas.bounds();
+    let right = most.x.max(least.x + NARROWEST);
+    let mut pen_at = at(least.x, most.y + 20.0);
+    for Entry { sample, text } in entries {
+        let sample_width = if matches!(sample, Sample::Arrow(_)) { 36.0 } else { 18.0 };
+        let text = FONT.fitted(text, NARROWEST);
+        let width = sample_width + 5.0 + FONT.width_of(&text);
+        if pen_at.x > least.x && pen_at.x + width > right {
+            pen_at = at(least.x, pen_at.y + 23.0);
+        }
+        let centre = pen_at + at(sample_width / 2.0, 0.0);
+        match *sample {
+            Sample::Arrow(pen) => {
+                canvas.line(&[pen_at, pen_at + at(sample_width - 8.0, 0.0)], pen);
+                draw_head(canvas, pen_at + at(sample_width, 0.0), at(1.0, 0.0), pen);
+            }
+            Sample::Number(number) => draw_number(canvas, centre, number),
+            Sample::Man(pile) => draw_man(canvas, game, centre, 8.0, Stack { pile, count: 1, marks: 0 }),
+            Sample::Mark(bit) => canvas.text(centre, &mark_sign(bit), Font::new(13.0, RUBRIC).bold(true)),
+            Sample::Region(region) => {
+                canvas.rectangle(
+                    centre,
+                    at(16.0, 16.0),
+                    0.0,
+                    Pen::line(FAINT, 0.8).filled(region_tint(region)),
+                );
+                draw_region_sign(canvas, centre, region);
+            }
+        }
+        canvas.text(pen_at + at(sample_width + 5.0, 0.0), &text, FONT);
+        pen_at.x += width + 14.0;
+    }
+}
