@@ -62,6 +62,9 @@ const NAMING_LINES: &[&str] = &[
     "throw",
 ];
 
+/// How many tokens of such a line are searched for a `when`, after which come values.
+const LONGEST_NAMING: usize = 100;
+
 /// Marks brackets without a partner as faulty, so that they do not swallow the lines after them.
 pub fn match_brackets(tokens: &mut [Token], diagnostics: &mut Vec<Diagnostic>) {
     let mut open: Vec<usize> = Vec::new();
@@ -156,7 +159,7 @@ fn is_unfinished(tokens: &[Token], statement: &[usize]) -> bool {
         return false;
     }
     let before = from_end(1);
-    let has_condition = || statement.iter().any(|index| tokens[*index].is_word(&["when"]));
+    let has_condition = || statement.iter().take(LONGEST_NAMING).any(|index| tokens[*index].is_word(&["when"]));
     if tokens[*first].is_word(NAMING_LINES) && !has_condition() {
         let after_name = before.is_some_and(|word| !word.is_sign(&["=", "."]));
         return last.is_word(&["or", "from"]) && after_name && statement.len() > 2;

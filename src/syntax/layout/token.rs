@@ -3,7 +3,7 @@
 use super::characters::{is_blank, is_dash, is_invisible, is_line_break, is_name_letter, straighten};
 use super::quotes::{is_quote, string_length, string_value};
 use crate::diagnostic::{Diagnostic, FileId, Span};
-use crate::syntax::limits::MOST_FAULTS;
+use crate::syntax::limits::{MOST_FAULTS, MOST_TOKENS, too_long};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -64,6 +64,10 @@ pub fn scan(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<
         let Some(first) = rest.chars().next() else { break };
         let (kind, length) = next_token(first, rest, notations.expected);
         let (written, span) = (&rest[..length], Span::new(file, at..at + length));
+        if tokens.len() == MOST_TOKENS {
+            diagnostics.push(too_long(span));
+            return Vec::new();
+        }
         if kind == TokenKind::Faulty {
             diagnostics.push(unclosed_string(span));
             unclosed += 1;

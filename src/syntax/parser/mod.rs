@@ -11,7 +11,7 @@ mod statements;
 use super::faults;
 use super::grammar::{Node, Rule as R, match_line};
 use super::layout::{self, Line, TokenKind};
-use super::limits::{MOST_FAULTS, MOST_IFS_IN_A_LINE, too_deep};
+use super::limits::{LONGEST_STATEMENT, MOST_FAULTS, MOST_IFS_IN_A_LINE, statement_too_long, too_deep};
 use super::{Expr, File, Name};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
@@ -64,6 +64,8 @@ type Parsed<T> = Result<T, Reported>;
 #[derive(Default)]
 struct Parser {
     faults: Vec<Diagnostic>,
+    /// Leaves out faults of layout, which are all found before the first line is read.
+    faulty_lines: usize,
     unread: Vec<Name>,
 }
 
@@ -75,14 +77,19 @@ impl Parser {
 
     fn report(&mut self, fault: Diagnostic) -> Reported {
         self.faults.push(fault);
+        self.faulty_lines += 1;
         Reported
     }
 
     /// Matches a line against what its block may hold.
     fn read(&mut self, block: R, line: &Line) -> Parsed<Node> {
         let is_faulty = line.tokens.iter().any(|token| token.kind == TokenKind::Faulty);
-        if is_faulty || self.faults.len() > MOST_FAULTS {
+        if is_faulty || self.faulty_lines > MOST_FAULTS {
             return Err(Reported);
+        }
+        let code = line.tokens.iter().filter(|token| token.kind != TokenKind::String);
+        if code.map(|token| token.text.len()).sum::<usize>() > LONGEST_STATEMENT {
+            return Err(self.report(statement_too_long(line.tokens[0].span)));
         }
         let mut ifs = line.tokens.iter().filter(|token| token.is_word(&["if"]));
         if let Some(excess) = ifs.nth(MOST_IFS_IN_A_LINE) {

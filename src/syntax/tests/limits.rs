@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-const MANY: usize = 5_000;
+const MANY: usize = 3_000;
 
 fn codes(declarations: &str) -> Vec<&'static str> {
     parsed(&game(declarations)).1.iter().map(|fault| fault.code).collect()
@@ -46,6 +46,12 @@ fn what_is_merely_long_is_accepted() {
     sound(&game(&format!("let x = {}a", "count(my men on a) > 1 or ".repeat(100))));
     sound(&game(&format!("let x = {}1{}", "f(".repeat(32), ")".repeat(32))));
     sound(&game("let x = 2147483647"));
+}
+
+#[test]
+fn an_enormous_file_is_refused() {
+    assert_eq!(codes(&"view same\n".repeat(200_000)), ["limit"]);
+    assert_eq!(codes(&format!("let x = [{}1]", "1, ".repeat(30_000))), ["limit"]);
 }
 
 #[test]
