@@ -51,7 +51,7 @@ end
 local function definitions(text)
   go(text)
   return vim.tbl_map(function(item)
-    return vim.fn.fnamemodify(item.filename, ":t") .. ": " .. item.text:sub(item.col)
+    return vim.fn.fnamemodify(item.filename, ":t") .. ": " .. vim.trim(item.text:sub(item.col))
   end, vim.lsp.util.locations_to_items(ask("definition"), "utf-16"))
 end
 
