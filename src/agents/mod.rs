@@ -14,6 +14,7 @@ use std::str::FromStr;
 pub use chance::{Chance, ThrowStream};
 pub use standing::leader;
 
+use crate::compile::{Throw, ThrowTable};
 use crate::diagnostic::did_you_mean;
 use crate::engine::{Fault, Machine, Prompt};
 
@@ -149,6 +150,11 @@ impl<'p> Players<'p> {
         self.agents[machine.state().mover()].choose(machine)
     }
 
+    #[inline]
+    pub fn throw(&mut self, table: &ThrowTable) -> Throw {
+        self.throws.throw(table)
+    }
+
     /// Makes the throw or the move that the machine is asking for.
     #[inline(always)]
     pub fn answer(&mut self, machine: &mut Machine<'p>, prompt: Prompt) -> Result<Prompt, Fault> {
@@ -157,7 +163,7 @@ impl<'p> Players<'p> {
                 let index = self.choose(machine)?;
                 machine.play(machine.moves()[index])
             }
-            Prompt::Throw(table) => machine.throw(self.throws.throw(&machine.game().throws[table])),
+            Prompt::Throw(table) => machine.throw(self.throw(&machine.game().throws[table])),
             Prompt::Over => Ok(Prompt::Over),
         }
     }

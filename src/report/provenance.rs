@@ -1,1 +1,172 @@
-//! To come.
+//! What a report rests on: enough to cite it and to run it again.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+use sha2::{Digest, Sha256};
+
+use crate::agents::AgentSpec;
+use crate::apparatus::{Apparatus, Choices, ParamValue};
+use crate::compile::Game;
+
+/// The version of the layout of JSON reports.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// Options that take a value and change no result.
+const INCIDENTAL_OPTIONS: [&str; 3] = ["--threads", "--save-example", "--svg"];
+
+/// The header of every JSON report; `#[serde(flatten)]` it in. It holds no clock and no thread count.
+#[derive(Clone, Debug, Serialize)]
+pub struct Provenance {
+    pub format_version: u32,
+    /// That of ludus.
+    pub version: &'static str,
+    /// What followed `ludus` on the command line.
+    pub arguments: Vec<String>,
+    #[serde(flatten)]
+    pub rules: RuleSet,
+    #[serde(flatten)]
+    pub play: Option<Play>,
+    pub files: Vec<FileHash>,
+}
+
+/// A file and all that was chosen in it, defaults included.
+#[derive(Clone, Debug, Serialize)]
+pub struct RuleSet {
+    pub file: String,
+    pub title: String,
+    #[serde(serialize_with = "as_map")]
+    pub choices: Vec<(String, String)>,
+    #[serde(serialize_with = "as_map")]
+    pub params: Vec<(String, ParamValue)>,
+    pub conjectures: Vec<Conjecture>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Play {
+    pub agents: Vec<AgentSpec>,
+    pub seed: u64,
+    pub max_turns: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Conjecture {
+    pub reason: String,
+    pub file: String,
+    pub line: usize,
+}
+
+/// The hash is that of the decoded text, so line ends and encodings do not change it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct FileHash {
+    pub path: String,
+    pub sha256: String,
+}
+
+impl Provenance {
+    pub fn new(apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
+        let arguments = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned());
+        let provenance = Self {
+            format_version: FORMAT_VERSION,
+            version: env!("CARGO_PKG_VERSION"),
+            arguments: without_incidentals(arguments),
+            rules: RuleSet::new(apparatus, choices, game),
+            play: None,
+            files: Vec::new(),
+        };
+        provenance.with_files_of(apparatus)
+    }
+
+    /// For a report that rests on games played by agents.
+    pub fn with_play(self, agents: &[AgentSpec], seed: u64, max_turns: u32) -> Self {
+        Self { play: Some(Play { agents: agents.to_vec(), seed, max_turns }), ..self }
+    }
+
+    /// For a report that rests on a further game.
+    pub fn with_files_of(mut self, apparatus: &Apparatus) -> Self {
+        for file in apparatus.sources.files() {
+            let hash = FileHash { path: file.name(), sha256: sha256(&file.text) };
+            if !self.files.contains(&hash) {
+                self.files.push(hash);
+            }
+        }
+        self
+    }
+}
+
+impl RuleSet {
+    pub fn new(apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
+        let evidence = apparatus.resolve(choices).map(|rules| rules.conjectures()).unwrap_or_default();
+        let conjectures = evidence.into_iter().map(|evidence| {
+            let place = apparatus.sources.locate(evidence.span);
+            let reason = evidence.reason.as_ref().map(|it| it.text.clone()).unwrap_or_default();
+            Conjecture { reason, file: place.file, line: place.line }
+        });
+        let names = choices
+            .readings()
+            .map(|id| (apparatus.crux(id.crux).name.text.clone(), apparatus.reading(id).name.text.clone()));
+        Self {
+            file: apparatus.file_name(),
+            title: apparatus.title().to_owned(),
+            choices: names.collect(),
+            params: game.params.clone(),
+            conjectures: conjectures.collect(),
+        }
+    }
+}
+
+/// The closing list of a text report. Writes nothing if there are none.
+pub fn write_conjectures(out: &mut dyn Write, conjectures: &[Conjecture]) -> io::Result<()> {
+    if !conjectures.is_empty() {
+        writeln!(out, "\nConjectures that this rests on:")?;
+    }
+    conjectures.iter().try_for_each(|it| {
+        super::figures::write_wrapped(out, "  - ", &format!("{} ({}:{})", it.reason, it.file, it.line))
+    })
+}
+
+/// The file, `--choose` and `--set` that name these rules on a command line.
+pub fn command_words(apparatus: &Apparatus, choices: &Choices) -> String {
+    let chosen = apparatus.departures(choices).map(|id| format!(" --choose {}", apparatus.reading_label(id)));
+    let set = choices.params.iter().map(|(name, value)| format!(" --set {name}={value}"));
+    let file = apparatus.file_name();
+    let is_plain = file.chars().all(|it| it.is_alphanumeric() || "/.-_:".contains(it));
+    let file = if is_plain { file } else { format!("\"{file}\"") };
+    std::iter::once(file).chain(chosen).chain(set).collect()
+}
+
+pub fn sha256(text: &str) -> String {
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Writes pairs as a JSON object, in their order.
+pub fn as_map<S: Serializer, T: Serialize>(pairs: &[(String, T)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}
+
+fn without_incidentals(mut arguments: impl Iterator<Item = String>) -> Vec<String> {
+    let mut kept = Vec::new();
+    while let Some(argument) = arguments.next() {
+        let option = argument.split('=').next().unwrap_or_default();
+        if !INCIDENTAL_OPTIONS.contains(&option) {
+            kept.push(argument);
+        } else if option == argument {
+            arguments.next();
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn leaves_out_what_changes_no_result() {
+        let arguments = "compare --threads 2 a.lud --svg=x --set n=1".split(' ').map(String::from);
+        assert_eq!(super::without_incidentals(arguments), ["compare", "a.lud", "--set", "n=1"]);
+    }
+
+    #[test]
+    fn hashes_as_other_tools_do() {
+        assert!(super::sha256("abc").starts_with("ba7816bf8f01cfea414140de5dae2223"));
+    }
+}

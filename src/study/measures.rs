@@ -1,1 +1,253 @@
-//! To come.
+//! What can be measured in a game, and the playing of one game to measure it.
+
+use super::parallel::GameFault;
+use super::statistics::{Observation, Scale};
+use crate::agents::{AgentSpec, Players, leader};
+use crate::apparatus::{Apparatus, ClauseId};
+use crate::compile::{Game, Verdict};
+use crate::diagnostic::did_you_mean;
+use crate::engine::{Event, Fault, Machine, Prompt, Status, Watch};
+use crate::syntax::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    Turns,
+    Moves,
+    FirstPlayerWins,
+    Draws,
+    Stalled,
+    Capped,
+    Finished,
+    Choices,
+    Captures,
+    LeadChanges,
+    Skill,
+    /// One of [`Apparatus::measures`].
+    Declared(usize),
+    /// The share of games that this clause ends.
+    Ending(ClauseId),
+}
+
+/// Each with its name and what it counts.
+pub const BUILT_IN: [(Measure, &str, &str); 11] = [
+    (Measure::Turns, "turns", "turns in a finished game"),
+    (Measure::Moves, "moves", "moves in a finished game"),
+    (Measure::FirstPlayerWins, "first-player-wins", "finished games won by the first player"),
+    (Measure::Draws, "draws", "games drawn"),
+    (Measure::Stalled, "stalled", "games left with no move and no rule"),
+    (Measure::Capped, "capped", "games stopped by the turn limit"),
+    (Measure::Finished, "finished", "games ended by the rules"),
+    (Measure::Choices, "choices", "legal moves at each move"),
+    (Measure::Captures, "captures", "pieces taken in a game"),
+    (Measure::LeadChanges, "lead-changes", "changes of lead in a game"),
+    (Measure::Skill, "skill", "games that search wins against random play"),
+];
+
+impl Measure {
+    /// A measure that the file declares, or one that is built in.
+    pub fn find(apparatus: &Apparatus, name: &str) -> Result<Self, String> {
+        let declared = (0..apparatus.measures.len()).map(Self::Declared);
+        let known: Vec<_> =
+            declared.chain(BUILT_IN.map(|it| it.0)).map(|it| (it, it.name(apparatus))).collect();
+        known.iter().find(|(_, known)| known == name).map(|(measure, _)| *measure).ok_or_else(|| {
+            let names: Vec<_> = known.iter().map(|(_, name)| name.as_str()).collect();
+            let help = did_you_mean(name, names.iter().copied())
+                .unwrap_or_else(|| format!("The measures are: {}.", names.join(", ")));
+            format!("there is no measure called `{name}`. {help}")
+        })
+    }
+
+    /// Those that cost nothing to take, and then the endings.
+    pub fn basic(apparatus: &Apparatus, game: &Game) -> Vec<Self> {
+        let free =
+            BUILT_IN.into_iter().map(|it| it.0).filter(|it| !matches!(it, Self::LeadChanges | Self::Skill));
+        let endings = game.clauses.iter().filter(|id| matches!(apparatus.clause(**id).rule, Rule::End(_)));
+        free.chain(endings.map(|id| Self::Ending(*id))).collect()
+    }
+
+    /// Those that slow play a little: changes of lead, and the file's own.
+    pub fn further(apparatus: &Apparatus) -> impl Iterator<Item = Self> + use<> {
+        [Self::LeadChanges].into_iter().chain((0..apparatus.measures.len()).map(Self::Declared))
+    }
+
+    pub fn name(self, apparatus: &Apparatus) -> String {
+        match self {
+            Self::Declared(index) => apparatus.measures[index].name.text.clone(),
+            Self::Ending(clause) => format!("ended by {}", apparatus.clause_name(clause)),
+            _ => BUILT_IN.iter().filter(|it| it.0 == self).map(|it| it.1).collect(),
+        }
+    }
+
+    pub fn description(self, apparatus: &Apparatus) -> String {
+        match self {
+            Self::Declared(index) => apparatus.measures[index].description.text.clone(),
+            Self::Ending(_) => "games ended by this clause".to_owned(),
+            _ => BUILT_IN.iter().filter(|it| it.0 == self).map(|it| it.2).collect(),
+        }
+    }
+
+    pub fn scale(self) -> Scale {
+        match self {
+            Self::Turns | Self::Moves | Self::Choices | Self::Captures => Scale::Amount,
+            Self::LeadChanges | Self::Declared(_) => Scale::Amount,
+            _ => Scale::Share,
+        }
+    }
+
+    /// How closely a program must watch for all of these.
+    pub fn watch(measures: &[Self]) -> Watch {
+        let has_declared = measures.iter().any(|it| matches!(it, Self::Declared(_)));
+        if has_declared { Watch::Measures } else { Watch::Nothing }
+    }
+}
+
+/// Plays one game after another, and answers for the last.
+pub struct Observer<'p> {
+    machine: Machine<'p>,
+    players: Players<'p>,
+    seats: Vec<AgentSpec>,
+    seed: u64,
+    follows_lead: bool,
+    /// How often each clause applied, by its id; empty unless asked for.
+    applied: Vec<u64>,
+    choices: u64,
+    lead_changes: u64,
+    fingerprint: u64,
+}
+
+impl<'p> Observer<'p> {
+    pub fn new(machine: Machine<'p>, seats: &[AgentSpec], seed: u64, measures: &[Measure]) -> Self {
+        Self {
+            machine,
+            players: Players::new(seats, seed),
+            seats: seats.to_vec(),
+            seed,
+            follows_lead: measures.contains(&Measure::LeadChanges),
+            applied: Vec::new(),
+            choices: 0,
+            lead_changes: 0,
+            fingerprint: 0,
+        }
+    }
+
+    /// For a program that watches everything.
+    pub fn counting_clauses(self, clause_count: usize) -> Self {
+        Self { applied: vec![0; clause_count], ..self }
+    }
+
+    pub fn play(&mut self, game_number: u64) -> Result<(), GameFault> {
+        self.players.begin(game_number);
+        let is_plain = !self.follows_lead && self.applied.is_empty();
+        let played = if is_plain { self.run(|_, _| Ok(())) } else { self.run_attentively() };
+        played.map_err(|fault| GameFault {
+            fault,
+            seed: self.seed,
+            game_number,
+            agents: self.seats.clone(),
+            rule_set: 0,
+        })
+    }
+
+    /// `look` is called at the start and after each throw and move.
+    #[inline(always)]
+    fn run(&mut self, mut look: impl FnMut(&mut Self, Prompt) -> Result<(), Fault>) -> Result<(), Fault> {
+        let tables = &self.machine.game().throws;
+        let (mut choices, mut fingerprint) = (0, 0_u64);
+        let mut note =
+            |act: u64| fingerprint = (fingerprint.rotate_left(23) ^ !act).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let mut prompt = self.machine.start()?;
+        loop {
+            look(self, prompt)?;
+            prompt = match prompt {
+                Prompt::Move => {
+                    let index = self.players.choose(&self.machine)?;
+                    choices += self.machine.moves().len() as u64;
+                    note(index as u64);
+                    self.machine.play(self.machine.moves()[index])?
+                }
+                Prompt::Throw(table) => {
+                    let throw = self.players.throw(&tables[table]);
+                    note((throw.value as u64) << 1 | u64::from(throw.again));
+                    self.machine.throw(throw)?
+                }
+                Prompt::Over => break,
+            };
+        }
+        (self.choices, self.fingerprint) = (choices, fingerprint);
+        Ok(())
+    }
+
+    fn run_attentively(&mut self) -> Result<(), Fault> {
+        self.applied.fill(0);
+        self.lead_changes = 0;
+        let (mut last_turn, mut last_leader) = (0, None);
+        self.run(|this, prompt| {
+            for event in this.machine.drain_events() {
+                if let Event::Applied(clause) = event {
+                    this.applied[clause.0 as usize] += 1;
+                }
+            }
+            let turn = this.machine.state().turn();
+            if this.follows_lead
+                && (std::mem::replace(&mut last_turn, turn) != turn || prompt == Prompt::Over)
+                && let Some(leader) = leader(&mut this.machine)?
+            {
+                this.lead_changes += u64::from(last_leader.replace(leader).is_some_and(|it| it != leader));
+            }
+            Ok(())
+        })
+    }
+
+    pub fn status(&self) -> Status {
+        self.machine.state().status()
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        if let Status::Finished { verdict, .. } = self.status() { Some(verdict) } else { None }
+    }
+
+    pub fn moves_played(&self) -> u64 {
+        self.machine.state().moves_played()
+    }
+
+    /// Equal for games with the same throws and moves.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    pub fn applied(&self) -> &[u64] {
+        &self.applied
+    }
+
+    #[inline]
+    pub fn observe(&self, measure: Measure) -> Observation {
+        let (state, verdict) = (self.machine.state(), self.verdict());
+        let each_game = |amount: u64| Observation { amount: amount as i64, units: 1 };
+        let whether = |holds: bool| each_game(u64::from(holds));
+        let if_finished = |observation| if verdict.is_some() { observation } else { Observation::default() };
+        match measure {
+            Measure::Turns => if_finished(each_game(state.turn().into())),
+            Measure::Moves => if_finished(each_game(state.moves_played())),
+            Measure::FirstPlayerWins => if_finished(whether(verdict == Some(Verdict::Winner(0)))),
+            Measure::Draws => whether(verdict == Some(Verdict::Draw)),
+            Measure::Stalled => whether(state.status() == Status::Stalled),
+            Measure::Capped => whether(state.status() == Status::Capped),
+            Measure::Finished => whether(verdict.is_some()),
+            Measure::Choices => {
+                Observation { amount: self.choices as i64, units: state.moves_played() as i64 }
+            }
+            Measure::Captures => each_game(state.captured()),
+            Measure::LeadChanges => each_game(self.lead_changes),
+            // It has games of its own.
+            Measure::Skill => Observation::default(),
+            Measure::Declared(index) => {
+                let total = self.machine.tallies()[index];
+                let is_ratio = self.machine.game().measure_is_ratio[index];
+                Observation { amount: total.added, units: if is_ratio { total.per } else { 1 } }
+            }
+            Measure::Ending(ending) => {
+                whether(matches!(state.status(), Status::Finished { clause, .. } if clause == ending))
+            }
+        }
+    }
+}

@@ -4,6 +4,7 @@ pub mod check;
 pub mod claims;
 pub mod compare;
 pub mod measures;
+pub mod parallel;
 pub mod parting;
 pub mod perft;
 pub mod reproduce;

@@ -1,1 +1,246 @@
-//! To come.
+//! Many games under one set of rules.
+
+use std::sync::Arc;
+
+use indicatif::ProgressBar;
+
+use super::measures::{Measure, Observer};
+use super::parallel::{GameFault, share_games};
+use super::statistics::{Estimate, Observation, Sample};
+use crate::agents::AgentSpec;
+use crate::apparatus::{Apparatus, ClauseId};
+use crate::compile::{Game, Verdict};
+use crate::engine::{Machine, Program, Status, Watch};
+
+pub const DEFAULT_SEED: u64 = 1;
+
+/// Which games to play, and what to look for in them.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// They are numbered from 1.
+    pub games: u64,
+    pub seed: u64,
+    /// One for each seat; see [`AgentSpec::for_seats`].
+    pub agents: Vec<AgentSpec>,
+    pub max_turns: u32,
+    /// Measures wanted besides [`Measure::basic`], which are always taken.
+    pub measures: Vec<Measure>,
+    /// Whether to count how often each clause applies, which is several times slower.
+    pub counts_clauses: bool,
+    pub skill: SkillTrial,
+}
+
+/// The games of search against random play that [`Measure::Skill`] rests on.
+#[derive(Clone, Copy, Debug, clap::Args, serde::Serialize)]
+pub struct SkillTrial {
+    /// How many games measure skill
+    #[arg(id = "skill-games", long, value_name = "N", default_value_t = Self::default().games, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    pub games: u64,
+    /// How many iterations the search has for each move in them
+    #[arg(id = "skill-iterations", long, value_name = "N", default_value_t = Self::default().iterations, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    pub iterations: u32,
+}
+
+impl Default for SkillTrial {
+    fn default() -> Self {
+        Self { games: 40, iterations: 50 }
+    }
+}
+
+impl Plan {
+    pub fn new(games: u64, seed: u64, agents: Vec<AgentSpec>, max_turns: u32) -> Self {
+        let skill = SkillTrial::default();
+        Self { games, seed, agents, max_turns, measures: Vec::new(), counts_clauses: false, skill }
+    }
+
+    /// The trial of skill, if it is to be played.
+    pub fn skill_trial(&self) -> Option<SkillTrial> {
+        self.measures.contains(&Measure::Skill).then_some(self.skill)
+    }
+
+    /// For a progress bar.
+    pub fn games_in_all(&self) -> u64 {
+        self.games + self.skill_trial().map_or(0, |trial| trial.games)
+    }
+}
+
+/// How often one clause applied.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClauseUse {
+    pub times: u64,
+    pub games: u64,
+}
+
+/// What the games came to.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub games: u64,
+    /// By player.
+    pub wins: Vec<u64>,
+    /// In all games together.
+    pub moves: u64,
+    pub samples: Vec<(Measure, Sample)>,
+    /// The numbers of the first games that stalled and were capped.
+    pub first_stalled: Option<u64>,
+    pub first_capped: Option<u64>,
+    /// By clause id; empty unless the plan asked.
+    clauses: Vec<ClauseUse>,
+    /// The least and the greatest.
+    fingerprints: (u64, u64),
+}
+
+impl Summary {
+    pub fn sample(&self, measure: Measure) -> Option<&Sample> {
+        self.samples.iter().find(|(known, _)| *known == measure).map(|(_, sample)| sample)
+    }
+
+    /// None if it was not taken, or if no game had anything to measure.
+    pub fn estimate(&self, measure: Measure) -> Option<Estimate> {
+        self.sample(measure)?.estimate()
+    }
+
+    /// How many games a share counts: `count(Measure::Stalled)`.
+    pub fn count(&self, measure: Measure) -> u64 {
+        self.sample(measure).map_or(0, Sample::total)
+    }
+
+    pub fn clause_use(&self, clause: ClauseId) -> Option<ClauseUse> {
+        self.clauses.get(clause.0 as usize).copied()
+    }
+
+    /// Whether several games were played and all had the same throws and moves, so that they
+    /// say no more than one would.
+    pub fn is_one_game(&self) -> bool {
+        self.games > 1 && self.fingerprints.0 == self.fingerprints.1
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, game_number: u64, observer: &Observer) {
+        self.games += 1;
+        self.moves += observer.moves_played();
+        match observer.status() {
+            Status::Finished { verdict: Verdict::Winner(player), .. } => self.wins[player] += 1,
+            Status::Stalled => self.first_stalled = self.first_stalled.or(Some(game_number)),
+            Status::Capped => self.first_capped = self.first_capped.or(Some(game_number)),
+            _ => {}
+        }
+        for (measure, sample) in &mut self.samples {
+            sample.add(observer.observe(*measure));
+        }
+        for (total, times) in self.clauses.iter_mut().zip(observer.applied()) {
+            total.times += times;
+            total.games += u64::from(*times > 0);
+        }
+        self.note_fingerprints((observer.fingerprint(), observer.fingerprint()));
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.games += other.games;
+        self.moves += other.moves;
+        self.wins.iter_mut().zip(&other.wins).for_each(|(wins, more)| *wins += more);
+        self.first_stalled = self.first_stalled.into_iter().chain(other.first_stalled).min();
+        self.first_capped = self.first_capped.into_iter().chain(other.first_capped).min();
+        self.samples.iter_mut().zip(&other.samples).for_each(|((_, sample), (_, more))| sample.merge(more));
+        for (total, more) in self.clauses.iter_mut().zip(&other.clauses) {
+            total.times += more.times;
+            total.games += more.games;
+        }
+        self.note_fingerprints(other.fingerprints);
+    }
+
+    fn note_fingerprints(&mut self, (least, greatest): (u64, u64)) {
+        self.fingerprints = (self.fingerprints.0.min(least), self.fingerprints.1.max(greatest));
+    }
+}
+
+/// A plan made ready for one game, to be shared by the threads.
+pub(super) struct Simulation<'a> {
+    plan: &'a Plan,
+    program: Program,
+    pub measures: Vec<Measure>,
+    clause_count: usize,
+}
+
+impl<'a> Simulation<'a> {
+    pub fn new(apparatus: &Apparatus, game: &Arc<Game>, plan: &'a Plan) -> Self {
+        let mut measures = Measure::basic(apparatus, game);
+        for measure in &plan.measures {
+            if !measures.contains(measure) {
+                measures.push(*measure);
+            }
+        }
+        let (watch, clause_count) = match plan.counts_clauses {
+            true => (Watch::Everything, apparatus.clause_ids().len()),
+            false => (Measure::watch(&measures), 0),
+        };
+        Self { plan, program: Program::new(game.clone(), watch), measures, clause_count }
+    }
+
+    pub fn observer(&self) -> Observer<'_> {
+        let machine = Machine::new(&self.program, self.plan.max_turns);
+        Observer::new(machine, &self.plan.agents, self.plan.seed, &self.measures)
+            .counting_clauses(self.clause_count)
+    }
+
+    pub fn empty_summary(&self) -> Summary {
+        Summary {
+            games: 0,
+            wins: vec![0; self.program.game().players.len()],
+            moves: 0,
+            samples: self.measures.iter().map(|measure| (*measure, Sample::new(measure.scale()))).collect(),
+            first_stalled: None,
+            first_capped: None,
+            clauses: vec![ClauseUse::default(); self.clause_count],
+            fingerprints: (u64::MAX, 0),
+        }
+    }
+
+    /// Plays the trial of skill, if the plan has one. The search takes each seat in turn.
+    pub fn add_skill(&self, summary: &mut Summary, progress: &ProgressBar) -> Result<(), GameFault> {
+        let Some((_, skill)) = summary.samples.iter_mut().find(|(measure, _)| *measure == Measure::Skill)
+        else {
+            return Ok(());
+        };
+        let Plan { seed, max_turns, skill: trial, .. } = *self.plan;
+        let program = Program::new(self.program.game().clone(), Watch::Nothing);
+        let players = program.game().players.len();
+        let shares = share_games(1..trial.games + 1, progress, |numbers| {
+            let mut sample = Sample::new(Measure::Skill.scale());
+            for number in numbers {
+                let seat = (number - 1) as usize % players;
+                let mut seats = vec![AgentSpec::Random; players];
+                seats[seat] = AgentSpec::Search(trial.iterations);
+                let mut observer = Observer::new(Machine::new(&program, max_turns), &seats, seed, &[]);
+                observer.play(number)?;
+                let has_won = observer.verdict() == Some(Verdict::Winner(seat));
+                sample.add(Observation { amount: has_won.into(), units: 1 });
+            }
+            Ok(sample)
+        })?;
+        shares.iter().for_each(|share| skill.merge(share));
+        Ok(())
+    }
+}
+
+/// Plays on the threads of the present pool; see [`super::parallel::pool`]. Pass
+/// `ProgressBar::hidden()` for no bar.
+pub fn simulate(
+    apparatus: &Apparatus,
+    game: &Arc<Game>,
+    plan: &Plan,
+    progress: &ProgressBar,
+) -> Result<Summary, GameFault> {
+    let simulation = Simulation::new(apparatus, game, plan);
+    let shares = share_games(1..plan.games + 1, progress, |numbers| {
+        let (mut observer, mut summary) = (simulation.observer(), simulation.empty_summary());
+        for number in numbers {
+            observer.play(number)?;
+            summary.add(number, &observer);
+        }
+        Ok(summary)
+    })?;
+    let mut summary = simulation.empty_summary();
+    shares.iter().for_each(|share| summary.merge(share));
+    simulation.add_skill(&mut summary, progress)?;
+    Ok(summary)
+}

@@ -1,0 +1,94 @@
+//! Numbers and sentences as text reports write them.
+
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::input::printable;
+use crate::study::statistics::{Estimate, Scale};
+
+/// Said once in each report that compares readings.
+pub const CAVEAT: &str = "This is evidence about how a reading plays, not about what the author meant.";
+
+const LINE_WIDTH: usize = 100;
+
+/// `12,000`
+pub fn thousands(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// `1 game`, `12,000 games`
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+/// Writes the numbers of one estimate, all to the precision that it deserves.
+#[derive(Clone, Copy)]
+pub struct Precision {
+    scale: Scale,
+    decimals: usize,
+}
+
+impl Precision {
+    pub fn of(estimate: &Estimate) -> Self {
+        let size = estimate.value.abs();
+        let decimals = match estimate.scale {
+            // A share that is not none or all must not look so.
+            Scale::Share => (1..6)
+                .find(|decimals| {
+                    let gap = size.min(1.0 - size);
+                    gap == 0.0 || gap * 10_f64.powi(*decimals + 2) >= 0.5
+                })
+                .unwrap_or(6) as usize,
+            Scale::Amount => 1 + [10.0, 1.0, 0.1].iter().filter(|bound| size > 0.0 && size < **bound).count(),
+        };
+        Self { scale: estimate.scale, decimals }
+    }
+
+    /// `48.2%`, `231.5`
+    pub fn number(self, value: f64) -> String {
+        let Self { scale, decimals } = self;
+        match scale {
+            Scale::Share => format!("{:.decimals$}%", value * 100.0),
+            Scale::Amount => format!("{value:.decimals$}"),
+        }
+    }
+
+    /// `+1.2%`
+    pub fn signed(self, value: f64) -> String {
+        format!("{}{}", if value > 0.0 { "+" } else { "" }, self.number(value))
+    }
+}
+
+/// `48.2%`
+pub fn value(estimate: &Estimate) -> String {
+    Precision::of(estimate).number(estimate.value)
+}
+
+/// `46.0% to 50.4%`; empty where there were too few games to tell.
+pub fn interval(estimate: &Estimate) -> String {
+    let precision = Precision::of(estimate);
+    let Some([low, high]) = estimate.interval else { return String::new() };
+    format!("{} to {}", precision.number(low), precision.number(high))
+}
+
+/// Writes a paragraph after `lead`, and indents its further lines to match.
+pub fn write_wrapped(out: &mut dyn Write, lead: &str, text: &str) -> io::Result<()> {
+    let (mut line, mut is_fresh) = (lead.to_owned(), true);
+    for word in printable(text).split_whitespace() {
+        if !is_fresh && line.width() + 1 + word.width() > LINE_WIDTH {
+            writeln!(out, "{line}")?;
+            (line, is_fresh) = (" ".repeat(lead.width()), true);
+        }
+        line.extend([if is_fresh { "" } else { " " }, word]);
+        is_fresh = false;
+    }
+    writeln!(out, "{}", line.trim_end())
+}
+
+/// The value and the ends of the interval, unrounded, for CSV. What is unknown is left empty.
+pub fn raw(estimate: Option<Estimate>) -> [String; 3] {
+    let interval = estimate.and_then(|it| it.interval);
+    let numbers = [estimate.map(|it| it.value), interval.map(|it| it[0]), interval.map(|it| it[1])];
+    numbers.map(|number| number.map(|it| it.to_string()).unwrap_or_default())
+}

@@ -1,0 +1,74 @@
+//! Sharing numbered games among threads.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use crate::agents::AgentSpec;
+use crate::engine::Fault;
+
+/// A pool whose threads have room to play. Without a number, one thread for each core.
+pub fn pool(threads: Option<usize>) -> std::io::Result<rayon::ThreadPool> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
+    builder.stack_size(crate::STACK_SIZE).build().map_err(std::io::Error::other)
+}
+
+/// A fault in the rules, and all that `ludus run` needs to play the game in which it arose.
+#[derive(Clone, Debug)]
+pub struct GameFault {
+    pub fault: Fault,
+    pub seed: u64,
+    pub game_number: u64,
+    pub agents: Vec<AgentSpec>,
+    /// Which rule set is at fault, where several are played.
+    pub rule_set: usize,
+}
+
+/// One thread's share of the games: it takes small batches, in order, until none is left.
+pub struct GameNumbers<'a> {
+    next_batch: &'a AtomicU64,
+    end: u64,
+    batch_size: u64,
+    batch: Range<u64>,
+    in_progress: u64,
+    progress: &'a ProgressBar,
+}
+
+impl Iterator for GameNumbers<'_> {
+    type Item = u64;
+
+    #[inline]
+    fn next(&mut self) -> Option<u64> {
+        if self.batch.is_empty() {
+            self.progress.inc(self.in_progress);
+            let start = self.next_batch.fetch_add(self.batch_size, Ordering::Relaxed).min(self.end);
+            self.batch = start..self.end.min(start + self.batch_size);
+            self.in_progress = self.batch.end - start;
+        }
+        self.batch.next()
+    }
+}
+
+/// Runs `work` once on each thread of the present pool, and gives what each made of its share.
+///
+/// A batch once taken is played out, so the fault returned is that of the lowest game at any
+/// number of threads.
+pub fn share_games<T: Send>(
+    games: Range<u64>,
+    progress: &ProgressBar,
+    work: impl Fn(GameNumbers) -> Result<T, GameFault> + Sync,
+) -> Result<Vec<T>, GameFault> {
+    let threads = rayon::current_num_threads();
+    let batch_size = (games.end.saturating_sub(games.start) / (threads as u64 * 256)).clamp(1, 256);
+    let next_batch = &AtomicU64::new(games.start);
+    let worker = |_| {
+        let numbers =
+            GameNumbers { next_batch, end: games.end, batch_size, batch: 0..0, in_progress: 0, progress };
+        work(numbers).inspect_err(|_| next_batch.store(games.end, Ordering::Relaxed))
+    };
+    let mut shares: Vec<_> = (0..threads).into_par_iter().map(worker).collect();
+    shares.sort_by_key(|share| share.as_ref().err().map(|fault| fault.game_number));
+    shares.into_iter().collect()
+}
