@@ -4,13 +4,11 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::input::printable;
+use super::grounds::hanging;
 use crate::study::statistics::{Estimate, Scale};
 
 /// Said once in each report that compares readings.
 pub const CAVEAT: &str = "This is evidence about how a reading plays, not about what the author meant.";
-
-const LINE_WIDTH: usize = 100;
 
 /// `12,000`
 pub fn thousands(number: u64) -> String {
@@ -74,16 +72,7 @@ pub fn interval(estimate: &Estimate) -> String {
 
 /// Writes a paragraph after `lead`, and indents its further lines to match.
 pub fn write_wrapped(out: &mut dyn Write, lead: &str, text: &str) -> io::Result<()> {
-    let (mut line, mut is_fresh) = (lead.to_owned(), true);
-    for word in printable(text).split_whitespace() {
-        if !is_fresh && line.width() + 1 + word.width() > LINE_WIDTH {
-            writeln!(out, "{line}")?;
-            (line, is_fresh) = (" ".repeat(lead.width()), true);
-        }
-        line.extend([if is_fresh { "" } else { " " }, word]);
-        is_fresh = false;
-    }
-    writeln!(out, "{}", line.trim_end())
+    out.write_all(hanging(lead, text, lead.width()).as_bytes())
 }
 
 /// The value and the ends of the interval, unrounded, for CSV. What is unknown is left empty.

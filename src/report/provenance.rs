@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
+use super::grounds::{self, Conjecture};
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, Choices, ParamValue};
 use crate::compile::Game;
@@ -49,13 +50,6 @@ pub struct Play {
     pub max_turns: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Conjecture {
-    pub reason: String,
-    pub file: String,
-    pub line: usize,
-}
-
 /// The hash is that of the decoded text, so line ends and encodings do not change it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct FileHash {
@@ -96,12 +90,6 @@ impl Provenance {
 
 impl RuleSet {
     pub fn new(apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
-        let evidence = apparatus.resolve(choices).map(|rules| rules.conjectures()).unwrap_or_default();
-        let conjectures = evidence.into_iter().map(|evidence| {
-            let place = apparatus.sources.locate(evidence.span);
-            let reason = evidence.reason.as_ref().map(|it| it.text.clone()).unwrap_or_default();
-            Conjecture { reason, file: place.file, line: place.line }
-        });
         let names = choices
             .readings()
             .map(|id| (apparatus.crux(id.crux).name.text.clone(), apparatus.reading(id).name.text.clone()));
@@ -110,19 +98,14 @@ impl RuleSet {
             title: apparatus.title().to_owned(),
             choices: names.collect(),
             params: game.params.clone(),
-            conjectures: conjectures.collect(),
+            conjectures: grounds::conjectures(apparatus, choices),
         }
     }
 }
 
 /// The closing list of a text report. Writes nothing if there are none.
 pub fn write_conjectures(out: &mut dyn Write, conjectures: &[Conjecture]) -> io::Result<()> {
-    if !conjectures.is_empty() {
-        writeln!(out, "\nConjectures that this rests on:")?;
-    }
-    conjectures.iter().try_for_each(|it| {
-        super::figures::write_wrapped(out, "  - ", &format!("{} ({}:{})", it.reason, it.file, it.line))
-    })
+    if conjectures.is_empty() { Ok(()) } else { write!(out, "\n{}", grounds::conjectures_text(conjectures)) }
 }
 
 /// The file, `--choose` and `--set` that name these rules on a command line.

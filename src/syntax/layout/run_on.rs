@@ -159,7 +159,8 @@ fn is_unfinished(tokens: &[Token], statement: &[usize]) -> bool {
         return false;
     }
     let before = from_end(1);
-    let has_condition = || statement.iter().take(LONGEST_NAMING).any(|index| tokens[*index].is_word(&["when"]));
+    let has_condition =
+        || statement.iter().take(LONGEST_NAMING).any(|index| tokens[*index].is_word(&["when"]));
     if tokens[*first].is_word(NAMING_LINES) && !has_condition() {
         let after_name = before.is_some_and(|word| !word.is_sign(&["=", "."]));
         return last.is_word(&["or", "from"]) && after_name && statement.len() > 2;

@@ -24,7 +24,8 @@ impl Parser {
         });
         // A misspelt version or heading has been reported already.
         let opening_end = lines.iter().take(2).next_back().map_or(0, |line| line.head().end);
-        let is_reported = self.faults.iter().any(|fault| lines.is_empty() || fault.span().start <= opening_end);
+        let is_reported =
+            self.faults.iter().any(|fault| lines.is_empty() || fault.span().start <= opening_end);
         if version != Some(start) && !is_reported {
             self.report(faults::missing_version(start));
         }

@@ -1,0 +1,164 @@
+//! Comparing the positions of two rule sets, which need not declare the same things.
+
+use crate::compile::{Game, Kind, PileId, Square, Variable};
+use crate::engine::State;
+use crate::syntax::Holder;
+
+/// A part of a position, in the terms of one rule set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fact {
+    Pieces {
+        pile: PileId,
+        square: Square,
+    },
+    /// `mark` is an index into [`crate::compile::Pieces::marks`].
+    Mark {
+        pile: PileId,
+        square: Square,
+        mark: usize,
+    },
+    Hand {
+        player: usize,
+    },
+    /// `variable` is an index into [`Game::variables`]; `offset` is its player or square, if any.
+    Variable {
+        variable: usize,
+        offset: usize,
+    },
+    Record,
+}
+
+/// A thing and its counterpart, of which one may be missing.
+type Pair<T> = [Option<T>; 2];
+
+/// What answers to what, in two games with as many players and a board of the same shape.
+pub(super) struct Correspondence<'g> {
+    games: [&'g Game; 2],
+    piles: Vec<Pair<PileId>>,
+    squares: Vec<Pair<Square>>,
+    /// Only those that both declare: bookkeeping of its own does not set a reading apart.
+    marks: Vec<[usize; 2]>,
+    variables: Vec<[usize; 2]>,
+    /// Whether equal states mean equal positions.
+    is_laid_out_alike: bool,
+}
+
+/// Indices of the items that have the same key, and of those that have no counterpart.
+fn pair_by<T, K: PartialEq>([first, second]: [&[T]; 2], key: impl Fn(&T) -> K) -> Vec<Pair<usize>> {
+    let find = |items: &[T], wanted: &T| items.iter().position(|item| key(item) == key(wanted));
+    let unmatched = (0..second.len()).filter(|index| find(first, &second[*index]).is_none());
+    let matched = first.iter().enumerate().map(|(index, item)| [Some(index), find(second, item)]);
+    matched.chain(unmatched.map(|index| [None, Some(index)])).collect()
+}
+
+/// By name; but two games that differ only in what they call things are paired in order.
+fn pair_renamed<T, K: PartialEq>(
+    items: [&[T]; 2],
+    name: impl Fn(&T) -> K,
+    owner: impl Fn(&T) -> Option<usize>,
+) -> Vec<Pair<usize>> {
+    let pairs = pair_by(items, name);
+    let has_same_owners = items[0].iter().map(&owner).eq(items[1].iter().map(&owner));
+    if has_same_owners && pairs.len() > items[0].len() {
+        return (0..items[0].len()).map(|index| [Some(index); 2]).collect();
+    }
+    pairs
+}
+
+fn complete<T>(pairs: impl IntoIterator<Item = Pair<T>>) -> Vec<[T; 2]> {
+    pairs.into_iter().filter_map(|[first, second]| Some([first?, second?])).collect()
+}
+
+impl<'g> Correspondence<'g> {
+    pub fn new(games: [&'g Game; 2]) -> Self {
+        let piles = pair_renamed(games.map(|game| &game.pieces.piles[..]), Clone::clone, |pile| pile.owner);
+        let stores = games.map(|game| &game.board.stores[..]);
+        let paired_stores = pair_renamed(stores, |it| (it.name.clone(), it.owner), |store| store.owner);
+        let store_squares = |pair: &Pair<usize>| [0, 1].map(|side| Some(stores[side][pair[side]?].square));
+        let board = &games[0].board;
+        let cells = (1..=board.rows * board.columns).map(|square| [Some(Square(square)); 2]);
+        let variable_key = |it: &Variable| (it.name.clone(), it.kind, it.holder);
+        Self {
+            games,
+            piles: piles.into_iter().map(|pair| pair.map(|index| index.map(PileId))).collect(),
+            squares: cells.chain(paired_stores.iter().map(store_squares)).collect(),
+            marks: complete(pair_by(games.map(|game| &game.pieces.marks[..]), Clone::clone)),
+            variables: complete(pair_by(games.map(|game| &game.variables[..]), variable_key)),
+            is_laid_out_alike: games[0].pieces == games[1].pieces
+                && games[0].variables == games[1].variables
+                && paired_stores.iter().all(|[first, second]| first == second),
+        }
+    }
+
+    /// All that differs, as each rule set would name it. It allocates only if something does.
+    pub fn differences(&self, states: [&State; 2]) -> Vec<Pair<Fact>> {
+        let mut found = Vec::new();
+        if !(self.is_laid_out_alike && states[0].position() == states[1].position()) {
+            self.compare_pieces(states, &mut found);
+            let players = 0..self.games[0].players.len();
+            let unlike_hands = players.filter(|player| !states[0].hand(*player).eq(states[1].hand(*player)));
+            found.extend(unlike_hands.map(|player| [Some(Fact::Hand { player }); 2]));
+            self.compare_variables(states, &mut found);
+        }
+        let record =
+            |side: usize| states[side].record().iter().map(move |(kind, it)| self.plain(side, *kind, *it));
+        if !record(0).eq(record(1)) {
+            found.push([Some(Fact::Record); 2]);
+        }
+        found
+    }
+
+    fn compare_pieces(&self, states: [&State; 2], found: &mut Vec<Pair<Fact>>) {
+        for piles in &self.piles {
+            for squares in &self.squares {
+                let places = [piles[0].zip(squares[0]), piles[1].zip(squares[1])];
+                let count =
+                    |side: usize| places[side].map_or(0, |(pile, square)| states[side].count(pile, square));
+                if count(0) != count(1) {
+                    found.push(places.map(|place| place.map(|(pile, square)| Fact::Pieces { pile, square })));
+                } else if count(0) > 0 {
+                    for marks in &self.marks {
+                        let is_marked = |side: usize| {
+                            places[side]
+                                .map(|(pile, square)| states[side].marks(pile, square) >> marks[side] & 1)
+                        };
+                        let fact = |side: usize| {
+                            places[side].map(|(pile, square)| Fact::Mark { pile, square, mark: marks[side] })
+                        };
+                        found.extend((is_marked(0) != is_marked(1)).then(|| [0, 1].map(fact)));
+                    }
+                }
+            }
+        }
+    }
+
+    fn compare_variables(&self, states: [&State; 2], found: &mut Vec<Pair<Fact>>) {
+        for variables in &self.variables {
+            let mut compare = |offsets: [usize; 2]| {
+                let value = |side: usize| {
+                    let variable = &self.games[side].variables[variables[side]];
+                    self.plain(side, variable.kind, states[side].variables()[variable.first + offsets[side]])
+                };
+                let fact =
+                    |side: usize| Some(Fact::Variable { variable: variables[side], offset: offsets[side] });
+                found.extend((value(0) != value(1)).then(|| [0, 1].map(fact)));
+            };
+            match self.games[0].variables[variables[0]].holder {
+                Holder::Game => compare([0, 0]),
+                Holder::Player => (0..self.games[0].players.len()).for_each(|player| compare([player; 2])),
+                Holder::Square => {
+                    for pair in &self.squares {
+                        if let [Some(first), Some(second)] = pair {
+                            compare([first.0 as usize, second.0 as usize]);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Places are numbered by each game's own tracks, so they are compared as squares.
+    fn plain(&self, side: usize, kind: Kind, value: i32) -> i32 {
+        if kind == Kind::Place { self.games[side].board.square_of_place(value) } else { value }
+    }
+}

@@ -1,0 +1,163 @@
+//! One game under two rule sets at once, for as long as they agree.
+
+use super::correspondence::Correspondence;
+use super::{Act, Dispute};
+use crate::agents::Players;
+use crate::compile::Throw;
+use crate::engine::{Fault, Machine, Move, Program, Prompt, Status};
+
+/// What putting the legal moves into words costs, in throws and moves.
+const COST_OF_WORDS: u64 = 8;
+
+/// A throw or a move as the first rule set knows it, with whose it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    Throw(usize, Throw),
+    Move(usize, Move),
+}
+
+/// How legal moves are compared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Care {
+    /// Always by their notation.
+    Exact,
+    /// Moves made of the same choices are taken to be the same until one is played.
+    Quick,
+}
+
+/// Answers the first rule set's prompts.
+pub(super) trait Driver<'p> {
+    fn throw(&mut self, machine: &Machine<'p>, table: usize) -> Throw;
+    fn choose(&mut self, machine: &Machine<'p>) -> Result<usize, Fault>;
+}
+
+impl<'p> Driver<'p> for Players<'p> {
+    fn throw(&mut self, machine: &Machine<'p>, table: usize) -> Throw {
+        Players::throw(self, &machine.game().throws[table])
+    }
+
+    fn choose(&mut self, machine: &Machine<'p>) -> Result<usize, Fault> {
+        Players::choose(self, machine)
+    }
+}
+
+/// A fault, and which of the two rule sets has it.
+pub(super) type Blamed = (usize, Fault);
+
+pub(super) struct Lockstep<'a, 'p> {
+    pub machines: [Machine<'p>; 2],
+    correspondence: &'a Correspondence<'p>,
+    /// The game so far.
+    pub steps: Vec<Step>,
+    /// The same in writing, when moves are compared exactly.
+    pub acts: Vec<Act>,
+    /// A measure of the time spent that is the same on every computer.
+    pub work: u64,
+}
+
+impl<'a, 'p> Lockstep<'a, 'p> {
+    pub fn new(programs: &'p [Program; 2], correspondence: &'a Correspondence<'p>, max_turns: u32) -> Self {
+        let machines = programs.each_ref().map(|program| Machine::new(program, max_turns));
+        Self { machines, correspondence, steps: Vec::new(), acts: Vec::new(), work: 0 }
+    }
+
+    /// Plays a game until the rule sets part, it ends, or it has `most_steps` throws and moves.
+    pub fn play(
+        &mut self,
+        driver: &mut impl Driver<'p>,
+        care: Care,
+        most_steps: usize,
+    ) -> Result<Option<Dispute>, Blamed> {
+        self.steps.clear();
+        self.acts.clear();
+        let mut prompts = self.both(|_, machine| machine.start())?;
+        loop {
+            self.work += 1;
+            if let Some(dispute) = self.dispute(prompts)? {
+                return Ok(Some(dispute));
+            }
+            let notations = match prompts[0] {
+                Prompt::Move => self.notations(care)?,
+                _ => None,
+            };
+            if notations.as_ref().is_some_and(|[first, second]| !is_same_set(first, second)) {
+                return Ok(Some(Dispute::Moves));
+            }
+            let mover = self.machines[0].state().mover();
+            prompts = match prompts[0] {
+                _ if self.steps.len() >= most_steps => return Ok(None),
+                Prompt::Over => return Ok(None),
+                Prompt::Throw(table) => {
+                    let throw = driver.throw(&self.machines[0], table);
+                    self.steps.push(Step::Throw(mover, throw));
+                    self.acts.extend((care == Care::Exact).then_some(Act::Throw { table, throw }));
+                    self.both(|_, machine| machine.throw(throw))?
+                }
+                Prompt::Move => {
+                    let mut indices = [driver.choose(&self.machines[0]).map_err(|fault| (0, fault))?; 2];
+                    self.steps.push(Step::Move(mover, self.machines[0].moves()[indices[0]]));
+                    if let Some([mut first, second]) = notations {
+                        let notation = first.swap_remove(indices[0]);
+                        indices[1] = second.iter().position(|it| *it == notation).unwrap_or_default();
+                        self.acts.extend((care == Care::Exact).then_some(Act::Move(notation)));
+                    }
+                    self.both(|side, machine| machine.play(machine.moves()[indices[side]]))?
+                }
+            };
+        }
+    }
+
+    fn both<T>(
+        &mut self,
+        mut work: impl FnMut(usize, &mut Machine<'p>) -> Result<T, Fault>,
+    ) -> Result<[T; 2], Blamed> {
+        let mut on = |side: usize| work(side, &mut self.machines[side]).map_err(|fault| (side, fault));
+        Ok([on(0)?, on(1)?])
+    }
+
+    /// None if the moves can be taken to be the same, in the same order.
+    fn notations(&mut self, care: Care) -> Result<Option<[Vec<String>; 2]>, Blamed> {
+        if care == Care::Quick && self.machines[0].moves() == self.machines[1].moves() {
+            return Ok(None);
+        }
+        self.work += COST_OF_WORDS;
+        let described = self.both(|_, machine| machine.describe_moves())?;
+        Ok(Some(described.map(|moves| moves.into_iter().map(|info| info.notation).collect())))
+    }
+
+    /// Any difference but one in the legal moves.
+    fn dispute(&mut self, prompts: [Prompt; 2]) -> Result<Option<Dispute>, Blamed> {
+        let [first, second] = &self.machines;
+        let states = [first.state(), second.state()];
+        let is_same_result = match states.map(|state| state.status()) {
+            [Status::Finished { verdict, .. }, Status::Finished { verdict: other, .. }] => verdict == other,
+            [status, other] => status == other,
+        };
+        if !is_same_result {
+            return Ok(Some(Dispute::Result));
+        }
+        if !self.correspondence.differences(states).is_empty() {
+            return Ok(Some(Dispute::Position));
+        }
+        Ok(match prompts {
+            [Prompt::Over, _] if first.game().has_score() && second.game().has_score() => {
+                let players = first.game().players.len();
+                let [scores, others]: [Vec<_>; 2] =
+                    self.both(|_, machine| (0..players).map(|player| machine.score(player)).collect())?;
+                (scores != others).then_some(Dispute::Result)
+            }
+            [Prompt::Over, _] => None,
+            _ if states[0].mover() != states[1].mover() => Some(Dispute::Order),
+            [Prompt::Throw(table), Prompt::Throw(other)] => (first.game().throws[table].outcomes
+                != second.game().throws[other].outcomes)
+                .then_some(Dispute::Odds),
+            [prompt, other] => (prompt != other).then_some(Dispute::Order),
+        })
+    }
+}
+
+/// No notation occurs twice in either.
+fn is_same_set(first: &[String], second: &[String]) -> bool {
+    let as_set = |notations| rustc_hash::FxHashSet::<&String>::from_iter(notations);
+    first == second || as_set(first) == as_set(second)
+}

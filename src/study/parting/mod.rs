@@ -1,0 +1,244 @@
+//! The parting game: a short game, legal under two rule sets, up to where they first differ.
+
+mod correspondence;
+mod lockstep;
+mod shrink;
+mod view;
+
+use std::ops::Range;
+
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+pub use correspondence::Fact;
+pub use view::{OwnMove, View};
+
+use super::compare::Contender;
+use super::parallel::{GameFault, share_games};
+use super::simulate::Plan;
+use crate::agents::{AgentSpec, Players};
+use crate::apparatus::Apparatus;
+use crate::compile::{Game, Throw};
+use crate::engine::{Fault, Program, Watch};
+use crate::session::Session;
+use correspondence::Correspondence;
+use lockstep::{Blamed, Care, Lockstep, Step};
+use shrink::{Follower, shrink};
+
+/// If none of the planned games parts, more are played in rounds, up to so many or so much work.
+const FURTHER_GAMES: u64 = 20_000;
+const FURTHER_WORK: u64 = 3_000_000;
+const ROUND: u64 = 100;
+
+/// How two rule sets stand to each other in play.
+#[derive(Clone, Debug)]
+pub enum Relation {
+    /// They compile alike.
+    SameRules,
+    /// They are written differently, but did not part in so many games.
+    NoDifference {
+        games: u64,
+    },
+    Parting(Box<Parting>),
+}
+
+/// What two rule sets first disagree about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Dispute {
+    /// How many players there are.
+    Players,
+    /// The shape of the board.
+    Board,
+    /// Whether the game is over, or how it came out.
+    Result,
+    /// What the setup, or the last throw or move, has done.
+    Position,
+    /// Who is next, or whether he throws or moves.
+    Order,
+    /// The chances of the next throw.
+    Odds,
+    /// Which moves are legal.
+    Moves,
+}
+
+/// A throw or a move that both rule sets allow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Act {
+    /// `table` is that of the first rule set.
+    Throw {
+        table: usize,
+        throw: Throw,
+    },
+    Move(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Parting {
+    pub dispute: Dispute,
+    /// The game from the start. The two differ only once all of it is played.
+    pub acts: Vec<Act>,
+    /// The turn in which they part.
+    pub turn: u32,
+    /// What each of the two makes of it.
+    pub views: [View; 2],
+    /// The dispute arose in so many of the seeded games, out of so many.
+    pub arises_in: (u64, u64),
+}
+
+impl Act {
+    /// Plays it in a game under either rule set.
+    pub fn play(&self, session: &mut Session) -> Result<(), Fault> {
+        match self {
+            Act::Throw { throw, .. } => session.throw(*throw),
+            Act::Move(notation) => session.find(notation).map_or(Ok(()), |index| session.play_nth(index)),
+        }
+    }
+
+    /// As `replay` takes it. `game` is the first rule set.
+    pub fn write(&self, game: &Game) -> String {
+        match self {
+            Act::Throw { table, throw } => game.throws[*table].write(*throw),
+            Act::Move(notation) => notation.clone(),
+        }
+    }
+
+    pub fn is_move(&self) -> bool {
+        matches!(self, Act::Move(_))
+    }
+}
+
+/// A game under either rule set, after these acts.
+pub fn replay<'p>(
+    apparatus: &'p Apparatus,
+    program: &'p Program,
+    acts: &[Act],
+    max_turns: u32,
+) -> Result<Session<'p>, Fault> {
+    let mut session = Session::start(apparatus, program, max_turns)?;
+    acts.iter().try_for_each(|act| act.play(&mut session))?;
+    Ok(session)
+}
+
+/// What some games in lockstep came to.
+#[derive(Default)]
+struct Survey {
+    games: u64,
+    parted: u64,
+    work: u64,
+    /// With the number of its game.
+    shortest: Option<(u64, Vec<Step>)>,
+}
+
+impl Survey {
+    fn consider(&mut self, number: u64, steps: &[Step]) {
+        if self.shortest.as_ref().is_none_or(|(other, best)| (steps.len(), number) < (best.len(), *other)) {
+            self.shortest = Some((number, steps.to_vec()));
+        }
+    }
+
+    fn merge(mut self, other: Self) -> Self {
+        self.games += other.games;
+        self.parted += other.parted;
+        self.work += other.work;
+        other.shortest.iter().for_each(|(number, steps)| self.consider(*number, steps));
+        self
+    }
+}
+
+struct Search<'a> {
+    programs: &'a [Program; 2],
+    correspondence: Correspondence<'a>,
+    plan: &'a Plan,
+}
+
+impl Search<'_> {
+    fn lockstep(&self) -> Lockstep<'_, '_> {
+        Lockstep::new(self.programs, &self.correspondence, self.plan.max_turns)
+    }
+
+    fn survey(
+        &self,
+        games: Range<u64>,
+        agents: &[AgentSpec],
+        care: Care,
+        progress: &ProgressBar,
+    ) -> Result<Survey, GameFault> {
+        let shares = share_games(games, progress, |numbers| {
+            let (mut lockstep, mut survey) = (self.lockstep(), Survey::default());
+            let mut players = Players::new(agents, self.plan.seed);
+            for number in numbers {
+                players.begin(number);
+                survey.games += 1;
+                let played = lockstep.play(&mut players, care, usize::MAX);
+                if played.map_err(|blamed| fault_in(self.plan.seed, number, agents, blamed))?.is_some() {
+                    survey.parted += 1;
+                    survey.consider(number, &lockstep.steps);
+                }
+            }
+            Ok(Survey { work: lockstep.work, ..survey })
+        })?;
+        Ok(shares.into_iter().fold(Survey::default(), Survey::merge))
+    }
+
+    /// The planned games, and then random ones until one parts or patience runs out.
+    fn survey_until_parted(&self, progress: &ProgressBar) -> Result<Survey, GameFault> {
+        let Plan { games, agents, .. } = self.plan;
+        let mut survey = self.survey(1..games + 1, agents, Care::Exact, progress)?;
+        let (work_limit, random) = (survey.work + FURTHER_WORK, vec![AgentSpec::Random; agents.len()]);
+        while survey.parted == 0 && survey.games < games + FURTHER_GAMES && survey.work < work_limit {
+            let round = survey.games + 1..survey.games + 1 + ROUND;
+            survey = survey.merge(self.survey(round, &random, Care::Quick, &ProgressBar::hidden())?);
+        }
+        Ok(survey)
+    }
+}
+
+fn fault_in(seed: u64, game_number: u64, agents: &[AgentSpec], (rule_set, fault): Blamed) -> GameFault {
+    GameFault { fault, seed, game_number, agents: agents.to_vec(), rule_set }
+}
+
+/// Plays the plan's games under both rule sets, on the present pool, and shrinks the shortest
+/// that parts. The plan is that of the first; a fault names the first as 0 and the second as 1.
+pub fn find(pair: [&Contender; 2], plan: &Plan, progress: &ProgressBar) -> Result<Relation, GameFault> {
+    let [first, second] = pair.map(|contender| &*contender.game);
+    let blame = |number, blamed| fault_in(plan.seed, number, &plan.agents, blamed);
+    let parting = |dispute, acts: Vec<Act>, facts, arises_in| {
+        let (turn, views) = view::views(pair, dispute, &acts, facts, plan.max_turns)?;
+        Ok(Relation::Parting(Parting { dispute, acts, turn, views, arises_in }.into()))
+    };
+    if let Some(dispute) = unlike_equipment(first, second) {
+        progress.inc(plan.games);
+        return parting(dispute, Vec::new(), Vec::new(), (plan.games, plan.games)).map_err(|it| blame(1, it));
+    }
+    if first.plays_like(second) {
+        progress.inc(plan.games);
+        return Ok(Relation::SameRules);
+    }
+    let programs = &pair.map(|contender| Program::new(contender.game.clone(), Watch::Nothing));
+    let search = Search { programs, correspondence: Correspondence::new([first, second]), plan };
+    let survey = search.survey_until_parted(progress)?;
+    let Some((number, steps)) = survey.shortest else {
+        return Ok(Relation::NoDifference { games: survey.games });
+    };
+    let (mut lockstep, mut follower) = (search.lockstep(), Follower::new(first.players.len(), plan.seed));
+    let steps = shrink(&mut lockstep, &mut follower, steps);
+    follower.follow(&steps);
+    let dispute = lockstep.play(&mut follower, Care::Exact, steps.len()).map_err(|it| blame(number, it))?;
+    let facts = search.correspondence.differences(lockstep.machines.each_ref().map(|it| it.state()));
+    // The further games were random and were stopped at the first find, so they give no fair share.
+    let arises_in = (if survey.games > plan.games { 0 } else { survey.parted }, plan.games);
+    parting(dispute.unwrap_or(Dispute::Moves), lockstep.acts, facts, arises_in)
+        .map_err(|it| blame(number, it))
+}
+
+fn unlike_equipment(first: &Game, second: &Game) -> Option<Dispute> {
+    let shape = |game: &Game| {
+        let board = &game.board;
+        (board.rows, board.columns, board.squares().filter_map(|it| board.cell_of(it)).collect::<Vec<_>>())
+    };
+    if first.players.len() != second.players.len() {
+        return Some(Dispute::Players);
+    }
+    (shape(first) != shape(second)).then_some(Dispute::Board)
+}

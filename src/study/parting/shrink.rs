@@ -1,0 +1,107 @@
+//! Making a parting game short.
+//!
+//! Cutting steps out of a game mostly makes the rest illegal. So an altered game is only a guide:
+//! each player keeps to it where he can, and improvises where he cannot.
+
+use std::collections::VecDeque;
+
+use super::lockstep::{Care, Driver, Lockstep, Step};
+use crate::agents::Chance;
+use crate::compile::Throw;
+use crate::engine::{Fault, Machine, Move};
+
+/// In the units of [`Lockstep::work`]: about a third of a second.
+const BUDGET: u64 = 900_000;
+/// Attempts without a gain after which the game is taken to be as short as it will get.
+const PATIENCE: u32 = 6_000;
+/// How far down his list a player looks for a move that is legal.
+const REACH: usize = 12;
+/// A stream that no seat has.
+const STREAM: u64 = u64::MAX;
+
+/// Plays the given steps as nearly as the rules allow.
+pub(super) struct Follower {
+    throws: Vec<VecDeque<Throw>>,
+    moves: Vec<VecDeque<Move>>,
+    chance: Chance,
+    /// By player: a throw that he gets more often than is fair, when he improvises.
+    luck: Vec<Option<usize>>,
+}
+
+impl Follower {
+    pub fn new(players: usize, seed: u64) -> Self {
+        Self {
+            throws: vec![VecDeque::new(); players],
+            moves: vec![VecDeque::new(); players],
+            chance: Chance::new(seed, 0, STREAM),
+            luck: vec![None; players],
+        }
+    }
+
+    pub fn follow(&mut self, steps: &[Step]) {
+        self.throws.iter_mut().for_each(VecDeque::clear);
+        self.moves.iter_mut().for_each(VecDeque::clear);
+        for step in steps {
+            match *step {
+                Step::Throw(player, throw) => self.throws[player].push_back(throw),
+                Step::Move(player, chosen) => self.moves[player].push_back(chosen),
+            }
+        }
+    }
+
+    /// Follows `steps` with a stretch left out, or only their beginning, or with one throw changed.
+    fn follow_altered(&mut self, steps: &[Step]) {
+        let chance = &mut self.chance;
+        self.luck.fill_with(|| (chance.below(4) > 0).then(|| chance.below(1 << 16)));
+        let mut altered = steps.to_vec();
+        let start = chance.below(steps.len());
+        let longest = 1 << chance.below(steps.len().ilog2() as usize + 1);
+        let end = steps.len().min(start + 1 + chance.below(longest));
+        match (chance.below(8), steps[start], steps[chance.below(steps.len())]) {
+            (0 | 1, ..) => altered.truncate(start),
+            (2 | 3, Step::Throw(player, _), Step::Throw(_, other)) => {
+                altered[start] = Step::Throw(player, other)
+            }
+            _ => drop(altered.drain(start..end)),
+        }
+        self.follow(&altered);
+    }
+}
+
+impl<'p> Driver<'p> for Follower {
+    fn throw(&mut self, machine: &Machine<'p>, table: usize) -> Throw {
+        let (mover, outcomes) = (machine.state().mover(), &machine.game().throws[table].outcomes);
+        let planned = self.throws[mover].pop_front();
+        planned.filter(|throw| outcomes.iter().any(|(it, _)| it == throw)).unwrap_or_else(|| {
+            let lucky = self.luck[mover].filter(|_| self.chance.below(4) > 0);
+            outcomes[lucky.unwrap_or_else(|| self.chance.below(outcomes.len())) % outcomes.len()].0
+        })
+    }
+
+    fn choose(&mut self, machine: &Machine<'p>) -> Result<usize, Fault> {
+        let (planned, legal) = (&mut self.moves[machine.state().mover()], machine.moves());
+        let mut candidates = planned.iter().take(REACH).enumerate();
+        let found =
+            candidates.find_map(|(place, it)| Some((place, legal.iter().position(|legal| legal == it)?)));
+        let Some((place, index)) = found else { return Ok(self.chance.below(legal.len())) };
+        planned.remove(place);
+        Ok(index)
+    }
+}
+
+/// A game in which the rule sets part, no longer than `steps`.
+pub(super) fn shrink(lockstep: &mut Lockstep, follower: &mut Follower, mut steps: Vec<Step>) -> Vec<Step> {
+    let (limit, mut fruitless) = (lockstep.work + BUDGET, 0);
+    while !steps.is_empty() && lockstep.work < limit && fruitless < PATIENCE {
+        follower.follow_altered(&steps);
+        fruitless += 1;
+        // A game of the same length is taken too, since it may be easier to shorten.
+        if let Ok(Some(_)) = lockstep.play(follower, Care::Quick, steps.len()) {
+            if lockstep.steps.len() < steps.len() {
+                fruitless = 0;
+            }
+            steps.clone_from(&lockstep.steps);
+        }
+    }
+    steps
+}
