@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::gather::duplicate;
 use super::{Apparatus, Choices, ClauseId, Context};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::{Basis, Evidence, Expr, Name};
+use crate::syntax::{Basis, Evidence, Expr, Name, Rule};
 
 /// One rule set, with no crux left in it.
 pub struct Rules<'a> {
@@ -62,18 +62,18 @@ impl Apparatus {
     pub fn resolve(&self, choices: &Choices) -> Result<Rules<'_>, Vec<Diagnostic>> {
         let mut faults = Vec::new();
         let mut clauses = Vec::new();
-        let mut positions: FxHashMap<&str, (usize, &Name)> = FxHashMap::default();
+        let mut positions: FxHashMap<(&str, bool), (usize, &Name)> = FxHashMap::default();
         let mut edits = Vec::new();
         for id in self.clause_ids().filter(|id| choices.admit(&self.entry(*id).context)) {
             let entry = self.entry(id);
             let name = &entry.clause.name;
             if entry.replaces {
                 edits.push(Edit { name, context: &entry.context, change: Change::Replace(id) });
-            } else if let Some((_, earlier)) = positions.get(name.text.as_str()) {
+            } else if let Some((_, earlier)) = positions.get(&(name.text.as_str(), self.is_noun(id))) {
                 let help = "Rename one of them, or write `replace` before the one that is to count.";
                 faults.push(duplicate("clause", name, earlier).help(help));
             } else {
-                positions.insert(&name.text, (clauses.len(), name));
+                positions.insert((&name.text, self.is_noun(id)), (clauses.len(), name));
                 clauses.push(Some(id));
             }
         }
@@ -95,7 +95,9 @@ impl Apparatus {
             {
                 faults.push(self.clash(&earlier, &edit));
             }
-            let Some(&(position, _)) = positions.get(name) else { continue };
+            let is_noun = matches!(edit.change, Change::Replace(id) if self.is_noun(id));
+            let found = positions.get(&(name, is_noun)).or_else(|| positions.get(&(name, !is_noun)));
+            let Some(&(position, _)) = found else { continue };
             match edit.change {
                 Change::Replace(id) => {
                     clauses[position] = Some(id);
@@ -110,6 +112,11 @@ impl Apparatus {
         }
         let clauses = clauses.into_iter().flatten().collect();
         Ok(Rules { apparatus: self, choices: choices.clone(), clauses, settings })
+    }
+
+    /// Nouns for pieces have names of their own, so that `men` can also be the param that counts them.
+    fn is_noun(&self, id: ClauseId) -> bool {
+        matches!(self.clause(id).rule, Rule::Pieces { .. })
     }
 
     fn clash(&self, earlier: &Edit, later: &Edit) -> Diagnostic {

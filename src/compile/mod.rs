@@ -1,15 +1,38 @@
 //! Names and types to a flat, immutable game.
 
 mod board;
+mod builtins;
+mod compiler;
+mod effects;
+mod expressions;
+mod figures;
 mod fold;
+mod forms;
+mod functions;
 mod game;
+mod geometry;
 mod inspect;
 pub mod ir;
+mod lists;
+mod motions;
+mod moves;
+mod names;
+mod params;
+mod phrases;
 mod pieces;
+mod probes;
+mod questions;
 mod route;
+mod state;
 mod throw_table;
+mod throws;
+mod triggers;
+mod turn;
+mod value;
+mod vetoes;
 
 pub use board::{Board, Cell, Figure, Link, Square, Store, letters};
+pub use builtins::{FUNCTIONS, NAMES};
 pub use fold::{nth_of, onward_from};
 pub use game::{Game, Kind, Variable};
 pub use inspect::{Inspect, Node};
@@ -27,7 +50,7 @@ pub const MAX_CHOICES: usize = 6;
 
 /// The game that these choices make, or all that is wrong with it.
 pub fn compile(apparatus: &Apparatus, choices: &Choices) -> Result<Game, Vec<Diagnostic>> {
-    todo!()
+    compiler::compile(&apparatus.resolve(choices)?, None)
 }
 
 /// The same, for an example or snapshot: the game starts from its `position`, if it has one, and
@@ -37,5 +60,5 @@ pub fn compile_script(
     choices: &Choices,
     script: &Script,
 ) -> Result<Game, Vec<Diagnostic>> {
-    todo!()
+    compiler::compile(&apparatus.resolve(choices)?, Some(script))
 }

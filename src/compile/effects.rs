@@ -1,0 +1,237 @@
+//! Statements that change the game.
+
+use super::compiler::{Compiled, Compiler, Local, Purpose, Reported, gather};
+use super::game::Kind;
+use super::ir::{Effect, Expr, Extent, List, Register, Selection, Slot, Tag, Verdict};
+use super::pieces::{Pile, PileId};
+use super::value::Value;
+use crate::diagnostic::Span;
+use crate::syntax::{self, Name, Outcome, Rule, Statement, StatementKind};
+
+impl Effect {
+    /// `then` if the condition holds.
+    pub(super) fn when(condition: Expr, then: Vec<Effect>, otherwise: Vec<Effect>) -> Vec<Effect> {
+        match condition {
+            Expr::Const(0) => otherwise,
+            Expr::Const(_) => then,
+            _ if then.is_empty() && otherwise.is_empty() => then,
+            _ => vec![Effect::If { condition, then, otherwise }],
+        }
+    }
+}
+
+impl<'a> Compiler<'a> {
+    pub fn block(&mut self, statements: &'a [Statement]) -> Compiled<Vec<Effect>> {
+        let Some(first) = statements.first() else { return Ok(Vec::new()) };
+        let judging = self.scope.judging.clone();
+        let effects = self.nested(first.span, |this| this.scoped(|this| this.statements(statements)));
+        self.scope.judging = judging;
+        effects
+    }
+
+    fn statements(&mut self, statements: &'a [Statement]) -> Compiled<Vec<Effect>> {
+        let mut parts = Vec::new();
+        for (index, statement) in statements.iter().enumerate() {
+            if let StatementKind::When(condition) = &statement.kind {
+                let (condition, rest) = (self.condition(condition), self.block(&statements[index + 1..]));
+                parts.push(condition.and_then(|condition| Ok(Effect::when(condition, rest?, Vec::new()))));
+                break;
+            }
+            parts.push(self.statement(statement));
+        }
+        Ok(gather(parts)?.into_iter().flatten().collect())
+    }
+
+    /// Brings a name into scope, and returns what must be stored for it, if anything.
+    pub fn bind(&mut self, name: &'a Name, value: Compiled<Value>) -> Compiled<Option<(Slot, Expr)>> {
+        let (local, stored) = match value {
+            Ok(Value::One(kind, expr)) if expr.constant().is_none() => match self.slot(name.span) {
+                Ok(slot) => (Local::Value(Value::One(kind, Expr::Slot(slot))), Ok(Some((slot, expr)))),
+                Err(Reported) => (Local::Faulty, Err(Reported)),
+            },
+            Ok(value) => (Local::Value(value), Ok(None)),
+            Err(Reported) => (Local::Faulty, Err(Reported)),
+        };
+        self.scope.locals.push((&name.text, local));
+        stored
+    }
+
+    /// Brings the variable of a `for` into scope.
+    pub fn bind_item(&mut self, variable: &'a Name, among: &'a syntax::Expr) -> Compiled<(Kind, Slot, List)> {
+        let found = self
+            .among(among, Some(&variable.text))
+            .and_then(|(kind, list)| Ok((kind, self.slot(variable.span)?, list)));
+        let local = found
+            .as_ref()
+            .map_or(Local::Faulty, |(kind, slot, _)| Local::Value(Value::One(*kind, Expr::Slot(*slot))));
+        self.scope.locals.push((&variable.text, local));
+        found
+    }
+
+    pub fn statement(&mut self, statement: &'a Statement) -> Compiled<Vec<Effect>> {
+        let (span, player) = (statement.span, self.scope.viewer);
+        let effect = match &statement.kind {
+            StatementKind::Choose { variable, .. } => {
+                self.scope.locals.push((&variable.text, Local::Faulty));
+                let help = "Only a move can offer a choice, outside any braces of its own. To go through the list, add `{ ... }`.";
+                return self.fault("misplaced", span, "a player cannot choose here", help);
+            }
+            StatementKind::Use(_) => {
+                return self.misplaced(
+                    "use",
+                    span,
+                    "It belongs in a move or option, outside any braces of its own.",
+                );
+            }
+            StatementKind::When(_) => return self.statements(std::slice::from_ref(statement)),
+            StatementKind::Let { name, value } => {
+                let value = self.value(value);
+                return Ok(self
+                    .bind(name, value)?
+                    .map(|(slot, value)| Effect::Let(slot, value))
+                    .into_iter()
+                    .collect());
+            }
+            StatementKind::If { condition, then, otherwise } => {
+                let (condition, then, otherwise) =
+                    (self.condition(condition), self.block(then), self.block(otherwise));
+                return Ok(Effect::when(condition?, then?, otherwise?));
+            }
+            StatementKind::For { variable, among, body } => {
+                let (item, body) = self.scoped(|this| (this.bind_item(variable, among), this.block(body)));
+                let (_, slot, among) = item?;
+                Effect::For { slot, among, body: body? }
+            }
+            StatementKind::ForEachPlayer(body) => {
+                let views = (0..self.game.players.len())
+                    .map(|viewer| self.viewed_by(viewer, |this| this.block(body)));
+                return Ok(views.collect::<Compiled<Vec<_>>>()?.concat());
+            }
+            StatementKind::While { condition, body } => {
+                let (test, body) = (self.condition(condition), self.block(body));
+                Effect::While { condition: test?, body: body?, span: Tag(condition.span) }
+            }
+            StatementKind::Motion(motion) => Effect::Motion(self.motion(motion, span, None)?.into()),
+            StatementKind::Spend(throws) => {
+                Effect::Spend { player, throws: self.many(throws, Kind::Number)?, span: Tag(span) }
+            }
+            StatementKind::Hold(throws) => {
+                Effect::Hold { player, throws: self.many(throws, Kind::Number)?, span: Tag(span) }
+            }
+            StatementKind::Put(pieces) => self.put(pieces, span)?,
+            StatementKind::Transfer { is_capture, pieces, from, to } => {
+                if !is_capture && to.is_none() {
+                    return self.fault(
+                        "wrong-arguments",
+                        span,
+                        "`shift` must say where the pieces go",
+                        "Add `to SQUARE`.",
+                    );
+                }
+                let (pieces, to) = (
+                    self.pieces_on(pieces, from),
+                    to.as_ref().map(|to| self.one(to, Kind::Square)).transpose(),
+                );
+                Effect::Transfer { is_capture: *is_capture, pieces: pieces?, to: to?, span: Tag(span) }
+            }
+            StatementKind::Change { pieces, to } => {
+                let (pieces, target) = (self.selection(pieces)?, self.selection(to)?);
+                let target = self.whole_piles(target, to.span)?;
+                let into = pieces.piles.ids.iter().map(|pile| self.counterpart(*pile, &target.ids, to.span));
+                Effect::Change { into: into.collect::<Compiled<_>>()?, pieces }
+            }
+            StatementKind::Mark { pieces, mark, set } => {
+                let pieces = self.selection(pieces);
+                self.required_clause(mark, "mark", |rule| matches!(rule, Rule::Mark { .. }))?;
+                Effect::Mark { pieces: pieces?, mark: self.mark_bit(&mark.text).ok_or(Reported)?, set: *set }
+            }
+            StatementKind::Set { variable, value } => return self.assignment(variable, value),
+            StatementKind::Record(value) => {
+                let (kind, value) = self.any_one(value)?;
+                Effect::Record(kind, value, Tag(span))
+            }
+            StatementKind::GoTo(step) => Effect::GoTo(self.step_index(step)?),
+            StatementKind::EndTurn => Effect::GoTo(self.game.steps.0.len()),
+            StatementKind::AnotherTurn(None) => Effect::NextTurn(Expr::Const(player as i32)),
+            StatementKind::AnotherTurn(Some(next)) => Effect::NextTurn(self.one(next, Kind::Player)?),
+            StatementKind::Outcome(outcome) => self.outcome(outcome, span)?,
+        };
+        Ok(vec![effect])
+    }
+
+    fn put(&mut self, pieces: &'a syntax::Expr, span: Span) -> Compiled<Effect> {
+        let Selection { piles, extent, amount } = self.selection(pieces)?;
+        let pile = self.single_pile(&piles.ids, pieces.span)?;
+        let squares = match extent {
+            Extent::Square(square) => List::of(vec![*square]),
+            Extent::Squares(squares) => *squares,
+            Extent::Everywhere => {
+                return self.fault(
+                    "wrong-arguments",
+                    span,
+                    "`put` must say where the pieces go",
+                    "Add `on SQUARES`, as in `on row 1`.",
+                );
+            }
+        };
+        Ok(Effect::Put {
+            pile,
+            marks: piles.marks,
+            amount: amount.unwrap_or(Expr::Const(1)),
+            squares,
+            span: Tag(span),
+        })
+    }
+
+    /// The one of `targets` that keeps as much as it can of the owner and kind of `source`.
+    pub fn counterpart(&mut self, source: PileId, targets: &[PileId], span: Span) -> Compiled<PileId> {
+        let (pieces, mut targets) = (&self.game.pieces, targets.to_vec());
+        let likenesses: [fn(&Pile, &Pile) -> bool; 3] =
+            [|a, b| a.owner == b.owner, |a, b| a.noun == b.noun, |a, b| a.kind == b.kind];
+        for is_like in likenesses {
+            let is_like = |target: &PileId| is_like(pieces.pile(source), pieces.pile(*target));
+            if targets.iter().any(is_like) {
+                targets.retain(is_like);
+            }
+        }
+        self.single_pile(&targets, span)
+    }
+
+    fn assignment(&mut self, variable: &'a syntax::Expr, value: &'a syntax::Expr) -> Compiled<Vec<Effect>> {
+        fn assign(target: Expr, value: &Expr) -> Option<Vec<Effect>> {
+            match target {
+                Expr::Variable(_) | Expr::SquareVariable { .. } | Expr::Register(Register::Again) => {
+                    Some(vec![Effect::Set { variable: target, value: value.clone() }])
+                }
+                // `of` with a player who is known only in play.
+                Expr::If { condition, then, otherwise } => {
+                    Some(Effect::when(*condition, assign(*then, value)?, assign(*otherwise, value)?))
+                }
+                _ => None,
+            }
+        }
+        let (kind, target) = self.any_one(variable)?;
+        let value = self.one(value, kind)?;
+        assign(target, &value).map_or_else(
+            || {
+                let help =
+                    "Declare it with `variable NAME = ...`. A `let` or a `param` never changes in play.";
+                self.fault("not-a-variable", variable.span, "this cannot be set", help)
+            },
+            Ok,
+        )
+    }
+
+    fn outcome(&mut self, outcome: &'a Outcome, span: Span) -> Compiled<Effect> {
+        if self.scope.purpose != Purpose::Ending {
+            let help = "Write an ending that watches for it: `end NAME { when ...; winner mover }`.";
+            return self.fault("misplaced", span, "only an `end` can decide the game", help);
+        }
+        Ok(match outcome {
+            Outcome::Winner(player) => Effect::Winner(self.one(player, Kind::Player)?),
+            Outcome::ByScore => self.score(span).map(|_| Effect::WinnerByScore)?,
+            Outcome::Draw => Effect::Conclude(Verdict::Draw),
+            Outcome::NoWinner => Effect::Conclude(Verdict::NoWinner),
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! Writing out each move once for every combination of its options.
+
+use super::compiler::{Compiled, Compiler};
+use crate::apparatus::ClauseId;
+use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::syntax::{Name, Rule, Statement, StatementKind, Text};
+
+const MAX_FORMS: usize = 1_000;
+
+/// A move with one option picked for each `use`, not yet compiled.
+#[derive(Clone)]
+pub(super) struct Plan<'a> {
+    /// The move, then its options.
+    pub clauses: Vec<ClauseId>,
+    /// Each with the clause that it was written in.
+    pub lines: Vec<(ClauseId, &'a Statement)>,
+    pub written: Option<&'a Text>,
+}
+
+pub(super) fn is_move(rule: &Rule) -> bool {
+    matches!(rule, Rule::Move { .. } | Rule::Option { .. })
+}
+
+fn sets_used(rule: &Rule) -> impl Iterator<Item = &Name> {
+    let body =
+        if let Rule::Move { body, .. } | Rule::Option { body, .. } = rule { body.as_slice() } else { &[] };
+    body.iter().filter_map(|line| if let StatementKind::Use(set) = &line.kind { Some(set) } else { None })
+}
+
+fn set_of(rule: &Rule) -> Option<&Name> {
+    if let Rule::Option { set, .. } = rule { Some(set) } else { None }
+}
+
+impl<'a> Compiler<'a> {
+    pub fn plan_forms(&mut self) {
+        for (id, clause) in self.clauses().filter(|(_, clause)| matches!(clause.rule, Rule::Move { .. })) {
+            let empty = Plan { clauses: Vec::new(), lines: Vec::new(), written: None };
+            if let Ok(plans) = self.extend(vec![empty], id)
+                && self
+                    .at_most(
+                        MAX_FORMS,
+                        self.plans.len() + plans.len(),
+                        "combinations of options",
+                        clause.name.span,
+                    )
+                    .is_ok()
+            {
+                self.plans.extend(plans);
+            }
+        }
+        self.check_sets();
+    }
+
+    /// Adds the lines of a move or option to each plan.
+    fn extend(&mut self, mut plans: Vec<Plan<'a>>, id: ClauseId) -> Compiled<Vec<Plan<'a>>> {
+        let (Rule::Move { written, body } | Rule::Option { written, body, .. }) = &self.clause(id).rule
+        else {
+            return Ok(plans);
+        };
+        for plan in &mut plans {
+            plan.clauses.push(id);
+            plan.written = written.as_ref().or(plan.written);
+        }
+        for line in body {
+            let StatementKind::Use(set) = &line.kind else {
+                plans.iter_mut().for_each(|plan| plan.lines.push((id, line)));
+                self.charge(plans.len(), line.span)?;
+                continue;
+            };
+            let mut extended = Vec::new();
+            for plan in &plans {
+                for (option, _) in
+                    self.clauses().filter(|(_, it)| set_of(&it.rule).is_some_and(|it| it.text == set.text))
+                {
+                    self.charge(plan.lines.len(), set.span)?;
+                    let with_option = |this: &mut Self| {
+                        this.defining(option, set.span, |this| this.extend(vec![plan.clone()], option))
+                    };
+                    extended.extend(self.nested(set.span, with_option)?);
+                    self.at_most(MAX_FORMS, extended.len(), "combinations of options", set.span)?;
+                }
+            }
+            plans = extended;
+        }
+        Ok(plans)
+    }
+
+    /// Every set must have options and a user under some reading, or its name is misspelt.
+    fn check_sets(&mut self) {
+        let apparatus = self.apparatus;
+        let rules = || apparatus.clause_ids().map(|id| &apparatus.clause(id).rule);
+        let used: Vec<&str> = rules().flat_map(sets_used).map(|set| set.text.as_str()).collect();
+        let offered: Vec<&str> = rules().filter_map(set_of).map(|set| set.text.as_str()).collect();
+        for (_, clause) in self.clauses() {
+            let uses = sets_used(&clause.rule)
+                .map(|set| (set, &offered, "there is no option of", "Add one: `option NAME of"));
+            let own =
+                set_of(&clause.rule).map(|set| (set, &used, "no move uses the set", "Add to a move: `use"));
+            for (Name { text, span }, known, message, help) in uses.chain(own) {
+                if !known.contains(&text.as_str()) && !apparatus.is_damaged(text) {
+                    let help = did_you_mean(text, known.iter().copied())
+                        .unwrap_or_else(|| format!("{help} {text}`."));
+                    self.report(
+                        Diagnostic::error("unknown-name", *span, format!("{message} `{text}`")).help(help),
+                    );
+                }
+            }
+        }
+    }
+
+    /// Whether a form is, or uses, one of the moves and options named.
+    pub fn is_one_of(&self, form: usize, names: &[Name]) -> bool {
+        let is_named = |id: &ClauseId| names.iter().any(|name| name.text == self.apparatus.clause_name(*id));
+        self.plans[form].clauses.iter().any(is_named)
+    }
+
+    /// The forms of the moves and options named, after checking the names.
+    pub fn forms_named(&mut self, names: &[Name]) -> Compiled<Vec<usize>> {
+        super::compiler::gather(names.iter().map(|name| self.optional_clause(name, "move", is_move)))?;
+        Ok((0..self.plans.len()).filter(|form| self.is_one_of(*form, names)).collect())
+    }
+}

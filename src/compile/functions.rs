@@ -1,0 +1,126 @@
+//! Calls of functions, the file's own and the language's.
+
+use super::builtins::FUNCTIONS;
+use super::compiler::{Compiled, Compiler, gather};
+use super::game::Kind;
+use super::ir::{Expr, List, Reduction};
+use super::value::{Value, common_kind};
+use crate::diagnostic::{Span, did_you_mean};
+use crate::syntax::{self, ExprKind, Holder, Name, Rule};
+
+impl<'a> Compiler<'a> {
+    pub fn call(&mut self, function: &'a Name, arguments: &'a [syntax::Expr], span: Span) -> Compiled<Value> {
+        let name = function.text.as_str();
+        let lowercase = || name.to_lowercase();
+        let builtin = FUNCTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        match (self.find(name), arguments, builtin) {
+            (Some((id, Rule::Let { parameters, .. })), ..) if !parameters.is_empty() || builtin.is_none() => {
+                let values = gather(arguments.iter().map(|argument| self.value(argument)))?;
+                self.apply_definition(id, &values, span)
+            }
+            (Some((_, Rule::Variable { holder: Holder::Square, .. })), [square], _) => {
+                let square = self.one(square, Kind::Square)?;
+                self.variable(name, Some(square), span)
+            }
+            (Some((_, Rule::Variable { holder: Holder::Square, .. })), ..) => {
+                self.wrong_arguments(name, &format!("`{name}(SQUARE)`"), span)
+            }
+            (.., Some((known, usage))) => match self.builtin_call(known, arguments, span)? {
+                Some(value) => Ok(value),
+                None => self.wrong_arguments(known, usage, span),
+            },
+            _ => {
+                let own = self
+                    .clauses()
+                    .filter(|(_, it)| matches!(it.rule, Rule::Let { .. }))
+                    .map(|(_, it)| it.name.text.as_str());
+                let help = did_you_mean(&lowercase(), own.chain(FUNCTIONS.iter().map(|(name, _)| *name)))
+                    .unwrap_or_else(|| format!("Check the spelling, or define it: `let {name}(x) = ...`."));
+                self.unknown("no function", name, function.span, help)
+            }
+        }
+    }
+
+    pub fn wrong_arguments<T>(&mut self, name: &str, usage: &str, span: Span) -> Compiled<T> {
+        self.fault(
+            "wrong-arguments",
+            span,
+            format!("`{name}` is not used like this"),
+            format!("Write {usage}."),
+        )
+    }
+
+    /// None if the function does not take such arguments.
+    fn builtin_call(
+        &mut self,
+        name: &str,
+        arguments: &'a [syntax::Expr],
+        span: Span,
+    ) -> Compiled<Option<Value>> {
+        let number = |expr| Value::One(Kind::Number, expr);
+        Ok(Some(match (name, arguments) {
+            ("count", [what]) => match self.value_or_pieces(what)? {
+                Value::Pieces(selection) if selection.amount.is_some() => return Ok(None),
+                Value::Pieces(selection) => number(Expr::count(selection.piles, selection.extent)),
+                Value::Many(_, list) => number(Expr::reduce(Reduction::Count, list, span)),
+                Value::One(Kind::Square, _) => {
+                    let help = "Say what is counted there, as in `count(my men on here)`.";
+                    return self.fault("wrong-type", what.span, "a square cannot be counted", help);
+                }
+                other => return self.mismatch("a list", &other, what.span),
+            },
+            ("sum" | "min" | "max", [_, ..]) => {
+                let reduction = match name {
+                    "sum" => Reduction::Sum,
+                    "min" => Reduction::Min,
+                    _ => Reduction::Max,
+                };
+                let lists = gather(arguments.iter().map(|argument| self.many(argument, Kind::Number)))?;
+                number(Expr::reduce(reduction, List::concat(lists), span))
+            }
+            ("first" | "last", [list]) => {
+                let (kind, list) = self.facing(list, name == "last")?;
+                Value::One(kind, Expr::nth(list, Expr::Const(1), false, kind.missing()))
+            }
+            ("first" | "last", [n, list]) => {
+                let (n, list) = (self.one(n, Kind::Number), self.facing(list, name == "last"));
+                let (kind, list) = list?;
+                Value::Many(kind, if name == "last" { list.first(n?).reversed() } else { list.first(n?) })
+            }
+            ("nth" | "count-round", [n, list]) => {
+                let (n, list) = (self.one(n, Kind::Number), self.any_list(list));
+                let (kind, list) = list?;
+                Value::One(kind, Expr::nth(list, n?, name == "count-round", kind.missing()))
+            }
+            ("reversed", [list]) => self.facing(list, true).map(|(kind, list)| Value::Many(kind, list))?,
+            ("onward" | "back", [item, list]) => self.onward(item, list, name == "back")?,
+            ("square", [row, column]) => self.square_at(row, column, span)?,
+            ("row-of" | "column-of" | "opposite" | "ahead", [square]) => self.about_square(name, square)?,
+            ("via", [syntax::Expr { kind: ExprKind::Name(link), .. }]) => {
+                let moves = self.move_view(name, span)?.motion.is_some();
+                let link = self.optional_clause(link, "link", |rule| matches!(rule, Rule::Link { .. }))?;
+                let index = self.game.board.links.iter().position(|known| Some(known.clause) == link);
+                Value::truth(index.filter(|_| moves).map_or(Expr::FALSE, |index| Expr::Via(index as u16)))
+            }
+            ("afterwards", [value]) => self.afterwards(value, span)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    fn facing(&mut self, list: &'a syntax::Expr, backward: bool) -> Compiled<(Kind, List)> {
+        let (kind, items) = self.any_list(list)?;
+        self.charge(items.constant().map_or(0, <[i32]>::len) / 16, list.span)?;
+        Ok((kind, if backward { items.reversed() } else { items }))
+    }
+
+    fn onward(&mut self, item: &'a syntax::Expr, list: &'a syntax::Expr, backward: bool) -> Compiled<Value> {
+        let (from, among) = (self.value(item), self.facing(list, backward));
+        let (from, among) = (from?, among.map(|(kind, items)| Value::Many(kind, items))?);
+        let kind = common_kind([&among, &from]);
+        let (from, among) = (self.as_one(from, kind, item.span)?, self.as_many(among, kind, list.span)?);
+        match among {
+            List::Fixed { items, closed } => Ok(Value::Many(kind, List::onward(from, items, closed))),
+            other => self.not_constant(&other, list.span),
+        }
+    }
+}

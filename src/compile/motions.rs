@@ -1,0 +1,112 @@
+//! `carry` and `sow`, each with its own copy of the links, skips and landing triggers that bear on it.
+
+use super::compiler::{Compiled, Compiler, MotionView, MoveView, Scope, gather};
+use super::game::Kind;
+use super::ir::{Extent, Guard, List, Motion, Selection, Tag, Walk, Way};
+use crate::diagnostic::Span;
+use crate::syntax::{self, Event, Name, Rule, Stage};
+
+impl<'a> Compiler<'a> {
+    /// `planned_by` is the form whose motion this is. Afterwards, the names of a move describe it.
+    pub fn motion(
+        &mut self,
+        motion: &'a syntax::Motion,
+        span: Span,
+        planned_by: Option<usize>,
+    ) -> Compiled<Motion> {
+        let (selection, from) = (self.selection(&motion.pieces), self.one(&motion.from, Kind::Square));
+        let spent = self.scope.judging.as_ref().and_then(|view| view.spent.clone()).or(Some(List::empty()));
+        let view =
+            |motion| MoveView { motion: Some(motion), has_here: true, spent: spent.clone(), judged: None };
+        let (way, done) = match &motion.way {
+            syntax::Way::CarryTo(square) => {
+                (self.one(square, Kind::Square).map(Way::To), MotionView::Carried)
+            }
+            syntax::Way::CarryAlong { distance, track, backward } => {
+                let distance = self.one(distance, Kind::Number);
+                let walk = self.walk(track, *backward, view(MotionView::Walking), planned_by);
+                (distance.and_then(|distance| Ok(Way::Carry(distance, walk?))), MotionView::Carried)
+            }
+            syntax::Way::Sow { track, backward } => (
+                self.walk(track, *backward, view(MotionView::Walking), planned_by).map(Way::Sow),
+                MotionView::Sown,
+            ),
+        };
+        self.scope.judging = Some(view(done));
+        let on_landing = self.in_scope(self.without_locals(view(done)), |this| {
+            this.triggers(|event| *event == Event::Landing)
+        });
+        let Selection { piles, extent, amount } = selection?;
+        if extent != Extent::Everywhere {
+            let help = "Leave out `on ...`: `from` says where they are.";
+            return self.fault(
+                "wrong-type",
+                motion.pieces.span,
+                "these pieces have been given a place already",
+                help,
+            );
+        }
+        let pile = self.single_pile(&piles.ids, motion.pieces.span)?;
+        let becoming = match &motion.becoming {
+            None => pile,
+            Some(kind) => {
+                let targets = self.phrase(std::slice::from_ref(kind))?.piles.ids;
+                self.counterpart(pile, &targets, kind.span)?
+            }
+        };
+        Ok(Motion {
+            pile,
+            marks: piles.marks,
+            becoming,
+            amount,
+            from: from?,
+            way: way?,
+            on_landing: on_landing?,
+            span: Tag(span),
+        })
+    }
+
+    fn without_locals(&self, view: MoveView) -> Scope<'a> {
+        Scope { viewer: self.scope.viewer, judging: Some(view), ..Scope::default() }
+    }
+
+    fn walk(
+        &mut self,
+        track: &Name,
+        backward: bool,
+        view: MoveView,
+        planned_by: Option<usize>,
+    ) -> Compiled<Walk> {
+        let route = self.route(track, backward);
+        let links: Vec<_> = self.game.board.links.iter().map(|link| link.clause).collect();
+        let links = self.in_scope(self.without_locals(view.clone()), |this| {
+            gather(links.into_iter().map(|id| match &this.clause(id).rule {
+                Rule::Link { condition, .. } => this.guard(id, condition.as_ref()),
+                _ => Err(this.give_up()),
+            }))
+        });
+        let skips =
+            self.in_scope(Scope { judging: Some(view), ..self.scope.clone() }, |this| this.skips(planned_by));
+        Ok(Walk { route: route?, links: links?, skips: skips? })
+    }
+
+    fn skips(&mut self, planned_by: Option<usize>) -> Compiled<Vec<(Stage, Guard)>> {
+        let mut skips = Vec::new();
+        for (id, clause) in self.clauses() {
+            let Rule::Skip(targets) = &clause.rule else { continue };
+            for target in targets {
+                if target.stage == Stage::Move {
+                    let help = "Write `any step when ...` or `any landing when ...`.";
+                    skips.push(self.fault("misplaced", target.span, "a whole move cannot be skipped", help));
+                } else if target.moves.is_empty()
+                    || planned_by.is_some_and(|form| self.is_one_of(form, &target.moves))
+                {
+                    skips.push(self.guard(id, target.condition.as_ref()).map(|guard| (target.stage, guard)));
+                }
+            }
+        }
+        let mut skips = gather(skips)?;
+        skips.retain(|(_, guard)| guard.condition.constant() != Some(0));
+        Ok(skips)
+    }
+}

@@ -1,0 +1,303 @@
+//! One form of a move: what is chosen and judged beforehand, and what is done.
+
+use super::MAX_CHOICES;
+use super::compiler::{Compiled, Compiler, Local, MoveView, Purpose, Reported, gather};
+use super::forms::Plan;
+use super::game::Kind;
+use super::ir::{
+    Comparison, Effect, Expr, Form, Guard, Header, List, Motion, Notation, Reduction, Slot, Tag, Way,
+};
+use super::value::Value;
+use crate::apparatus::ClauseId;
+use crate::diagnostic::Span;
+use crate::syntax::{self, Event, Statement, StatementKind, Text};
+
+const SET_LATER: &str =
+    "`when` is judged before the move, and this is named after one of its effects. Move the `let` up.";
+
+/// What the first pass over a form made of a line.
+enum Line<'a> {
+    /// A `for` or `let`, which brought in the next of the header's names.
+    Named,
+    /// With the number of header lines before it, if it precedes the motion.
+    When(&'a syntax::Expr, Option<usize>),
+    Done(Effect),
+    Later,
+}
+
+#[derive(Default)]
+struct Head<'a> {
+    header: Vec<Header>,
+    choices: Vec<(Kind, Slot)>,
+    motion: Option<Motion>,
+    spent: Vec<List>,
+    lines: Vec<Line<'a>>,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn forms(&mut self, viewer: usize) -> Vec<Form> {
+        self.form_scopes.push(Vec::new());
+        (0..self.plans.len())
+            .filter_map(|index| self.unit(viewer, Purpose::Rule, |this| this.form(index)).ok())
+            .collect()
+    }
+
+    fn form(&mut self, index: usize) -> Compiled<Form> {
+        let (plan, viewer) = (self.plans[index].clone(), self.scope.viewer);
+        let name = &self.clause(plan.clauses[0]).name;
+        self.scope.form = Some(index);
+        let mut head = Head::default();
+        let is_sound = self.head(index, &plan, &mut head);
+        let spent = List::concat(std::mem::take(&mut head.spent));
+        let motion = self.scope.judging.take().and_then(|view| view.motion);
+        let view =
+            MoveView { motion, has_here: false, spent: Some(spent.clone()), judged: Some((viewer, index)) };
+        self.scope.judging = Some(view.clone());
+        let judged_scope = self.scope.clone();
+
+        let (vetoes, notation) = (self.vetoes(index), self.notation(&plan, &head));
+        let held = self.is_held(&spent, &head.header, name.span);
+        let body = self.body(&plan, &mut head, &view);
+        self.scope = judged_scope.clone();
+        self.scope.judging = Some(MoveView { has_here: true, judged: None, ..view });
+        let apparatus = self.apparatus;
+        let after = self.triggers(|event| match event {
+            Event::After(name) => name
+                .as_ref()
+                .is_none_or(|name| plan.clauses.iter().any(|id| apparatus.clause_name(*id) == name.text)),
+            _ => false,
+        });
+        self.form_scopes[viewer].push((judged_scope, self.next_slot));
+
+        is_sound?;
+        let (mut conditions, mut effects) = body?;
+        conditions.insert(0, Guard { clause: Tag(plan.clauses[0]), condition: held? });
+        conditions.retain(|guard| guard.condition != Expr::TRUE);
+        effects.extend(after?);
+        let square_slots =
+            head.choices.iter().filter(|(kind, _)| *kind == Kind::Square).map(|(_, slot)| *slot).collect();
+        Ok(Form {
+            span: Tag(name.span),
+            header: head.header,
+            motion: head.motion,
+            conditions,
+            vetoes: vetoes?,
+            spent,
+            effects,
+            square_slots: Tag(square_slots),
+            notation: Tag(notation?),
+            clauses: Tag(plan.clauses),
+        })
+    }
+
+    /// Compiles what is settled before the move is made: choices, names, throws spent and the motion.
+    fn head(&mut self, index: usize, plan: &Plan<'a>, head: &mut Head<'a>) -> Compiled<()> {
+        let motion_at = plan.lines.iter().position(|(_, line)| matches!(line.kind, StatementKind::Motion(_)));
+        let (mut has_acted, mut has_late_name, mut results) = (false, false, Vec::new());
+        for (position, (clause, statement)) in plan.lines.iter().enumerate() {
+            let is_early = motion_at.map_or(!has_acted, |motion_at| position <= motion_at);
+            let (line, is_awake) = self.as_clause(*clause, |this| match &statement.kind {
+                StatementKind::When(condition) => {
+                    Ok(Line::When(condition, is_early.then_some(head.header.len())))
+                }
+                StatementKind::Choose { .. } => this.head_line(index, statement, head),
+                StatementKind::Let { .. } | StatementKind::Motion(_) if is_early => {
+                    this.head_line(index, statement, head)
+                }
+                StatementKind::Spend(_) if !has_late_name => this.head_line(index, statement, head),
+                kind => {
+                    has_acted = true;
+                    has_late_name |= matches!(kind, StatementKind::Let { .. });
+                    Ok(Line::Later)
+                }
+            });
+            if is_awake != Expr::TRUE {
+                head.header.insert(0, Header::When(Guard { clause: Tag(*clause), condition: is_awake }));
+            }
+            results.push(line.as_ref().map(drop).map_err(|_| Reported));
+            head.lines.push(line.unwrap_or(match statement.kind {
+                StatementKind::Choose { .. } | StatementKind::Let { .. } => Line::Named,
+                _ => Line::Done(Effect::Planned),
+            }));
+        }
+        gather(results).map(drop)
+    }
+
+    fn head_line(
+        &mut self,
+        index: usize,
+        statement: &'a Statement,
+        head: &mut Head<'a>,
+    ) -> Compiled<Line<'a>> {
+        // Nothing that is settled here may depend on the motion, which is worked out last.
+        let judging = self.scope.judging.take();
+        let line = match &statement.kind {
+            StatementKind::Choose { variable, among } => {
+                self.bind_item(variable, among).and_then(|(kind, slot, among)| {
+                    head.choices.push((kind, slot));
+                    head.header.push(Header::Choose(slot, among));
+                    self.at_most(MAX_CHOICES, head.choices.len(), "choices in one move", statement.span)
+                        .map(|()| Line::Named)
+                })
+            }
+            StatementKind::Let { name, value } => {
+                let value = self.value(value);
+                self.name_in_header(name, value, head).map(|()| Line::Named)
+            }
+            StatementKind::Spend(throws) => self.many(throws, Kind::Number).map(|throws| {
+                head.spent.push(throws.clone());
+                Line::Done(Effect::Spend { player: self.scope.viewer, throws, span: Tag(statement.span) })
+            }),
+            StatementKind::Motion(motion) => {
+                self.scope.judging =
+                    Some(MoveView { spent: Some(List::concat(head.spent.clone())), ..MoveView::default() });
+                head.motion = Some(self.motion(motion, statement.span, Some(index))?);
+                return Ok(Line::Done(Effect::Planned));
+            }
+            _ => Ok(Line::Later),
+        };
+        self.scope.judging = judging;
+        line
+    }
+
+    fn name_in_header(
+        &mut self,
+        name: &'a syntax::Name,
+        value: Compiled<Value>,
+        head: &mut Head,
+    ) -> Compiled<()> {
+        // A header's slots never change, so another name for one needs no slot of its own.
+        if let Ok(value @ Value::One(_, Expr::Slot(_))) = value {
+            self.scope.locals.push((&name.text, Local::Value(value)));
+            return Ok(());
+        }
+        head.header.extend(self.bind(name, value)?.map(|(slot, value)| Header::Let(slot, value)));
+        Ok(())
+    }
+
+    /// Compiles the `when` lines and the effects, each with the names that stand above it.
+    /// Returns the conditions that follow the motion; the others join the header.
+    fn body(
+        &mut self,
+        plan: &Plan<'a>,
+        head: &mut Head<'a>,
+        view: &MoveView,
+    ) -> Compiled<(Vec<Guard>, Vec<Effect>)> {
+        let mut header_names = std::mem::take(&mut self.scope.locals).into_iter();
+        let mut judged = self.scope.clone();
+        self.scope.judging = Some(MoveView { has_here: true, judged: None, ..view.clone() });
+        let (mut guards, mut effects) = (Vec::new(), Vec::new());
+        for (line, (clause, statement)) in std::mem::take(&mut head.lines).into_iter().zip(&plan.lines) {
+            match line {
+                Line::Named => {
+                    let name = header_names.next();
+                    judged.locals.extend(name.clone());
+                    self.scope.locals.extend(name);
+                }
+                Line::When(condition, position) => {
+                    let guard = self.in_scope(judged.clone(), |this| this.guard(*clause, Some(condition)));
+                    guards.push(guard.map(|guard| (position, guard)));
+                }
+                Line::Done(effect) => effects.push(Ok(vec![effect])),
+                Line::Later => {
+                    if let StatementKind::Let { name, .. } = &statement.kind {
+                        judged.locals.push((&name.text, Local::OutOfReach(SET_LATER)));
+                    }
+                    effects.push(self.as_clause(*clause, |this| this.statement(statement)).0);
+                }
+            }
+        }
+        let mut late = Vec::new();
+        for (position, guard) in gather(guards)?.into_iter().rev() {
+            match position {
+                Some(position) => head.header.insert(position, Header::When(guard)),
+                None => late.insert(0, guard),
+            }
+        }
+        Ok((late, gather(effects)?.concat()))
+    }
+
+    /// The condition that the hand has all the throws to be spent.
+    fn is_held(&mut self, spent: &List, header: &[Header], span: Span) -> Compiled<Expr> {
+        let hand = List::Hand(self.scope.viewer);
+        let is_from_hand = |mut list: &List| loop {
+            match list {
+                List::Where { list: inner, .. } | List::While { list: inner, .. } | List::First(_, inner) => {
+                    list = inner
+                }
+                _ => return *list == hand,
+            }
+        };
+        let is_chosen_from_hand = |throw: &Expr| {
+            header.iter().any(|line| matches!(line, Header::Choose(slot, among) if *throw == Expr::Slot(*slot) && is_from_hand(among)))
+        };
+        Ok(match spent {
+            List::Fixed { items, .. } if items.is_empty() => Expr::TRUE,
+            List::Fixed { items, .. } if items.len() == 1 => Expr::contains(hand, Expr::Const(items[0])),
+            List::Items(items) if items.len() == 1 && is_chosen_from_hand(&items[0]) => Expr::TRUE,
+            _ if is_from_hand(spent) => Expr::TRUE,
+            _ => {
+                let (throw, other) = (self.slot(span)?, self.slot(span)?);
+                let is_same = Expr::compare(Comparison::Equal, Expr::Slot(other), Expr::Slot(throw));
+                let times_in = |list: &List| {
+                    Expr::reduce(Reduction::Count, list.clone().filter(other, is_same.clone()), span)
+                };
+                let is_short = Expr::compare(Comparison::Less, times_in(&hand), times_in(spent));
+                Expr::any(spent.clone().filter(throw, is_short)).negated()
+            }
+        })
+    }
+
+    fn notation(&mut self, plan: &Plan<'a>, head: &Head) -> Compiled<Vec<Notation>> {
+        if let Some(written) = plan.written {
+            return self.written(written);
+        }
+        let (text, square) = (
+            |text: &str| Notation::Text(text.to_owned()),
+            |slot| Notation::Value(Kind::Square, Expr::Slot(slot)),
+        );
+        Ok(match head.motion.as_ref().map(|motion| &motion.way) {
+            Some(Way::Sow(_)) => vec![square(Slot::ORIGIN)],
+            Some(_) => vec![square(Slot::ORIGIN), text("-"), square(Slot::DESTINATION)],
+            None => {
+                let choices = head
+                    .choices
+                    .iter()
+                    .flat_map(|(kind, slot)| [text(":"), Notation::Value(*kind, Expr::Slot(*slot))]);
+                [text(self.apparatus.clause_name(plan.clauses[0]))].into_iter().chain(choices).collect()
+            }
+        })
+    }
+
+    fn written(&mut self, Text { text, span }: &Text) -> Compiled<Vec<Notation>> {
+        let malformed = |this: &mut Self| {
+            let help = "Write names in braces and anything else as it is, with no space, comma, `;` or `#`: \"{origin}*{steps}\".";
+            this.fault("bad-notation", *span, "a move cannot be written like this", help)
+        };
+        if text.is_empty() || text.contains(|c: char| c.is_whitespace() || ",;#\"".contains(c)) {
+            return malformed(self);
+        }
+        let mut pieces = Vec::new();
+        for (index, part) in text.split('{').enumerate() {
+            let plain = match (index, part.split_once('}')) {
+                (0, None) => part,
+                (1.., Some((name, plain))) if !plain.contains('}') => {
+                    match self.name(name, *span)? {
+                        Value::One(kind, value) => pieces.push(Notation::Value(kind, value)),
+                        other => return self.mismatch("a single value", &other, *span),
+                    }
+                    plain
+                }
+                _ => return malformed(self),
+            };
+            pieces.push(Notation::Text(plain.to_owned()));
+        }
+        Ok(pieces)
+    }
+
+    /// A condition of a clause, which does not hold while the clause is asking a question.
+    pub fn guard(&mut self, clause: ClauseId, condition: Option<&'a syntax::Expr>) -> Compiled<Guard> {
+        let (condition, is_awake) = self.as_clause(clause, |this| this.condition(condition));
+        Ok(Guard { clause: Tag(clause), condition: Expr::all([is_awake, condition?]) })
+    }
+}

@@ -1,0 +1,277 @@
+//! What a name means.
+
+use super::builtins::NAMES;
+use super::compiler::{Compiled, Compiler, Local, MotionView, MoveView, Purpose};
+use super::game::Kind;
+use super::ir::{Expr, Slot};
+use super::value::Value;
+use crate::apparatus::ClauseId;
+use crate::diagnostic::{Diagnostic, Span, did_you_mean};
+use crate::syntax::{self, Holder, Name, Rule};
+
+/// What a clause is, for saying that it is not what was wanted.
+fn described(rule: &Rule) -> &'static str {
+    match rule {
+        Rule::Move { .. } => "a move",
+        Rule::Option { .. } => "an option",
+        Rule::Step { .. } => "a step",
+        Rule::Link { .. } => "a link",
+        Rule::Track { .. } => "a track",
+        Rule::Forbid(_) => "a `forbid`",
+        Rule::Throw(_) => "a throw table",
+        Rule::Mark { .. } => "a mark",
+        Rule::Param { .. } => "a param",
+        Rule::Let { .. } => "a definition",
+        Rule::Trigger { .. } => "a trigger",
+        Rule::Region(_) => "a region",
+        _ => "another kind of clause",
+    }
+}
+
+impl<'a> Compiler<'a> {
+    pub fn local(&self, name: &str) -> Option<&Local> {
+        self.scope.locals.iter().rev().find(|(known, _)| *known == name).map(|(_, local)| local)
+    }
+
+    /// A file's own names come before the language's, so that new built-in names break no old file.
+    pub fn name(&mut self, name: &str, span: Span) -> Compiled<Value> {
+        match self.local(name).cloned() {
+            Some(Local::Value(value)) => return self.charge(value.size(), span).map(|()| value),
+            Some(Local::Faulty) => return Err(self.give_up()),
+            Some(Local::OutOfReach(why)) => return self.misplaced(name, span, why),
+            None => {}
+        }
+        if let Some((id, rule)) = self.find(name)
+            && let Some(value) = self.declared(id, rule, span)
+        {
+            return value;
+        }
+        if let Some(player) = self.game.players.iter().position(|player| player == name) {
+            return Ok(Value::One(Kind::Player, Expr::Const(player as i32)));
+        }
+        if let Some(value) = self.throw_names.get(name) {
+            return value.map(Value::number);
+        }
+        if self.names_pieces(name) {
+            return self.phrase(&[Name { text: name.to_owned(), span }]).map(Value::Pieces);
+        }
+        if let Some(value) = self.builtin(name, span) {
+            return value;
+        }
+        if let Some(square) = self.game.board.find(name) {
+            return Ok(Value::One(Kind::Square, Expr::Const(square.0 as i32)));
+        }
+        self.builtin(&name.to_lowercase(), span).unwrap_or_else(|| self.unknown_value(name, span))
+    }
+
+    pub fn misplaced<T>(&mut self, name: &str, span: Span, why: &str) -> Compiled<T> {
+        self.fault("misplaced", span, format!("`{name}` cannot be used here"), why)
+    }
+
+    /// None if the clause is not a value.
+    fn declared(&mut self, id: ClauseId, rule: &'a Rule, span: Span) -> Option<Compiled<Value>> {
+        let name = self.apparatus.clause_name(id);
+        Some(match rule {
+            Rule::Let { .. } => self.apply_definition(id, &[], span),
+            Rule::Param { .. } => self.param(id, span).map(Value::from),
+            Rule::Region(_) | Rule::Track { .. } => self.figure(id, span),
+            Rule::Store { .. } => self.store(name, span),
+            Rule::Variable { holder: Holder::Square, .. } => self.misplaced(
+                name,
+                span,
+                &format!("It has a value on each square. Say which: `{name}(here)`."),
+            ),
+            Rule::Variable { .. } => self.variable(name, None, span),
+            Rule::Mark { .. } => self.moving_pile_has(name, span),
+            _ => return None,
+        })
+    }
+
+    /// Writes out a `let`, with its parameters bound to these values.
+    pub fn apply_definition(&mut self, id: ClauseId, arguments: &[Value], span: Span) -> Compiled<Value> {
+        let clause = self.clause(id);
+        let Rule::Let { parameters, value } = &clause.rule else { return Err(self.give_up()) };
+        if parameters.len() != arguments.len() {
+            let names: Vec<_> = parameters.iter().map(|parameter| parameter.text.as_str()).collect();
+            let usage = if names.is_empty() { String::new() } else { format!("({})", names.join(", ")) };
+            return self.wrong_arguments(&clause.name.text, &format!("`{}{usage}`", clause.name.text), span);
+        }
+        let (mut locals, mut bindings) = (Vec::new(), Vec::new());
+        for (parameter, argument) in parameters.iter().zip(arguments) {
+            locals.push((
+                parameter.text.as_str(),
+                Local::Value(self.bound(argument.clone(), &mut bindings, span)?),
+            ));
+        }
+        let (outer, faults) = (std::mem::replace(&mut self.scope.locals, locals), self.faults.len());
+        let form = self.scope.form.take();
+        let result = self.defining(id, span, |this| this.value(value));
+        (self.scope.locals, self.scope.form) = (outer, form);
+        // Whether a definition is at fault can depend on where it is used.
+        for fault in &mut self.faults[faults..] {
+            if ["misplaced", "not-fixed", "wrong-type"].contains(&fault.code)
+                && fault.labels().len() == 1
+                && span != clause.name.span
+            {
+                *fault = fault.clone().also(span, "when used here");
+            }
+        }
+        Ok(bindings.into_iter().fold(result?, |result, (slot, value)| result.after_binding(slot, value)))
+    }
+
+    /// A value that is cheap to use many times, given that `bindings` are made first.
+    pub fn bound(&mut self, value: Value, bindings: &mut Vec<(Slot, Expr)>, span: Span) -> Compiled<Value> {
+        match value {
+            Value::One(kind, expr) if !expr.is_trivial() => {
+                let slot = self.slot(span)?;
+                bindings.push((slot, expr));
+                Ok(Value::One(kind, Expr::Slot(slot)))
+            }
+            other => Ok(other),
+        }
+    }
+
+    fn unknown_value<T>(&mut self, name: &str, span: Span) -> Compiled<T> {
+        if let Some((_, rule)) = self.find(name) {
+            let help = match rule {
+                Rule::Move { .. } | Rule::Option { .. } => {
+                    format!("To ask whether it is legal, write `can({name})`.")
+                }
+                Rule::Link { .. } => format!("To ask whether a path takes it, write `via({name})`."),
+                Rule::Throw(_) => {
+                    "The last throw is `thrown`, and those not yet played are the `hand`.".to_owned()
+                }
+                _ => {
+                    "Only params, definitions, variables, stores, regions and tracks have values.".to_owned()
+                }
+            };
+            return self.fault(
+                "wrong-kind-of-clause",
+                span,
+                format!("`{name}` is {}, not a value", described(rule)),
+                help,
+            );
+        }
+        if self.game.board.rows == 0 && self.clauses().any(|(_, clause)| clause.name.text == name) {
+            return self.not_yet_known(span);
+        }
+        let players = self.game.players.iter().map(String::as_str);
+        let known = (self.scope.locals.iter().map(|(name, _)| *name))
+            .chain(self.clauses().map(|(_, clause)| clause.name.text.as_str()))
+            .chain(self.throw_names.keys().copied())
+            .chain(NAMES.iter().map(|(name, _)| *name))
+            .chain(players);
+        let is_subtraction =
+            name.rsplit_once('-').is_some_and(|(left, _)| known.clone().any(|known| known == left));
+        let help = did_you_mean(name, known)
+            .filter(|_| !(is_subtraction && name.ends_with(|c: char| c.is_ascii_digit())));
+        let help = help.unwrap_or_else(|| match self.scope.form {
+            _ if is_subtraction => {
+                "To subtract, put spaces round the minus sign: a hyphen joins a name.".to_owned()
+            }
+            _ if name == "it" => "`it` is the item of a list, after `where`, `while` or `giving`.".to_owned(),
+            Some(form)
+                if self.scope.clause.is_some_and(|clause| !self.plans[form].clauses.contains(&clause)) =>
+            {
+                let owner = self.apparatus.clause_name(self.plans[form].clauses[0]);
+                format!(
+                    "This applies to the move `{owner}`, which has no such name. Say which moves are meant."
+                )
+            }
+            _ => format!("Check the spelling, or define it: `let {name} = ...`."),
+        });
+        self.unknown("nothing", name, span, help)
+    }
+
+    /// Reports that `name` is not known, or not under the chosen readings.
+    pub fn unknown<T>(&mut self, nothing: &str, name: &str, span: Span, help: String) -> Compiled<T> {
+        let apparatus = self.apparatus;
+        if apparatus.is_damaged(name) {
+            return Err(self.give_up());
+        }
+        let elsewhere =
+            apparatus.clause_ids().map(|id| &apparatus.clause(id).name).find(|it| it.text == name);
+        let fault = match elsewhere.filter(|_| self.clauses().all(|(_, clause)| clause.name.text != name)) {
+            Some(declared) => Diagnostic::error(
+                "not-in-force",
+                span,
+                format!("`{name}` does not exist under these readings"),
+            )
+            .also(declared.span, "this is not in force")
+            .help(
+                "Define it in every reading of its crux, or put its use inside `under CRUX = READING { }`.",
+            ),
+            None => Diagnostic::error("unknown-name", span, format!("there is {nothing} called `{name}`"))
+                .help(help),
+        };
+        Err(self.report(fault))
+    }
+
+    /// The clause of a certain sort that a name refers to, or None if only other readings have it.
+    pub fn optional_clause(
+        &mut self,
+        name: &Name,
+        sort: &str,
+        is_sort: fn(&Rule) -> bool,
+    ) -> Compiled<Option<ClauseId>> {
+        match self.find(&name.text) {
+            None if self.apparatus.declares(&name.text) => Ok(None),
+            _ => self.required_clause(name, sort, is_sort).map(Some),
+        }
+    }
+
+    pub fn required_clause(
+        &mut self,
+        name: &Name,
+        sort: &str,
+        is_sort: fn(&Rule) -> bool,
+    ) -> Compiled<ClauseId> {
+        let found = self.find(&name.text);
+        if let Some((id, _)) = found.filter(|(_, rule)| is_sort(rule)) {
+            return Ok(id);
+        }
+        let known: Vec<_> =
+            self.clauses().filter(|(_, it)| is_sort(&it.rule)).map(|(_, it)| it.name.text.as_str()).collect();
+        let help =
+            did_you_mean(&name.text, known.iter().copied()).unwrap_or_else(|| match known.as_slice() {
+                [] => format!("This game has no {sort} yet. Declare one first."),
+                _ => format!("It could be: {}.", known.join(", ")),
+            });
+        match found {
+            Some((_, rule)) => {
+                let message = format!("`{}` is {}, not a {sort}", name.text, described(rule));
+                self.fault("wrong-kind-of-clause", name.span, message, help)
+            }
+            None => self.unknown(&format!("no {sort}"), &name.text, name.span, help),
+        }
+    }
+
+    /// A definition that nothing uses has not been compiled. Its faults are found here, but for
+    /// those that could depend on how it is used.
+    pub fn check_unused_definitions(&mut self) {
+        let (questions, has_failed) = (self.game.questions.len(), self.has_failed);
+        let faults = self.faults.len();
+        for (id, clause) in self.clauses() {
+            let (syntax::Rule::Let { parameters, .. }, false) = (&clause.rule, self.used.contains(&id))
+            else {
+                continue;
+            };
+            let earlier = self.faults.len();
+            self.unit(0, Purpose::Observation, |this| {
+                let view =
+                    MoveView { motion: Some(MotionView::Carried), has_here: true, ..MoveView::default() };
+                this.scope.judging = Some(view);
+                let arguments = vec![Value::One(Kind::Square, Expr::Slot(Slot::HERE)); parameters.len()];
+                this.apply_definition(id, &arguments, clause.name.span).ok();
+            });
+            let is_certain = |fault: &Diagnostic| match fault.code {
+                "unknown-name" | "circular-definition" | "wrong-arguments" => true,
+                code => code == "wrong-type" && parameters.is_empty(),
+            };
+            let found = self.faults.split_off(earlier);
+            self.faults.extend(found.into_iter().filter(is_certain));
+        }
+        self.game.questions.truncate(questions);
+        self.has_failed = has_failed || self.faults.len() > faults;
+    }
+}

@@ -1,0 +1,150 @@
+//! The declarations that give the state its shape: players, pieces, marks and variables.
+
+use super::compiler::{Compiled, Compiler, Purpose};
+use super::game::Variable;
+use super::ir::Expr;
+use super::pieces::Pile;
+use super::value::Value;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::{self, Holder, Joining, Name, Rule, Splitting};
+
+const MAX_PLAYERS: usize = 8;
+const MAX_PILES: usize = 128;
+const MAX_MARKS: usize = 24;
+/// Counts and variables in one position.
+const MAX_CELLS: usize = 4_000_000;
+
+impl<'a> Compiler<'a> {
+    pub fn missing_clause<T>(&mut self, keyword: &str, example: &str) -> Compiled<T> {
+        if self.apparatus.is_damaged(keyword) {
+            return Err(self.give_up());
+        }
+        let message = format!("this game has no `{keyword}` line");
+        self.fault("missing-clause", self.game.title_span, message, format!("Add one, such as `{example}`."))
+    }
+
+    fn distinct(&mut self, names: &[Name]) -> Compiled<()> {
+        for (index, name) in names.iter().enumerate() {
+            if let Some(earlier) = names[..index].iter().find(|earlier| earlier.text == name.text) {
+                let fault = Diagnostic::error(
+                    "duplicate-name",
+                    name.span,
+                    format!("`{}` is listed twice", name.text),
+                );
+                return Err(self.report(fault.also(earlier.span, "first here").help("Rename one of them.")));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn at_most(&mut self, limit: usize, count: usize, things: &str, span: Span) -> Compiled<()> {
+        if count <= limit {
+            return Ok(());
+        }
+        self.fault(
+            "limit",
+            span,
+            format!("this makes {count} {things}"),
+            format!("There may be at most {limit}."),
+        )
+    }
+
+    pub fn players(&mut self) -> Compiled<()> {
+        let Some((id, Rule::Players(names))) = self.find("players") else {
+            return self.missing_clause("players", "players south, north");
+        };
+        self.at_most(MAX_PLAYERS, names.len(), "players", self.clause(id).span)?;
+        self.game.players = names.iter().map(|name| name.text.clone()).collect();
+        self.distinct(names)
+    }
+
+    pub fn pieces(&mut self) -> Compiled<()> {
+        for (_, clause) in self.clauses() {
+            let span = clause.name.span;
+            match &clause.rule {
+                Rule::Pieces { shared, kinds } => {
+                    let players = if *shared { 1 } else { self.game.players.len() };
+                    let piles = self.game.pieces.piles.len() + players * kinds.len().max(1);
+                    self.at_most(MAX_PILES, piles, "kinds of piece, counting each owner's apart", span)?;
+                    self.at_most(
+                        MAX_CELLS,
+                        piles * self.game.board.square_count(),
+                        "piles on the board",
+                        span,
+                    )?;
+                    self.distinct(kinds)?;
+                    for owner in (0..players).map(|player| (!shared).then_some(player)) {
+                        let kinds = kinds
+                            .iter()
+                            .map(|kind| Some(kind.text.clone()))
+                            .chain(kinds.is_empty().then_some(None));
+                        let noun = &clause.name.text;
+                        self.game.pieces.piles.extend(kinds.map(|kind| Pile {
+                            owner,
+                            noun: noun.clone(),
+                            kind,
+                        }));
+                    }
+                }
+                Rule::Mark { joining, splitting } => {
+                    self.at_most(MAX_MARKS, self.game.pieces.marks.len() + 1, "marks", span)?;
+                    let pieces = &mut self.game.pieces;
+                    let bit_if = |holds: bool| u32::from(holds) << pieces.marks.len();
+                    pieces.rules.joining_any |= bit_if(*joining == Joining::Any);
+                    pieces.rules.joining_all |= bit_if(*joining == Joining::All);
+                    pieces.rules.with_leavers |=
+                        bit_if(matches!(splitting, Splitting::Both | Splitting::Leavers));
+                    pieces.rules.with_stayers |=
+                        bit_if(matches!(splitting, Splitting::Both | Splitting::Stayers));
+                    pieces.marks.push(clause.name.text.clone());
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub fn variables(&mut self) {
+        for (_, clause) in self.clauses() {
+            if let Rule::Variable { holder, initial } = &clause.rule {
+                self.declare_variable(&clause.name, *holder, initial).ok();
+            }
+        }
+    }
+
+    fn declare_variable(&mut self, name: &Name, holder: Holder, initial: &'a syntax::Expr) -> Compiled<()> {
+        let first = self.game.initial_values.len();
+        let (kind, _) = self.unit(0, Purpose::Constant, |this| this.any_one(initial))?;
+        let value = |this: &mut Self, viewer| {
+            this.unit(viewer, Purpose::Constant, |this| this.constant(initial, kind))
+        };
+        let values = match holder {
+            Holder::Game => vec![value(self, 0)?],
+            Holder::Player => {
+                (0..self.game.players.len()).map(|viewer| value(self, viewer)).collect::<Compiled<_>>()?
+            }
+            Holder::Square => vec![value(self, 0)?; self.game.board.square_count() + 1],
+        };
+        self.at_most(MAX_CELLS, first + values.len(), "values of variables", name.span)?;
+        self.game.initial_values.extend(values);
+        self.game.variables.push(Variable { name: name.text.clone(), kind, holder, first });
+        Ok(())
+    }
+
+    pub fn variable(&mut self, name: &str, square: Option<Expr>, span: Span) -> Compiled<Value> {
+        if self.wants_constant() {
+            return self.not_yet_known(span);
+        }
+        let Some(&Variable { kind, holder, first, .. }) =
+            self.game.variables.iter().find(|it| it.name == name)
+        else {
+            return Err(self.give_up());
+        };
+        let expr = match (holder, square) {
+            (_, Some(square)) => Expr::SquareVariable { first, square: square.into() },
+            (Holder::Player, _) => Expr::Variable(first + self.scope.viewer),
+            _ => Expr::Variable(first),
+        };
+        Ok(Value::One(kind, expr))
+    }
+}

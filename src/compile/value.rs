@@ -1,0 +1,254 @@
+//! What an expression turns out to be, and making it what its context needs.
+
+use super::compiler::{Compiled, Compiler, Purpose};
+use super::game::Kind;
+use super::inspect::{Inspect, Node};
+use super::ir::{Expr, Extent, List, NOBODY, NOWHERE, Selection, Slot};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax;
+
+#[derive(Clone)]
+pub(super) enum Value {
+    One(Kind, Expr),
+    Many(Kind, List),
+    Pieces(Selection),
+    /// Known before play, with a positive denominator.
+    Fraction(i64, i64),
+}
+
+impl Kind {
+    pub(super) fn described(self) -> &'static str {
+        match self {
+            Kind::Number => "a number",
+            Kind::Truth => "a condition (true or false)",
+            Kind::Player => "a player",
+            Kind::Square => "a square",
+            Kind::Place => "a place on a track",
+        }
+    }
+
+    fn list_described(self) -> &'static str {
+        match self {
+            Kind::Number => "a list of numbers",
+            Kind::Truth => "a list of conditions",
+            Kind::Player => "a list of players",
+            Kind::Square => "a list of squares",
+            Kind::Place => "a list of places on a track",
+        }
+    }
+
+    /// What an empty list gives for its first item.
+    pub(super) fn missing(self) -> i32 {
+        if self == Kind::Player { NOBODY } else { NOWHERE }
+    }
+}
+
+impl Value {
+    pub fn number(value: i32) -> Value {
+        Value::One(Kind::Number, Expr::Const(value))
+    }
+
+    pub fn truth(expr: Expr) -> Value {
+        Value::One(Kind::Truth, expr)
+    }
+
+    pub fn described(&self) -> &'static str {
+        match self {
+            Value::One(kind, _) => kind.described(),
+            Value::Many(kind, _) => kind.list_described(),
+            Value::Pieces(_) => "pieces",
+            Value::Fraction(..) => "a fraction",
+        }
+    }
+
+    /// None for a value that fits more than one kind (`nowhere`, an empty list) or none.
+    fn kind(&self) -> Option<Kind> {
+        match self {
+            Value::One(Kind::Square, Expr::Const(NOWHERE)) => None,
+            Value::Many(_, list) if list.constant().is_some_and(<[i32]>::is_empty) => None,
+            Value::One(kind, _) | Value::Many(kind, _) => Some(*kind),
+            Value::Pieces(_) | Value::Fraction(..) => None,
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        match self {
+            Value::One(_, expr) => expr.size(),
+            Value::Many(_, list) => list.size(),
+            Value::Pieces(selection) => selection.size(),
+            Value::Fraction(..) => 1,
+        }
+    }
+
+    /// The same value, with `slot` filled before it is worked out.
+    pub fn after_binding(self, slot: Slot, value: Expr) -> Value {
+        let bind = |body| Expr::bind(slot, value.clone(), body);
+        let bind_list = |list: List| match list {
+            List::Fixed { .. } => list,
+            _ => List::Bind { slot, value: value.clone(), list: list.into() },
+        };
+        match self {
+            Value::One(kind, body) => Value::One(kind, bind(body)),
+            Value::Many(kind, list) => Value::Many(kind, bind_list(list)),
+            Value::Pieces(Selection { piles, extent, amount }) => {
+                let extent = match extent {
+                    Extent::Everywhere => extent,
+                    Extent::Square(square) => Extent::Square(bind(*square).into()),
+                    Extent::Squares(squares) => Extent::Squares(bind_list(*squares).into()),
+                };
+                Value::Pieces(Selection { piles, extent, amount: amount.map(bind) })
+            }
+            Value::Fraction(..) => self,
+        }
+    }
+}
+
+/// The kind that all these values can be taken as, if they agree; otherwise that of the first.
+pub(super) fn common_kind<'v>(values: impl IntoIterator<Item = &'v Value>) -> Kind {
+    let common = |first, next| if (first, next) == (Kind::Place, Kind::Square) { next } else { first };
+    values.into_iter().filter_map(Value::kind).reduce(common).unwrap_or(Kind::Square)
+}
+
+impl<'a> Compiler<'a> {
+    pub fn mismatch<T>(&mut self, wanted: &str, found: &Value, span: Span) -> Compiled<T> {
+        let is = |kind: Kind| wanted == kind.described();
+        let help = match found {
+            Value::Pieces(_) | Value::Many(..) if is(Kind::Truth) => {
+                "To ask whether there are any, write `count(...) > 0`."
+            }
+            Value::Pieces(_) | Value::Many(..) if is(Kind::Number) => {
+                "To say how many there are, write `count(...)`."
+            }
+            Value::One(Kind::Number, _) if is(Kind::Truth) => "Compare it with something: `... > 0`.",
+            Value::Many(..) if is(Kind::Square) => {
+                "Pick one with `first(...)`, or go through them with `for`."
+            }
+            Value::Pieces(_) if wanted.contains("list") || is(Kind::Square) => {
+                "For where they stand, write `squares with ...`."
+            }
+            Value::One(Kind::Square, _) | Value::Many(Kind::Square, _) if wanted == "pieces" => {
+                "Name the pieces too, as in `my men on ...`."
+            }
+            Value::Fraction(..) => {
+                "Only the chance of a lot and a param can be fractions; play uses whole numbers."
+            }
+            _ => {
+                "Both sides of a comparison, and all items of a list, must be of one kind; so must a value and its use."
+            }
+        };
+        let verb = if wanted == "pieces" { "are" } else { "is" };
+        let fault = Diagnostic::error("wrong-type", span, format!("{wanted} {verb} needed here"));
+        Err(self.report(fault.label(format!("this is {}", found.described())).help(help)))
+    }
+
+    pub fn square_of(&mut self, place: Expr) -> Expr {
+        if self.places.len() != self.game.board.places.len() {
+            self.places = self.game.board.places.as_slice().into();
+        }
+        Expr::lookup(self.places.clone(), place)
+    }
+
+    pub fn as_one(&mut self, value: Value, kind: Kind, span: Span) -> Compiled<Expr> {
+        match value {
+            Value::One(found, expr) if found == kind => Ok(expr),
+            Value::One(Kind::Place, place) if kind == Kind::Square => Ok(self.square_of(place)),
+            Value::One(Kind::Square, Expr::Const(NOWHERE)) if kind == Kind::Place => Ok(Expr::Const(NOWHERE)),
+            other => self.mismatch(kind.described(), &other, span),
+        }
+    }
+
+    pub fn as_many(&mut self, value: Value, kind: Kind, span: Span) -> Compiled<List> {
+        match value {
+            Value::Many(found, list) if found == kind || list.constant().is_some_and(<[i32]>::is_empty) => {
+                Ok(list)
+            }
+            Value::Many(Kind::Place, List::Fixed { items, closed }) if kind == Kind::Square => {
+                let items = items.iter().map(|place| self.game.board.square_of_place(*place)).collect();
+                Ok(List::Fixed { items, closed })
+            }
+            Value::Many(Kind::Place, list) if kind == Kind::Square => {
+                let slot = self.slot(span)?;
+                Ok(List::Map { list: list.into(), slot, value: self.square_of(Expr::Slot(slot)) })
+            }
+            Value::One(..) => Ok(List::of(vec![self.as_one(value, kind, span)?])),
+            other => self.mismatch(kind.list_described(), &other, span),
+        }
+    }
+
+    /// A list of whatever kind it is.
+    pub fn as_any_list(&mut self, value: Value, span: Span) -> Compiled<(Kind, List)> {
+        match value {
+            Value::One(kind, expr) => Ok((kind, List::of(vec![expr]))),
+            Value::Many(kind, list) => Ok((kind, list)),
+            other => self.mismatch("a list", &other, span),
+        }
+    }
+
+    pub fn one(&mut self, expr: &'a syntax::Expr, kind: Kind) -> Compiled<Expr> {
+        let value = self.value(expr)?;
+        self.as_one(value, kind, expr.span)
+    }
+
+    pub fn any_one(&mut self, expr: &'a syntax::Expr) -> Compiled<(Kind, Expr)> {
+        match self.value(expr)? {
+            Value::One(kind, value) => Ok((kind, value)),
+            other => self.mismatch("a single value", &other, expr.span),
+        }
+    }
+
+    pub fn many(&mut self, expr: &'a syntax::Expr, kind: Kind) -> Compiled<List> {
+        let value = self.value(expr)?;
+        self.as_many(value, kind, expr.span)
+    }
+
+    pub fn any_list(&mut self, expr: &'a syntax::Expr) -> Compiled<(Kind, List)> {
+        let value = self.value(expr)?;
+        self.as_any_list(value, expr.span)
+    }
+
+    /// A missing condition always holds.
+    pub fn condition(&mut self, expr: impl Into<Option<&'a syntax::Expr>>) -> Compiled<Expr> {
+        expr.into().map_or(Ok(Expr::TRUE), |expr| self.one(expr, Kind::Truth))
+    }
+
+    pub fn wants_constant(&self) -> bool {
+        matches!(self.scope.purpose, Purpose::Constant | Purpose::LinkEnd)
+    }
+
+    pub fn constant(&mut self, expr: &'a syntax::Expr, kind: Kind) -> Compiled<i32> {
+        let value = self.one(expr, kind)?;
+        value.constant().map_or_else(|| self.not_constant(&value, expr.span), Ok)
+    }
+
+    pub fn constant_list(&mut self, expr: &'a syntax::Expr, kind: Kind) -> Compiled<Vec<i32>> {
+        let list = self.many(expr, kind)?;
+        list.constant().map_or_else(|| self.not_constant(&list, expr.span), |items| Ok(items.to_vec()))
+    }
+
+    pub fn not_constant<T>(&mut self, value: &impl Inspect, span: Span) -> Compiled<T> {
+        // A sum of constants is left unfolded only if it cannot be done.
+        let mut failed = None;
+        value.visit(&mut |node| {
+            if let Node::Expr(Expr::Arithmetic(_, left, right, place)) = node {
+                failed = left.constant().and(right.constant()).map(|right| (right, place.0)).or(failed);
+            }
+        });
+        match failed {
+            Some((0, place)) => {
+                self.fault("division-by-zero", place, "this divides by zero", "Change the divisor.")
+            }
+            Some((_, place)) => self.fault(
+                "overflow",
+                place,
+                "this number is too large",
+                "Numbers run from -2147483648 to 2147483647.",
+            ),
+            None => self.not_yet_known(span),
+        }
+    }
+
+    pub fn not_yet_known<T>(&mut self, span: Span) -> Compiled<T> {
+        let help = "It may use numbers and params and, once the board is declared, rows and squares; but no pieces, throws or variables.";
+        self.fault("not-fixed", span, "this must be fixed before play begins", help)
+    }
+}
