@@ -69,13 +69,12 @@ const LONGEST_NAMING: usize = 100;
 pub fn match_brackets(tokens: &mut [Token], diagnostics: &mut Vec<Diagnostic>) {
     let mut open: Vec<usize> = Vec::new();
     let mut unmatched = Vec::new();
-    for index in 0..tokens.len() {
-        let token = &tokens[index];
+    for (index, token) in tokens.iter_mut().enumerate() {
         if token.is_sign(&["(", "["]) {
             open.push(index);
             if open.len() == DEEPEST_BRACKETS + 1 {
                 diagnostics.push(too_deep(token.span, "brackets", DEEPEST_BRACKETS));
-                tokens[index].kind = TokenKind::Faulty;
+                token.kind = TokenKind::Faulty;
             }
         } else if token.is_sign(&[")", "]"]) && open.pop().is_none() {
             unmatched.push(index);
