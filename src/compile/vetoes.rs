@@ -44,7 +44,7 @@ impl<'a> Compiler<'a> {
     pub fn check_references(&mut self) {
         for (_, clause) in self.clauses() {
             let mut check = |names: &[Name], sort, is_sort| {
-                names.iter().for_each(|name| drop(self.optional_clause(name, sort, is_sort)));
+                gather(names.iter().map(|name| self.optional_clause(name, sort, is_sort))).ok();
             };
             match &clause.rule {
                 Rule::Forbid(targets) | Rule::Skip(targets) => {
