@@ -20,8 +20,8 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
-/// Writes the numbers of one estimate, all to the precision that it deserves.
-#[derive(Clone, Copy)]
+/// Writes the numbers of one estimate, all to the precision that it deserves. The finer is the greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Precision {
     scale: Scale,
     decimals: usize,
@@ -52,6 +52,11 @@ impl Precision {
         }
     }
 
+    /// `46.0% to 50.4%`
+    pub fn range(self, [low, high]: [f64; 2]) -> String {
+        format!("{} to {}", self.number(low), self.number(high))
+    }
+
     /// `+1.2%`
     pub fn signed(self, value: f64) -> String {
         format!("{}{}", if value > 0.0 { "+" } else { "" }, self.number(value))
@@ -65,9 +70,7 @@ pub fn value(estimate: &Estimate) -> String {
 
 /// `46.0% to 50.4%`; empty where there were too few games to tell.
 pub fn interval(estimate: &Estimate) -> String {
-    let precision = Precision::of(estimate);
-    let Some([low, high]) = estimate.interval else { return String::new() };
-    format!("{} to {}", precision.number(low), precision.number(high))
+    estimate.interval.map(|interval| Precision::of(estimate).range(interval)).unwrap_or_default()
 }
 
 /// Writes a paragraph after `lead`, and indents its further lines to match.

@@ -95,13 +95,9 @@ struct Joint {
     products: Products,
 }
 
-/// How many games a progress bar should expect of [`compare`].
-pub fn games_in_all(plans: &[Plan]) -> u64 {
-    plans.iter().map(Plan::games_in_all).sum::<u64>()
-}
-
 /// Compares one or more rule sets, on the present pool. Each has its plan; they must agree in the
-/// number of games. [`GameFault::rule_set`] is an index into `contenders`.
+/// number of games, and `progress` advances by the [`Plan::games_in_all`] of each.
+/// [`GameFault::rule_set`] is an index into `contenders`.
 pub fn compare(
     contenders: &[Contender],
     plans: &[Plan],

@@ -11,7 +11,7 @@ pub const ALPHA: f64 = 0.05;
 /// The normal quantile that goes with it.
 const Z: f64 = 1.959_963_984_540_054;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scale {
     /// A share of games, between 0 and 1.

@@ -1,0 +1,69 @@
+//! A comparison as drawings.
+
+use super::tables::Row;
+use super::{Report, Story};
+use crate::report::svg::{Diagram, Drawing, Interval, IntervalPlot, Unit};
+use crate::session::Entry;
+use crate::study::compare::Contender;
+use crate::study::measures::Measure;
+use crate::study::parting::{Dispute, Fact, Parting};
+use crate::study::statistics::Scale;
+
+/// The position in which two rule sets part, with the moves and squares at issue.
+pub fn parting_board(pair: [&Contender; 2], parting: &Parting, side: usize) -> Drawing {
+    let view = &parting.views[side];
+    let moves: Vec<_> = match (parting.dispute, view.entries.first()) {
+        (Dispute::Moves, _) => {
+            parting.views.iter().flat_map(|it| &it.own_moves).map(|it| it.info.clone()).collect()
+        }
+        (_, Some(Entry::Move { info, .. })) => vec![info.clone()],
+        _ => Vec::new(),
+    };
+    let square_of = |fact: &Fact| match *fact {
+        Fact::Pieces { square, .. } | Fact::Mark { square, .. } => Some(square),
+        _ => None,
+    };
+    let marked: Vec<_> = view.facts.iter().filter_map(square_of).collect();
+    let title = match parting.acts.is_empty() {
+        true => format!("The start under {}", pair[side].name),
+        false => format!("Where {} parts from {}: turn {}", pair[1].name, pair[0].name, parting.turn),
+    };
+    let diagram = Diagram::new(&pair[side].game, &title).position(Story::position(parting, side));
+    diagram.moves(&moves).marked(&marked).draw()
+}
+
+impl Report<'_> {
+    /// Each parting, and then a plot for each measure.
+    pub fn drawing(&self) -> Drawing {
+        let boards = self.partings().flat_map(|(pair, parting)| {
+            let sides = if parting.acts.is_empty() { 0..2 } else { 0..1 };
+            sides.map(move |side| parting_board(pair, parting, side))
+        });
+        let parts: Vec<_> = boards.chain(self.plots()).map(Drawing::headed).collect();
+        let title = self.crux().map_or(self.contenders[0].apparatus.title(), |crux| &crux.question.text);
+        Drawing::stack(title, &parts)
+    }
+
+    /// One for each measure that says something.
+    pub fn plots(&self) -> Vec<Drawing> {
+        self.telling_rows().iter().map(|row| self.plot(row)).collect()
+    }
+
+    fn plot(&self, row: &Row) -> Drawing {
+        let intervals =
+            self.contenders.iter().zip(&row.estimates).enumerate().map(|(index, (contender, estimate))| {
+                let value = estimate.map_or(f64::NAN, |it| it.value);
+                let [low, high] = estimate.and_then(|it| it.interval).unwrap_or([value; 2]);
+                Interval { label: contender.name.clone(), value, low, high, is_baseline: index == 0 }
+            });
+        let even_chance = 1.0 / self.contenders[0].game.players.len() as f64;
+        let plot = IntervalPlot {
+            title: format!("{}: {}", row.name, row.description),
+            unit: if row.measure.scale() == Scale::Share { Unit::Share } else { Unit::Number },
+            reference: matches!(row.measure, Measure::FirstPlayerWins | Measure::Skill)
+                .then_some(even_chance),
+            rows: intervals.collect(),
+        };
+        plot.draw()
+    }
+}

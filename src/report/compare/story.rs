@@ -1,0 +1,225 @@
+//! A parting in sentences.
+
+use serde::Serialize;
+
+use crate::compile::{Game, Square};
+use crate::engine::{Prompt, State};
+use crate::report::figures::{self, counted, thousands};
+use crate::report::grounds::abridged;
+use crate::report::transcript::move_text;
+use crate::session::Entry;
+use crate::study::compare::Contender;
+use crate::study::parting::{Dispute, Fact, OwnMove, Parting, View};
+use crate::study::statistics::Estimate;
+use crate::syntax::Holder;
+
+/// How many moves or facts a sentence lists.
+const MOST: usize = 4;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Story {
+    /// In what share of games the dispute arises.
+    pub frequency: String,
+    /// How the game stands, or what has just been done.
+    pub scene: String,
+    /// What happens under each of the two, to follow "Under NAME, ".
+    pub accounts: [String; 2],
+}
+
+impl Story {
+    pub fn of(pair: [&Contender; 2], parting: &Parting) -> Self {
+        let account = |side: usize| {
+            let teller = Teller { game: &pair[side].game, view: &parting.views[side] };
+            teller.account(parting.dispute, &parting.views[1 - side]) + "."
+        };
+        Self {
+            frequency: frequency(parting),
+            scene: scene(&pair[0].game, parting),
+            accounts: [0, 1].map(account),
+        }
+    }
+
+    /// The position in which the scene is set, as one of the two has it.
+    pub fn position(parting: &Parting, side: usize) -> &State {
+        let view = &parting.views[side];
+        if matches!(parting.dispute, Dispute::Moves | Dispute::Odds) { &view.state } else { &view.before }
+    }
+}
+
+fn frequency(parting: &Parting) -> String {
+    let (parted, games) = parting.arises_in;
+    match Estimate::share(parted, games) {
+        _ if parting.acts.is_empty() => "They differ from the very start of every game.".to_owned(),
+        _ if parted == games => format!("The dispute arose in every one of {}.", counted(games, "game")),
+        Some(share) if parted > 0 => format!(
+            "The dispute arose in {} of {} games: {} (95% interval {}).",
+            thousands(parted),
+            thousands(games),
+            figures::value(&share),
+            figures::interval(&share)
+        ),
+        _ => format!(
+            "The dispute is rare: it arose in none of {}, only in a wider search.",
+            counted(games, "game")
+        ),
+    }
+}
+
+fn scene(game: &Game, parting: &Parting) -> String {
+    let (view, turn) = (&parting.views[0], parting.turn);
+    let mover = &game.players[Story::position(parting, 0).mover()];
+    match (parting.dispute, view.entries.first().filter(|_| !parting.acts.is_empty())) {
+        (Dispute::Moves, _) => format!("In turn {turn}, {mover} is to move."),
+        (Dispute::Odds, _) => format!("In turn {turn}, {mover} is to throw."),
+        (_, Some(Entry::Move { info, .. })) => format!("In turn {turn}, {mover} plays {}.", move_text(info)),
+        (_, Some(&Entry::Throw { table, throw })) => {
+            let called = game.throws[table].called(throw).map(|name| format!(" ({name})"));
+            format!("In turn {turn}, {mover} throws {}{}.", throw.value, called.unwrap_or_default())
+        }
+        _ => "Nobody has yet thrown or moved.".to_owned(),
+    }
+}
+
+struct Teller<'a> {
+    game: &'a Game,
+    view: &'a View,
+}
+
+impl Teller<'_> {
+    fn account(&self, dispute: Dispute, other: &View) -> String {
+        let (game, view) = (self.game, self.view);
+        match dispute {
+            Dispute::Players => format!("the players are {}", game.players.join(", ")),
+            Dispute::Board => {
+                let squares = game.board.squares().filter(|it| game.board.cell_of(*it).is_some()).count();
+                format!("the board is {} by {}, with {squares} squares", game.board.rows, game.board.columns)
+            }
+            Dispute::Moves => self.moves(other),
+            Dispute::Odds => {
+                let Prompt::Throw(table) = view.prompt else { return self.next() };
+                let odds = game.throws[table].outcomes.iter().map(|(throw, odds)| {
+                    format!("{}{} ({odds})", throw.value, if throw.again { " and again" } else { "" })
+                });
+                format!("he throws {}", abridged(&odds.collect::<Vec<_>>(), 12))
+            }
+            Dispute::Order | Dispute::Result => self.next(),
+            Dispute::Position => {
+                let facts: Vec<_> = view.facts.iter().map(|fact| self.fact(*fact)).collect();
+                let outcome =
+                    if facts.is_empty() { "there are no such pieces".into() } else { abridged(&facts, MOST) };
+                match (self.captures(&view.entries), self.captures(&other.entries).is_none()) {
+                    (Some(captures), true) => format!("he takes {captures}; then {outcome}"),
+                    _ => outcome,
+                }
+            }
+        }
+    }
+
+    fn moves(&self, other: &View) -> String {
+        let own: Vec<_> = self.view.own_moves.iter().map(|it| self.own_move(it)).collect();
+        let barred: Vec<_> = other.own_moves.iter().map(|it| &it.info.notation).collect();
+        let legal: Vec<_> = self.view.legal.iter().map(|it| &it.notation).collect();
+        match (own.is_empty(), legal.len()) {
+            (false, _) if barred.is_empty() => format!("he may play {}", abridged(&own, MOST)),
+            (false, _) => {
+                format!("he may play {}, but not {}", abridged(&own, MOST), abridged(&barred, MOST))
+            }
+            (true, 1) => format!("he may not play {}; he must play {}", abridged(&barred, MOST), legal[0]),
+            (true, _) => format!("he may not play {}", abridged(&barred, MOST)),
+        }
+    }
+
+    fn own_move(&self, own: &OwnMove) -> String {
+        let taking = self.captures(&own.captures).map(|captures| format!(" (taking {captures})"));
+        move_text(&own.info) + &taking.unwrap_or_default()
+    }
+
+    fn captures(&self, entries: &[Entry]) -> Option<String> {
+        let game = self.game;
+        let capture = |entry: &Entry| {
+            let &Entry::Capture { from, pile, count, .. } = entry else { return None };
+            let pieces = game.pieces.phrase(pile, &game.players);
+            Some(format!(
+                "{count} {}{pieces} on {}",
+                if count == 1 { "of the " } else { "" },
+                game.board.label(from)
+            ))
+        };
+        let captures: Vec<_> = entries.iter().filter_map(capture).collect();
+        (!captures.is_empty()).then(|| abridged(&captures, MOST))
+    }
+
+    /// What the game waits for, or how it has ended.
+    fn next(&self) -> String {
+        let View { state, result, legal, entries, .. } = self.view;
+        let mover = &self.game.players[state.mover()];
+        let has_passed = entries.iter().any(|entry| matches!(entry, Entry::Pass(_)));
+        let pass = if has_passed { "a turn passes with no move, and " } else { "" };
+        match self.view.prompt {
+            Prompt::Throw(_) => format!("{pass}{mover} throws next"),
+            Prompt::Move => {
+                let moves: Vec<_> = legal.iter().map(|it| &it.notation).collect();
+                format!("{pass}{mover} moves next: {}", abridged(&moves, MOST))
+            }
+            Prompt::Over => {
+                let verdict = match (&result.winner, result.status) {
+                    (Some(winner), _) => format!("{winner} has won"),
+                    (_, "stalled") => {
+                        "the game is stalled: there is no move, and no rule says what then".into()
+                    }
+                    (_, "capped") => "the game reaches the turn limit".into(),
+                    _ if result.draw => "the game is drawn".into(),
+                    _ => "the game is over, with no winner".into(),
+                };
+                let scores =
+                    result.scores.iter().flatten().map(|(player, score)| format!("{player} {score}"));
+                match scores.collect::<Vec<_>>().join(", ") {
+                    scores if scores.is_empty() => verdict,
+                    scores => format!("{verdict} ({scores})"),
+                }
+            }
+        }
+    }
+
+    fn fact(&self, fact: Fact) -> String {
+        let (game, state) = (self.game, &self.view.state);
+        match fact {
+            Fact::Pieces { pile, square } => {
+                let (pieces, square_name) =
+                    (game.pieces.phrase(pile, &game.players), game.board.label(square));
+                match state.count(pile, square) {
+                    0 => format!("{square_name} has no {pieces}"),
+                    1 => format!("{square_name} has 1 of the {pieces}"),
+                    count => format!("{square_name} has {count} {pieces}"),
+                }
+            }
+            Fact::Mark { pile, square, mark } => {
+                let not = if state.marks(pile, square) >> mark & 1 == 1 { "" } else { "not " };
+                format!("the pile on {} is {not}marked {}", game.board.label(square), game.pieces.marks[mark])
+            }
+            Fact::Hand { player } => {
+                let throws: Vec<_> = state.hand(player).map(|value| value.to_string()).collect();
+                let held = if throws.is_empty() { "no throw".to_owned() } else { abridged(&throws, 12) };
+                format!("{} holds {held}", game.players[player])
+            }
+            Fact::Variable { variable, offset } => {
+                let variable = &game.variables[variable];
+                let whose = match variable.holder {
+                    Holder::Game => String::new(),
+                    Holder::Player => format!(" of {}", game.players[offset]),
+                    Holder::Square => format!("({})", game.board.label(Square(offset as u32))),
+                };
+                let value = game.write(variable.kind, state.variables()[variable.first + offset]);
+                format!("{}{whose} is {value}", variable.name)
+            }
+            Fact::Record => {
+                let record: Vec<_> =
+                    state.record().iter().map(|(kind, value)| game.write(*kind, *value)).collect();
+                format!(
+                    "the record is {}",
+                    if record.is_empty() { "empty".into() } else { abridged(&record, 16) }
+                )
+            }
+        }
+    }
+}

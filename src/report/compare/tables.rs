@@ -1,0 +1,189 @@
+//! The figures of a comparison, side by side.
+
+use std::io::{self, Write};
+
+use super::Report;
+use crate::report::figures::{self, CAVEAT, Precision};
+use crate::report::grounds::{hanging, wrapped};
+use crate::report::provenance::write_conjectures;
+use crate::report::table::Table;
+use crate::study::compare::Contrast;
+use crate::study::measures::Measure;
+use crate::study::statistics::{Estimate, Scale};
+
+/// How many rivals stand beside the first rule set in one table for a terminal.
+const RIVALS_ABREAST: usize = 4;
+
+/// One measure under every rule set.
+pub(super) struct Row {
+    pub measure: Measure,
+    pub name: String,
+    pub description: String,
+    pub estimates: Vec<Option<Estimate>>,
+}
+
+impl Row {
+    /// Whether it is a kind of ending that no game had.
+    fn is_empty(&self) -> bool {
+        self.estimates.iter().flatten().all(|it| it.scale == Scale::Share && it.value == 0.0)
+            && !matches!(self.measure, Measure::FirstPlayerWins | Measure::Skill)
+    }
+}
+
+/// Length, balance and endings, and then the rest.
+fn rank(measure: Measure) -> u8 {
+    match measure {
+        Measure::Turns | Measure::Moves | Measure::FirstPlayerWins => 0,
+        Measure::Ending(_) => 1,
+        Measure::Draws | Measure::Stalled | Measure::Capped | Measure::Finished => 2,
+        _ => 3,
+    }
+}
+
+impl Report<'_> {
+    /// Every measure that any rule set has.
+    pub(super) fn rows(&self) -> Vec<Row> {
+        let mut rows: Vec<Row> = Vec::new();
+        for (index, (contender, summary)) in
+            self.contenders.iter().zip(&self.comparison.summaries).enumerate()
+        {
+            for (measure, sample) in &summary.samples {
+                let name = measure.name(contender.apparatus);
+                let place = rows.iter().position(|row| row.name == name).unwrap_or_else(|| {
+                    let description = measure.description(contender.apparatus);
+                    let estimates = vec![None; self.contenders.len()];
+                    rows.push(Row { measure: *measure, name, description, estimates });
+                    rows.len() - 1
+                });
+                rows[place].estimates[index] = sample.estimate();
+            }
+        }
+        rows.sort_by_key(|row| rank(row.measure));
+        rows
+    }
+
+    /// Those that say something: `finished` only repeats `stalled` and `capped`.
+    pub(super) fn telling_rows(&self) -> Vec<Row> {
+        self.rows().into_iter().filter(|row| !row.is_empty() && row.measure != Measure::Finished).collect()
+    }
+
+    pub(super) fn write_figures(&self, out: &mut dyn Write) -> io::Result<()> {
+        let rows = self.telling_rows();
+        let rivals: Vec<_> = (1..self.contenders.len()).collect();
+        for band in rivals.chunks(rivals.len().div_ceil(rivals.len().div_ceil(RIVALS_ABREAST))) {
+            writeln!(out)?;
+            self.side_by_side(&rows, &[&[0], band].concat()).write_text(out, "  ")?;
+        }
+        let never: Vec<_> = self.rows().into_iter().filter(Row::is_empty).map(|row| row.name).collect();
+        let never =
+            if never.is_empty() { String::new() } else { format!(" None under any: {}.", never.join(", ")) };
+        write!(out, "\n{}\n", hanging("", &(self.key() + &never), 0))?;
+        rivals.iter().try_for_each(|index| write!(out, "{}", wrapped(&self.finding(&rows, *index), 0)))
+    }
+
+    fn key(&self) -> String {
+        format!(
+            "Under each figure stand its 95% interval and its difference from {}. A star marks a difference \
+             that chance does not explain, allowing for how many were tested.",
+            self.contenders[0].name
+        )
+    }
+
+    fn side_by_side(&self, rows: &[Row], columns: &[usize]) -> Table {
+        let names = columns.iter().map(|index| self.contenders[*index].name.as_str());
+        let mut table = Table::new([""].into_iter().chain(names));
+        for row in rows {
+            let precision = row.estimates.iter().flatten().map(Precision::of).max();
+            let mut line =
+                |label: &str, cell: &dyn Fn(usize, &Estimate, Precision) -> Option<String>, blank: &str| {
+                    let cells =
+                        columns.iter().map(|index| cell(*index, row.estimates[*index].as_ref()?, precision?));
+                    let cells: Vec<_> = cells.collect();
+                    if !label.is_empty() || cells.iter().any(Option::is_some) {
+                        table.push(
+                            [label].into_iter().chain(cells.iter().map(|it| it.as_deref().unwrap_or(blank))),
+                        );
+                    }
+                };
+            line(&row.name, &|_, estimate, precision| Some(precision.number(estimate.value)), "-");
+            line("", &|_, estimate, precision| estimate.interval.map(|it| precision.range(it)), "");
+            line(
+                "",
+                &|index, _, precision| Some(difference(self.contrast(index, &row.name)?, precision)),
+                "",
+            );
+        }
+        table
+    }
+
+    /// What the figures say of one rival, in a sentence.
+    fn finding(&self, rows: &[Row], index: usize) -> String {
+        let clear = |row: &Row| {
+            let [first, own] = [row.estimates[0]?, row.estimates[index]?];
+            self.contrast(index, &row.name).filter(|it| it.is_clear())?;
+            let precision = Precision::of(&first).max(Precision::of(&own));
+            let verb = if own.value > first.value { "up" } else { "down" };
+            Some(format!(
+                "{} {verb} from {} to {}",
+                row.name,
+                precision.number(first.value),
+                precision.number(own.value)
+            ))
+        };
+        let (name, clear) = (&self.contenders[index].name, rows.iter().filter_map(clear).collect::<Vec<_>>());
+        match clear.is_empty() {
+            true => format!("{name}: no figure differs by more than chance explains."),
+            false => format!("{name}: {}.", clear.join("; ")),
+        }
+    }
+
+    /// A row for each measure of each rule set, unrounded.
+    pub fn csv(&self) -> Table {
+        let headings = "reading measure mean low high games seed difference difference_low difference_high p corrected_p";
+        let mut table = Table::new(headings.split(' '));
+        for row in self.rows() {
+            for (index, estimate) in row.estimates.iter().enumerate() {
+                let contrast = self.contrast(index, &row.name).into_iter().flat_map(|it| {
+                    let [low, high] = it.difference.interval;
+                    [it.difference.value, low, high, it.difference.p, it.corrected_p].map(|it| it.to_string())
+                });
+                let names = [self.contenders[index].name.clone(), row.name.clone()];
+                let sample =
+                    [estimate.map_or(0, |it| it.games), self.plans[index].seed].map(|it| it.to_string());
+                table.push(names.into_iter().chain(figures::raw(*estimate)).chain(sample).chain(contrast));
+            }
+        }
+        table
+    }
+
+    pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut table = Table::new(["measure", "reading", "mean", "95% interval", "difference"]);
+        for row in self.telling_rows() {
+            let Some(precision) = row.estimates.iter().flatten().map(Precision::of).max() else { continue };
+            for (index, estimate) in row.estimates.iter().enumerate() {
+                table.push([
+                    if index == 0 { row.name.clone() } else { String::new() },
+                    self.contenders[index].name.clone(),
+                    estimate.map_or("-".to_owned(), |it| precision.number(it.value)),
+                    estimate.and_then(|it| it.interval).map(|it| precision.range(it)).unwrap_or_default(),
+                    self.contrast(index, &row.name).map(|it| difference(it, precision)).unwrap_or_default(),
+                ]);
+            }
+        }
+        writeln!(out, "{}\n", self.conditions())?;
+        table.write_markdown(out)?;
+        writeln!(
+            out,
+            "\nA star marks a difference that chance does not explain, after Holm's correction. {CAVEAT}"
+        )?;
+        write_conjectures(out, &self.conjectures())
+    }
+}
+
+/// `+12.3 ±4.1 *`
+fn difference(contrast: &Contrast, precision: Precision) -> String {
+    let [low, high] = contrast.difference.interval;
+    let star = if contrast.is_clear() { " *" } else { "" };
+    let margin = precision.number((high - low) / 2.0);
+    format!("{} ±{}{star}", precision.signed(contrast.difference.value), margin.trim_end_matches('%'))
+}
