@@ -1,12 +1,145 @@
-//! `ludus run`.
+//! `ludus run`, and what the commands that follow one game share.
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use super::common::Outcome;
+use serde::Serialize;
+
+use super::common::{Failure, Format, GameArgs, Opened, Outcome, TurnLimit, fail, tell, write_json};
+use crate::agents::AgentSpec;
+use crate::apparatus::Apparatus;
+use crate::engine::{Fault, Program, Watch};
+use crate::input::{self, Disk, Files, ReadError};
+use crate::report::provenance::{Provenance, write_conjectures};
+use crate::report::transcript::{self, Boards, Commentary, Line};
+use crate::session::{Act, Autoplay, GameResult, Session, record};
+use crate::study::simulate::DEFAULT_SEED;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The same seed gives the same game
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    /// Show this game of those that `simulate` plays from the seed
+    #[arg(long = "game", value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    game_number: u64,
+    /// Who plays, one for all seats or one for each: random, greedy, search:N [default: random]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    agents: Vec<AgentSpec>,
+    #[command(flatten)]
+    limit: TurnLimit,
+    /// Keep a record of the game in this file, for `replay`
+    #[arg(long, value_name = "RECORD")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    telling: Telling,
+}
 
-pub fn run(_args: Args, _out: &mut dyn Write) -> Outcome {
-    todo!()
+#[derive(Clone, Copy, clap::Args)]
+pub struct Telling {
+    /// When to draw the board
+    #[arg(long, value_enum, default_value_t)]
+    pub boards: Boards,
+    /// How to write the report
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+/// One game as JSON.
+#[derive(Serialize)]
+pub struct GameReport {
+    #[serde(flatten)]
+    provenance: Provenance,
+    result: GameResult,
+    moves: Vec<String>,
+    throws: Vec<String>,
+    /// In the last position.
+    legal_moves: Vec<String>,
+    transcript: Vec<Line>,
+}
+
+impl GameReport {
+    pub fn new(provenance: Provenance, session: &Session, result: GameResult) -> Self {
+        let (mut moves, mut throws) = (Vec::new(), Vec::new());
+        for act in session.acts() {
+            match act {
+                Act::Move { notation, .. } => moves.push(notation.clone()),
+                Act::Throw { table, throw } => throws.push(session.game().throws[*table].write(*throw)),
+            }
+        }
+        let (legal_moves, transcript) = (session.notations(), transcript::lines(session));
+        Self { provenance, result, moves, throws, legal_moves, transcript }
+    }
+}
+
+pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+    let Opened { apparatus, choices, game } = &args.game.open()?;
+    let agents = AgentSpec::for_seats(&args.agents, &game.players).map_err(Failure::Usage)?;
+    args.save.as_deref().map_or(Ok(()), ensure_replaceable)?;
+    let program = Program::new(game.clone(), Watch::Everything);
+    let mut session =
+        Session::start(apparatus, &program, args.limit.max_turns).map_err(|it| broke(apparatus, it))?;
+    let names: Vec<_> = agents.iter().map(AgentSpec::to_string).collect();
+    let mut commentary = Commentary::new(&session, args.telling.boards);
+    let is_told = args.telling.format == Format::Text;
+    if is_told {
+        write!(out, "{}", transcript::heading(apparatus, choices))?;
+        writeln!(out, "Seed {}, game {}; {}", args.seed, args.game_number, seating(&game.players, &names))?;
+        write!(out, "{}", commentary.opening(&session))?;
+    }
+    let mut autoplay = Autoplay::new(&agents, args.seed, args.game_number);
+    let played = loop {
+        let step = autoplay.step(&mut session);
+        if is_told {
+            write!(out, "{}", commentary.news(&session))?;
+        }
+        match step {
+            Ok(true) => {}
+            Ok(false) => break session.result(),
+            Err(fault) => break Err(fault),
+        }
+    };
+    out.flush()?;
+    if let Some(path) = &args.save {
+        save(path, &record::write(&session, choices, args.seed, &names, played.as_ref().ok()))?;
+        tell(format_args!("The game is saved in {}.", path.display()));
+    }
+    let result = played.map_err(|fault| broke(apparatus, fault))?;
+    let provenance =
+        Provenance::new(apparatus, choices, game).with_play(&agents, args.seed, args.limit.max_turns);
+    if is_told {
+        write!(out, "{}{}", commentary.board(&session), transcript::result_text(apparatus, &result))?;
+        Ok(write_conjectures(out, &provenance.rules.conjectures)?)
+    } else {
+        write_json(out, &GameReport::new(provenance, &session, result))
+    }
+}
+
+/// `south: random, north: human`
+pub fn seating(players: &[String], names: &[String]) -> String {
+    players.iter().zip(names).map(|(player, name)| format!("{player}: {name}")).collect::<Vec<_>>().join(", ")
+}
+
+/// Prints a fault that arose in play.
+pub fn broke(apparatus: &Apparatus, fault: Fault) -> Failure {
+    fail(&[fault.diagnostic()], &apparatus.sources)
+}
+
+/// A record may take the place of another record, and of nothing else.
+pub fn ensure_replaceable(path: &Path) -> Outcome {
+    match Disk.read(path) {
+        Err(ReadError::Missing) => Ok(()),
+        Ok(text) if record::is_record(&text) || text.trim().is_empty() => Ok(()),
+        _ => Err(Failure::Message(format!(
+            "`{}` is there already and is not a game record, so it is left alone\nChoose another name.",
+            path.display()
+        ))),
+    }
+}
+
+pub fn save(path: &Path, record: &str) -> Outcome {
+    input::write_atomically(path, record)
+        .map_err(|cause| Failure::Message(format!("cannot write `{}`: {cause}", path.display())))
 }

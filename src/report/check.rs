@@ -1,1 +1,54 @@
-//! To come.
+//! Diagnostics as data, and notes in brief.
+
+use serde::Serialize;
+
+use super::grounds::{hanging, wrapped};
+use crate::diagnostic::{Diagnostic, Location, Severity, SourceMap};
+
+/// A diagnostic that no longer needs its files.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub severity: Severity,
+    pub code: &'static str,
+    pub message: String,
+    #[serde(flatten)]
+    pub location: Location,
+    pub labels: Vec<Pointer>,
+    pub help: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Pointer {
+    pub text: String,
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+impl Finding {
+    pub fn new(diagnostic: &Diagnostic, sources: &SourceMap) -> Self {
+        let labels = diagnostic.labels().iter().filter(|label| !label.text.is_empty());
+        Self {
+            severity: diagnostic.severity,
+            code: diagnostic.code,
+            message: diagnostic.message.clone(),
+            location: sources.locate(diagnostic.span()),
+            labels: labels
+                .map(|it| Pointer { text: it.text.clone(), location: sources.locate(it.span) })
+                .collect(),
+            help: diagnostic.help.clone(),
+        }
+    }
+
+    pub fn all(diagnostics: &[Diagnostic], sources: &SourceMap) -> Vec<Self> {
+        diagnostics.iter().map(|diagnostic| Self::new(diagnostic, sources)).collect()
+    }
+
+    /// A note needs no excerpt: a line or two keeps it from looking like a fault.
+    pub fn as_note(&self) -> String {
+        let news = hanging("note: ", &format!("{} [{}, {}]", self.message, self.code, self.location));
+        // A line that holds a command stays whole, so that it can be copied.
+        let advice =
+            |line: &str| if line.contains(": ludus ") { format!("      {line}\n") } else { wrapped(line, 6) };
+        news + &self.help.iter().flat_map(|help| help.lines()).map(advice).collect::<String>()
+    }
+}

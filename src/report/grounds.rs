@@ -2,12 +2,10 @@
 
 use serde::Serialize;
 
+use super::figures::write_wrapped;
 use crate::apparatus::{Apparatus, Choices, ClauseId, CruxId, ReadingId};
 use crate::diagnostic::Location;
-use crate::input::printable;
 use crate::syntax::{Basis, Certainty, Citation, Evidence, Grounds, Rule, Text};
-
-const WIDTH: usize = 100;
 
 /// How much of a cited passage is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -202,7 +200,7 @@ impl Support {
         let mut text = String::new();
         let mut shown = Vec::new();
         for ground in &self.evidence {
-            text += &wrapped(&ground.line(), indent);
+            text += &hanging(&format!("{:indent$}- ", ""), &ground.line());
             if let (Some(cited), Depth::Passage) = (&ground.citation, depth)
                 && !shown.contains(&&cited.passage)
             {
@@ -226,10 +224,15 @@ impl ClauseNote {
         }
     }
 
-    /// A heading that names and locates the clause, then what it says and its evidence.
-    pub fn text(&self, depth: Depth, indent: usize) -> String {
+    /// Names and locates the clause.
+    pub fn heading(&self) -> String {
         let under = self.reading.as_ref().map_or(String::new(), |it| format!(", under the reading {it}"));
-        let mut text = wrapped(&format!("{} {}{under} ({})", self.kind, self.name, self.location), indent);
+        format!("{} {}{under} ({})", self.kind, self.name, self.location)
+    }
+
+    /// The heading, then what the clause says and its evidence.
+    pub fn text(&self, depth: Depth, indent: usize) -> String {
+        let mut text = wrapped(&self.heading(), indent);
         text.extend(self.support.says.iter().map(|says| wrapped(says, indent + 2)));
         text + &self.support.text(depth, indent + 2)
     }
@@ -291,10 +294,10 @@ pub fn conjectures(apparatus: &Apparatus, choices: &Choices) -> Vec<Conjecture> 
 
 /// The list with which a report ends. Empty if there are no conjectures.
 pub fn conjectures_text(conjectures: &[Conjecture]) -> String {
-    let line = |it: &Conjecture| wrapped(&format!("{}: {}", abridged(&it.supports, 4), it.reason), 2);
+    let line = |it: &Conjecture| hanging("  - ", &format!("{}: {}", abridged(&it.supports, 4), it.reason));
     match conjectures {
         [] => String::new(),
-        _ => format!("These rules rest on conjecture:\n{}", conjectures.iter().map(line).collect::<String>()),
+        _ => format!("Conjectures that this rests on:\n{}", conjectures.iter().map(line).collect::<String>()),
     }
 }
 
@@ -304,25 +307,15 @@ pub fn abridged(items: &[impl AsRef<str>], most: usize) -> String {
     if items.len() > most { format!("{shown} and {} more", items.len() - most) } else { shown }
 }
 
-/// A paragraph as whole lines for a terminal; lines after the first hang by two more spaces.
+/// A paragraph as whole, indented lines for a terminal.
 pub fn wrapped(text: &str, indent: usize) -> String {
-    hanging(&" ".repeat(indent), text, indent + 2)
+    hanging(&" ".repeat(indent), text)
 }
 
-/// A paragraph that begins after `lead`, and whose later lines are indented by `indent`.
-pub fn hanging(lead: &str, text: &str, indent: usize) -> String {
-    use unicode_width::UnicodeWidthStr;
-    let (mut lines, mut column) = (lead.to_owned(), lead.width());
-    for (index, word) in printable(text).split_whitespace().enumerate() {
-        if index > 0 && column + 1 + word.width() > WIDTH {
-            lines += &format!("\n{:indent$}", "");
-            column = indent;
-        } else if index > 0 {
-            lines.push(' ');
-            column += 1;
-        }
-        lines += word;
-        column += word.width();
-    }
-    lines.trim_end().to_owned() + "\n"
+/// A paragraph that begins after `lead`, with its later lines indented to match.
+pub fn hanging(lead: &str, text: &str) -> String {
+    let mut lines = Vec::new();
+    // Writing to memory cannot fail.
+    write_wrapped(&mut lines, lead, text).ok();
+    String::from_utf8_lossy(&lines).into_owned()
 }

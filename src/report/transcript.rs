@@ -3,10 +3,12 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::grounds::{Depth, abridged, brief, clause_and_page, wrapped};
-use crate::apparatus::{Apparatus, ClauseId};
+use super::board::Diagram;
+use super::figures::counted;
+use super::grounds::{Depth, abridged, brief, clause_and_page, hanging, wrapped};
+use crate::apparatus::{Apparatus, Choices, ClauseId};
 use crate::compile::Game;
-use crate::engine::MoveInfo;
+use crate::engine::{MoveInfo, Position};
 use crate::session::{Entry, Explanation, GameResult, Session};
 
 /// An entry of a session in words.
@@ -126,15 +128,91 @@ impl Line {
     }
 }
 
-/// "1 turn", "12 turns".
-pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// Entries with a paragraph for each turn, and clauses in brackets.
+pub fn compact(session: &Session, entries: std::ops::RangeFrom<usize>) -> String {
+    let lines = lines(session);
+    let phrase = |line: &Line| match line.kind {
+        "throw" | "pass" => line.text.clone(),
+        "trigger" => format!("[{}]", line.clauses.join(", ")),
+        _ => format!("{} [{}]", line.text.trim_start_matches("plays "), line.clauses.join(", ")),
+    };
+    let turn = |lines: &[Line]| {
+        let phrases: Vec<_> = lines.iter().filter(|line| line.kind != "turn").map(phrase).collect();
+        let lead = format!("{:>3} {}: ", lines[0].turn, lines[0].player.as_deref().unwrap_or("setup"));
+        hanging(&lead, &phrases.join("; "))
+    };
+    lines[entries].chunk_by(|a, b| a.turn == b.turn).map(turn).collect()
+}
+
+/// When the board is drawn, besides at the start and the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Boards {
+    /// Only at the start and the end
+    Ends,
+    /// After each turn
+    #[default]
+    Turn,
+    /// After each move
+    Move,
+}
+
+/// Tells a game as it goes on.
+pub struct Commentary<'a> {
+    narrator: Narrator<'a>,
+    diagram: Diagram<'a>,
+    boards: Boards,
+    told: usize,
+    has_news: bool,
+    drawn: Option<Position>,
+}
+
+impl<'a> Commentary<'a> {
+    pub fn new(session: &Session<'a>, boards: Boards) -> Self {
+        let diagram = Diagram::new(session.game());
+        let boards = if diagram.is_drawn() { boards } else { Boards::Ends };
+        Self { narrator: Narrator::new(session), diagram, boards, told: 0, has_news: false, drawn: None }
+    }
+
+    /// The first board, with its key.
+    pub fn opening(&mut self, session: &Session) -> String {
+        format!("{}{}\n", self.board(session).trim_end_matches('\n').to_owned() + "\n", self.diagram.legend())
+    }
+
+    /// The board between blank lines, unless it has just been drawn.
+    pub fn board(&mut self, session: &Session) -> String {
+        if self.drawn.as_ref() == Some(session.state().position()) {
+            return String::new();
+        }
+        (self.drawn, self.has_news) = (Some(session.state().position().clone()), false);
+        format!("\n{}\n", self.diagram.position(session.state()))
+    }
+
+    /// What has happened since this was last called.
+    pub fn news(&mut self, session: &Session) -> String {
+        let mut text = String::new();
+        for entry in &session.entries()[self.told..] {
+            match entry {
+                Entry::Turn { .. } if self.has_news && self.boards != Boards::Ends => {
+                    text += &self.board(session)
+                }
+                Entry::Move { .. } => self.has_news = true,
+                _ => {}
+            }
+            text += &self.narrator.line(entry).for_terminal();
+        }
+        self.told = session.entries().len();
+        if self.has_news && self.boards == Boards::Move { text + &self.board(session) } else { text }
+    }
+
+    /// Takes up the story from where the game now stands, as after an undo.
+    pub fn skip_to(&mut self, session: &Session) {
+        (self.told, self.drawn) = (session.entries().len(), None);
+    }
 }
 
 /// How a game has come out, in a sentence without a full stop.
 pub fn verdict_text(apparatus: &Apparatus, result: &GameResult) -> String {
-    let length = format!("{} and {}", counted(result.turns, "turn"), counted(result.moves, "move"));
+    let length = format!("{} and {}", counted(result.turns.into(), "turn"), counted(result.moves, "move"));
     let Some(ending) = &result.ending else {
         return match result.status {
             "stalled" => format!("stalled after {length}: there is no move, and no rule says what then"),
@@ -175,4 +253,47 @@ pub fn explanation_text(explanation: &Explanation, depth: Depth) -> String {
         text += &wrapped(&format!("Allowed here: {}", abridged(&explanation.allowed, 30)), 2);
     }
     text
+}
+
+/// The same without the reason, as the help of a diagnostic.
+pub fn explanation_help(explanation: &Explanation) -> Option<String> {
+    let mut lines = Vec::new();
+    for clause in explanation.causes.iter().take(3).map(|cause| &cause.clause) {
+        lines.push(clause.heading());
+        lines.extend(clause.support.says.clone());
+        lines.extend(clause.support.evidence.iter().map(|ground| ground.line()));
+    }
+    lines.extend(explanation.suggestion.iter().map(|near| format!("Did you mean `{near}`?")));
+    if !explanation.allowed.is_empty() {
+        lines.push(format!("Allowed here: {}", abridged(&explanation.allowed, 30)));
+    }
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+/// The title and file, and whatever has been chosen or set otherwise than the file has it.
+pub fn heading(apparatus: &Apparatus, choices: &Choices) -> String {
+    let chosen = apparatus.departures(choices).map(|reading| apparatus.reading_label(reading));
+    let changes: Vec<_> =
+        chosen.chain(choices.params.iter().map(|(name, value)| format!("{name}={value}"))).collect();
+    let title = wrapped(&format!("{} ({})", apparatus.title(), apparatus.file_name()), 0);
+    if changes.is_empty() { title } else { title + &hanging("With ", &changes.join(", ")) }
+}
+
+/// Whether moves can be picked by number, which they cannot if any is itself written as one.
+pub fn moves_are_numbered(session: &Session) -> bool {
+    session.legal_moves().iter().all(|info| info.notation.parse::<usize>().is_err())
+}
+
+/// The legal moves, one on each line.
+pub fn menu(session: &Session) -> String {
+    const MOST: usize = 60;
+    let (moves, is_numbered) = (session.legal_moves(), moves_are_numbered(session));
+    let mut text = format!("{} may play:\n", session.mover());
+    for (number, info) in (1..).zip(moves).take(MOST) {
+        let number = if is_numbered { format!("{number}.") } else { String::new() };
+        let clauses: Vec<_> = info.clauses.iter().map(|id| session.apparatus().clause_name(*id)).collect();
+        text += &format!("{number:>5} {:<24} {}\n", move_text(info), clauses.join(", "));
+    }
+    let rest: Vec<_> = moves.iter().skip(MOST).map(|info| &info.notation).collect();
+    if rest.is_empty() { text } else { text + &hanging("      also ", &abridged(&rest, 400)) }
 }

@@ -1,10 +1,16 @@
 //! One game, driven by written moves and throws, with an account of what happened in it.
 
+mod autoplay;
+pub mod examples;
+pub mod record;
 mod refusal;
 mod result;
+pub mod script;
+pub mod snapshots;
 
-pub use refusal::{Cause, Explanation};
-pub use result::{Ending, GameResult};
+pub use autoplay::Autoplay;
+pub use refusal::Explanation;
+pub use result::GameResult;
 
 use std::collections::BTreeSet;
 
@@ -84,6 +90,8 @@ pub struct Session<'p> {
     acts: Vec<Act>,
     entries: Vec<Entry>,
     applied: BTreeSet<ClauseId>,
+    /// The clauses that had a say since the last act, before an offer found no move.
+    blockers: Vec<ClauseId>,
     has_moved_this_turn: bool,
     /// The last step of this turn that found no move.
     idle_step: Option<ClauseId>,
@@ -100,6 +108,7 @@ impl<'p> Session<'p> {
             acts: Vec::new(),
             entries: Vec::new(),
             applied: BTreeSet::new(),
+            blockers: Vec::new(),
             has_moved_this_turn: false,
             idle_step: None,
         };
@@ -218,7 +227,12 @@ impl<'p> Session<'p> {
 
     fn arrive(&mut self, prompt: Prompt) -> Result<(), Fault> {
         let since = self.entries.len();
-        for event in self.machine.drain_events().collect::<Vec<_>>() {
+        let events: Vec<_> = self.machine.drain_events().collect();
+        let last_idle = events.iter().rposition(|event| matches!(event, Event::NoMove { .. }));
+        let blocked = if prompt == Prompt::Over { events.len() } else { last_idle.unwrap_or(0) };
+        let clause = |event: &Event| if let Event::Applied(clause) = event { Some(*clause) } else { None };
+        self.blockers = events[..blocked].iter().filter_map(clause).collect();
+        for event in events {
             self.note(event, since);
         }
         if prompt == Prompt::Over {

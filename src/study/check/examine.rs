@@ -1,0 +1,161 @@
+//! All that can be found wrong with a file without playing.
+
+use std::collections::BTreeSet;
+
+use super::open_readings;
+use crate::agents::AgentSpec;
+use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
+use crate::compile::compile;
+use crate::diagnostic::{self, Diagnostic};
+use crate::report::grounds::abridged;
+use crate::session::examples::is_own;
+use crate::session::script;
+use crate::study::measures::Measure;
+use crate::syntax::{Claim, Expr, ExprKind};
+
+/// The faults of reading the files, of compiling each reading, example and claim, and of provenance.
+/// It runs on the calling thread, which needs [`crate::STACK_SIZE`].
+pub fn examine(apparatus: &Apparatus, base: &Choices) -> Vec<Diagnostic> {
+    let mut examiner =
+        Examiner { apparatus, base, found: apparatus.diagnostics.clone(), compiled: BTreeSet::new() };
+    let was_understood = !apparatus.title_span().range().is_empty();
+    if was_understood {
+        examiner.compile_every_clause();
+        examiner.compile_scripts();
+        apparatus.claims.iter().for_each(|claim| examiner.examine_claim(claim));
+        examiner.found.extend(uncited(apparatus));
+        examiner.found.extend(unverified(apparatus));
+    }
+    diagnostic::tidy(&mut examiner.found);
+    examiner.found
+}
+
+struct Examiner<'a> {
+    apparatus: &'a Apparatus,
+    base: &'a Choices,
+    found: Vec<Diagnostic>,
+    /// The clauses that some compiled rule set has had in force.
+    compiled: BTreeSet<ClauseId>,
+}
+
+impl Examiner<'_> {
+    fn compile_every_clause(&mut self) {
+        let (apparatus, base) = (self.apparatus, self.base);
+        self.compile(base);
+        for reading in open_readings(apparatus).filter(|reading| !base.has(*reading)) {
+            match apparatus.adjust(base, &[reading]) {
+                Ok(choices) => self.compile(&choices),
+                Err(conflict) => self.found.extend(impossible(apparatus, reading, conflict.span)),
+            }
+        }
+        // What is left stands `under` the readings of other cruxes.
+        for id in apparatus.clause_ids() {
+            let context = &apparatus.entry(id).context;
+            let conditions = context.under.iter().map(|condition| {
+                condition.readings.first().map(|index| ReadingId { crux: condition.crux, index: *index })
+            });
+            let wanted: Vec<_> = conditions.flatten().chain(context.reading).collect();
+            let can_be_chosen =
+                |it: &ReadingId| base.has(*it) || open_readings(apparatus).any(|open| open == *it);
+            if !context.under.is_empty()
+                && !self.compiled.contains(&id)
+                && wanted.iter().all(can_be_chosen)
+                && let Ok(choices) = apparatus.adjust(base, &wanted)
+            {
+                self.compile(&choices);
+            }
+        }
+    }
+
+    fn compile(&mut self, choices: &Choices) {
+        let apparatus = self.apparatus;
+        self.compiled.extend(apparatus.resolve(choices).map(|rules| rules.clauses).unwrap_or_default());
+        let changed = choices.readings().filter(|reading| !self.base.has(*reading));
+        let changed: Vec<_> = changed.map(|it| format!("--choose {}", apparatus.reading_label(it))).collect();
+        let help = (!changed.is_empty()).then(|| format!("This shows with `{}`.", changed.join(" ")));
+        let faults = compile(apparatus, choices).err().unwrap_or_default();
+        self.found.extend(faults.into_iter().map(|fault| fault.maybe_help(help.clone())));
+    }
+
+    fn compile_scripts(&mut self) {
+        let apparatus = self.apparatus;
+        let examples = apparatus.examples.iter().map(|example| (&example.script, example.reading));
+        for (script, reading) in examples.chain(apparatus.snapshots.iter().map(|script| (script, None))) {
+            let faults = script::prepare(apparatus, self.base, script, reading).err().unwrap_or_default();
+            self.add_news(faults);
+        }
+    }
+
+    /// That a name from a declaration which did not parse is unknown is no news.
+    fn add_news(&mut self, faults: impl IntoIterator<Item = Diagnostic>) {
+        let apparatus = self.apparatus;
+        self.found
+            .extend(faults.into_iter().filter(|it| !apparatus.is_damaged(apparatus.sources.text(it.span()))));
+    }
+
+    fn examine_claim(&mut self, claim: &Claim) {
+        let apparatus = self.apparatus;
+        let mut faults = match apparatus.choices_as_written(self.base, &claim.choices, &claim.settings, &[]) {
+            Ok(choices) => compile(apparatus, &choices).err().unwrap_or_default(),
+            Err(fault) => vec![fault],
+        };
+        for agent in &claim.agents {
+            let cause = agent.text.parse::<AgentSpec>().err();
+            faults.extend(cause.map(|cause| Diagnostic::error("unknown-agent", agent.span, cause)));
+        }
+        if let ExprKind::Binary(_, left, right) = &claim.expectation.kind {
+            faults.extend([left, right].into_iter().filter_map(|side| unknown_measure(apparatus, side)));
+        }
+        self.add_news(faults);
+    }
+}
+
+fn unknown_measure(apparatus: &Apparatus, side: &Expr) -> Option<Diagnostic> {
+    let ExprKind::Name(name) = &side.kind else { return None };
+    Some(Diagnostic::error("unknown-measure", name.span, Measure::find(apparatus, &name.text).err()?))
+}
+
+/// A variant may well rule out readings that it inherits, but not its own.
+fn impossible(apparatus: &Apparatus, reading: ReadingId, constraint: diagnostic::Span) -> Option<Diagnostic> {
+    let span = apparatus.reading(reading).name.span;
+    let message = format!("`{}` can never be chosen", apparatus.reading_label(reading));
+    let warning = Diagnostic::warning("impossible-reading", span, message)
+        .also(constraint, "no combination meets this")
+        .help("Loosen one of the `requires` or `excludes` lines that bear on it.");
+    is_own(apparatus, span).then_some(warning)
+}
+
+/// One warning for each file, however many of its clauses do not say where they come from.
+fn uncited(apparatus: &Apparatus) -> Vec<Diagnostic> {
+    // A line of grounds that did not parse may have been meant for any of them.
+    let was_misread = |file| apparatus.diagnostics.iter().any(|it| it.is_error() && it.span().file == file);
+    let bare = apparatus.clause_ids().filter(|id| apparatus.evidence(*id).is_empty());
+    let mut bare: Vec<_> =
+        bare.map(|id| &apparatus.clause(id).name).filter(|it| !was_misread(it.span.file)).collect();
+    bare.sort_by_key(|name| name.span);
+    let warning = |names: &[&crate::syntax::Name]| {
+        let quoted: Vec<_> = names.iter().map(|name| format!("`{}`", name.text)).collect();
+        let message = match names.len() {
+            1 => format!("nothing says where {} comes from", quoted[0]),
+            _ => format!("nothing says where these clauses come from: {}", abridged(&quoted, 8)),
+        };
+        Diagnostic::warning("no-provenance", names[0].span, message).help(
+            "Add a `cite`, `inferred`, `supplied` or `conjecture` line to the clause, to its reading, \
+             or at the top of the file for all of them.",
+        )
+    };
+    bare.chunk_by(|a, b| a.span.file == b.span.file).map(warning).collect()
+}
+
+fn unverified(apparatus: &Apparatus) -> Option<Diagnostic> {
+    let is_quoted =
+        |name: &str| apparatus.citations().any(|it| it.quotation.is_some() && it.source.text == name);
+    let sources: Vec<_> =
+        apparatus.corpora.iter().filter(|it| !it.corpus.is_attached() && is_quoted(&it.name.text)).collect();
+    let first = sources.first()?;
+    let names: Vec<_> = sources.iter().map(|source| source.corpus.short_name()).collect();
+    let message =
+        format!("quotations from {} are unverified: no transcription is attached", names.join(" and "));
+    let help = format!("To verify them: ludus corpus attach {} YOUR-TRANSCRIPTION", first.corpus.file_name());
+    Some(Diagnostic::note("unverified-quotations", first.name.span, message).help(help))
+}

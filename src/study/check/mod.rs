@@ -1,0 +1,107 @@
+//! Whether a file is well-formed, cited and playable under every reading.
+
+mod covering;
+mod examine;
+mod trial;
+mod troubles;
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+pub use examine::examine;
+
+use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
+use crate::diagnostic::{self, Diagnostic};
+use crate::report::figures::counted;
+use crate::report::grounds::abridged;
+use crate::session::examples::{self, is_own};
+use crate::syntax::{Action, Rule};
+use trial::{Bench, Trial};
+use troubles::Troubles;
+
+const GAMES_OF_THE_CHOSEN_RULES: u64 = 24;
+const GAMES_OF_EACH_READING: u64 = 4;
+const GAMES_OF_EACH_COMBINATION: u64 = 4;
+
+#[derive(Default)]
+pub struct Findings {
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many rule sets were played, and how many games in all.
+    pub combinations: usize,
+    pub games: u64,
+}
+
+/// Examines the file, then plays each reading and a set of combinations in which every two meet.
+/// It uses the present thread pool.
+pub fn check(apparatus: &Apparatus, base: &Choices, seed: u64, max_turns: u32) -> Findings {
+    let mut findings = Findings { diagnostics: examine(apparatus, base), ..Findings::default() };
+    let bench = Bench { apparatus, base, seed, max_turns };
+    if apparatus.has_errors() || crate::compile::compile(apparatus, base).is_err() {
+        return findings;
+    }
+    let mut unseen: BTreeSet<_> = apparatus.clause_ids().filter(|id| can_apply(apparatus, *id)).collect();
+    let scripts = apparatus
+        .examples
+        .par_iter()
+        .map(|it| examples::run(apparatus, base, &it.script, it.reading).applied);
+    scripts.collect::<Vec<_>>().iter().for_each(|applied| unseen.retain(|id| !applied.contains(id)));
+
+    let mut troubles = Troubles::new(&bench);
+    let mut in_force = BTreeSet::new();
+    let mut round = |rule_sets: Vec<Choices>, games: u64, troubles: &mut Troubles| {
+        let trials: Vec<Trial> = rule_sets.into_par_iter().map(|it| bench.play(it, games, &unseen)).collect();
+        for trial in trials {
+            findings.combinations += 1;
+            findings.games += trial.games;
+            unseen.retain(|id| !trial.applied.contains(id));
+            in_force.extend(trial.clauses.iter().copied());
+            troubles.consider(&trial);
+        }
+    };
+    round(vec![base.clone()], GAMES_OF_THE_CHOSEN_RULES, &mut troubles);
+    let rivals = open_readings(apparatus).filter(|reading| !base.has(*reading));
+    let singles = rivals.filter_map(|reading| apparatus.adjust(base, &[reading]).ok());
+    round(singles.collect(), GAMES_OF_EACH_READING, &mut troubles);
+    let is_suspect = |reading| troubles.suspects(reading);
+    round(covering::combinations(apparatus, base, &is_suspect), GAMES_OF_EACH_COMBINATION, &mut troubles);
+
+    findings.diagnostics.extend(troubles.into_diagnostics());
+    let idle: Vec<_> = unseen.intersection(&in_force).copied().collect();
+    findings.diagnostics.extend(never_applied(apparatus, &idle, findings.games));
+    diagnostic::tidy(&mut findings.diagnostics);
+    findings
+}
+
+fn open_readings(apparatus: &Apparatus) -> impl Iterator<Item = ReadingId> {
+    apparatus.cruxes().flat_map(|crux| crux.reading_ids())
+}
+
+/// Whether play would report this clause at work. What a variant inherits is its base's concern.
+fn can_apply(apparatus: &Apparatus, id: ClauseId) -> bool {
+    let clause = apparatus.clause(id);
+    let acts = match &clause.rule {
+        Rule::Step { action, .. } => !matches!(action, Action::Offer { .. }),
+        Rule::Move { .. } | Rule::Option { .. } | Rule::Link { .. } | Rule::Trigger { .. } | Rule::End(_) => {
+            true
+        }
+        Rule::Forbid(_) | Rule::Skip(_) | Rule::Permit { .. } => true,
+        _ => false,
+    };
+    acts && is_own(apparatus, clause.span)
+}
+
+fn never_applied(apparatus: &Apparatus, idle: &[ClauseId], games: u64) -> Option<Diagnostic> {
+    let name = |id: &ClauseId| match apparatus.entry(*id).context.reading {
+        Some(reading) => {
+            format!("`{}` (of {})", apparatus.clause_name(*id), apparatus.reading_label(reading))
+        }
+        None => format!("`{}`", apparatus.clause_name(*id)),
+    };
+    let names: Vec<_> = idle.iter().map(name).collect();
+    let message =
+        format!("{} never applied in {} or in any example", abridged(&names, 20), counted(games, "game"));
+    let note = Diagnostic::note("never-applied", apparatus.clause(*idle.first()?).name.span, message)
+        .help("The case may be rare, or a condition mistaken. An example would settle it.");
+    Some(idle[1..].iter().fold(note, |note, id| note.also(apparatus.clause(*id).name.span, "nor did this")))
+}

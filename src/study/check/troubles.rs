@@ -1,0 +1,200 @@
+//! From a rule set that went wrong to the fewest choices that are to blame.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use super::trial::{Bench, Kind, Mishap, PATIENCE, Trial};
+use crate::apparatus::{Choices, ReadingId};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::report::figures::thousands;
+use crate::report::grounds::abridged;
+use crate::report::provenance::command_words;
+use crate::report::simulate::run_command;
+use crate::session::examples::is_own;
+
+/// More than found the mishap, so that luck does not clear a guilty reading.
+const GAMES_TO_CLEAR: u64 = 24;
+/// With so many to mend, more would not be read.
+const MOST_INQUESTS: usize = 16;
+
+struct Culprit {
+    readings: Vec<ReadingId>,
+    choices: Choices,
+    mishap: Mishap,
+    /// For a capped game that does end if it is given time.
+    true_length: Option<u32>,
+}
+
+pub struct Troubles<'a> {
+    bench: &'a Bench<'a>,
+    culprits: Vec<Culprit>,
+    inquests: usize,
+    /// Mishaps that a reading owns up to, each with a command that shows it.
+    declared: BTreeMap<(Kind, ReadingId), String>,
+}
+
+impl<'a> Troubles<'a> {
+    pub fn new(bench: &'a Bench<'a>) -> Self {
+        Self { bench, culprits: Vec::new(), inquests: 0, declared: BTreeMap::new() }
+    }
+
+    /// Whether a reading is known to go wrong by itself.
+    pub fn suspects(&self, reading: ReadingId) -> bool {
+        let written = self.bench.apparatus.reading(reading);
+        written.may_stall || written.may_never_end || self.culprits.iter().any(|it| it.readings == [reading])
+    }
+
+    pub fn consider(&mut self, trial: &Trial) {
+        let changed: Vec<_> = trial.choices.readings().filter(|it| !self.bench.base.has(*it)).collect();
+        for mishap in &trial.mishaps {
+            let declaring = self.bench.declaring(&trial.choices, mishap.kind);
+            if let [reading] = declaring[..] {
+                let command = self.command(&trial.choices, mishap);
+                self.declared.entry((mishap.kind, reading)).or_insert(command);
+            }
+            if !declaring.is_empty() || self.is_known(&trial.choices, mishap) {
+                continue;
+            }
+            // One reading alone needs no inquest, and is always reported.
+            self.inquests += usize::from(changed.len() > 1);
+            if self.inquests <= MOST_INQUESTS {
+                let whole = self.weigh(changed.clone(), trial.choices.clone(), mishap.clone());
+                let culprit = self.shrink(whole);
+                if !self.is_known(&culprit.choices, &culprit.mishap) {
+                    self.culprits.push(culprit);
+                }
+            }
+        }
+    }
+
+    fn is_known(&self, choices: &Choices, mishap: &Mishap) -> bool {
+        let is_cause = |it: &Culprit| it.readings.iter().all(|reading| choices.has(*reading));
+        self.culprits.iter().any(|culprit| is_same(&culprit.mishap, mishap) && is_cause(culprit))
+    }
+
+    fn weigh(&self, readings: Vec<ReadingId>, choices: Choices, mishap: Mishap) -> Culprit {
+        let is_capped = mishap.kind == Kind::Capped;
+        let true_length = is_capped.then(|| self.bench.true_length(&choices, mishap.game_number)).flatten();
+        Culprit { readings, choices, mishap, true_length }
+    }
+
+    /// These readings alone, if they go wrong as `like` does.
+    fn attempt(&self, readings: Vec<ReadingId>, like: &Mishap) -> Option<(Vec<ReadingId>, Choices, Mishap)> {
+        let choices = self.bench.apparatus.adjust(self.bench.base, &readings).ok()?;
+        if !self.bench.declaring(&choices, like.kind).is_empty() {
+            return None;
+        }
+        let games = if like.kind == Kind::Uncompiled { 0 } else { GAMES_TO_CLEAR };
+        let trial = self.bench.play(choices, games, &BTreeSet::new());
+        let mishap = trial.mishaps.into_iter().find(|mishap| is_same(mishap, like))?;
+        Some((readings, trial.choices, mishap))
+    }
+
+    /// Leaves out readings while the mishap remains, then makes sure that no two of the first set would do.
+    fn shrink(&self, whole: Culprit) -> Culprit {
+        let mut best = (whole.readings.clone(), whole.choices.clone(), whole.mishap.clone());
+        let mut stride = best.0.len().div_ceil(2);
+        while stride > 0 {
+            let without =
+                |part: &[ReadingId]| best.0.iter().copied().filter(|it| !part.contains(it)).collect();
+            let smaller =
+                best.0.par_chunks(stride).find_map_first(|part| self.attempt(without(part), &whole.mishap));
+            match smaller {
+                Some(smaller) => (stride, best) = (stride.min(smaller.0.len()), smaller),
+                None => stride /= 2,
+            }
+        }
+        if best.0.len() > 2 {
+            let all = &whole.readings;
+            let pairs: Vec<_> =
+                (0..all.len()).flat_map(|at| (0..at).map(move |to| vec![all[to], all[at]])).collect();
+            best = pairs
+                .into_par_iter()
+                .find_map_first(|pair| self.attempt(pair, &whole.mishap))
+                .unwrap_or(best);
+        }
+        if best.0.len() == whole.readings.len() {
+            return whole;
+        }
+        let shrunk = self.weigh(best.0, best.1, best.2);
+        // An endless game may not be excused by a smaller set that is merely slow.
+        if shrunk.true_length.is_some() && whole.true_length.is_none() { whole } else { shrunk }
+    }
+
+    fn command(&self, choices: &Choices, mishap: &Mishap) -> String {
+        let rules = command_words(self.bench.apparatus, choices);
+        run_command(&rules, self.bench.seed, mishap.game_number, &[], self.bench.max_turns)
+    }
+
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        let declared = [(Kind::Stall, "known-stall", "stall"), (Kind::Capped, "known-endless", "never end")];
+        let notes =
+            declared.into_iter().filter_map(|(kind, code, verb)| self.note_declared(kind, code, verb));
+        self.culprits.iter().flat_map(|culprit| self.report(culprit)).chain(notes).collect()
+    }
+
+    /// One note for all the readings that did as they declare. Those inherited and not chosen are left to
+    /// the base.
+    fn note_declared(&self, kind: Kind, code: &'static str, verb: &str) -> Option<Diagnostic> {
+        let Bench { apparatus, base, .. } = self.bench;
+        let concerns = |reading| base.has(reading) || is_own(apparatus, self.span_of(reading));
+        let seen: Vec<_> =
+            self.declared.iter().filter(|((of, reading), _)| *of == kind && concerns(*reading)).collect();
+        let ((_, first), command) =
+            seen.iter().min_by_key(|(_, command)| command.matches("--choose").count())?;
+        let labels: Vec<_> = seen.iter().map(|((_, reading), _)| apparatus.reading_label(*reading)).collect();
+        let message = format!("as declared, games may {verb} under {}", abridged(&labels, 12));
+        Some(Diagnostic::note(code, self.span_of(*first), message).help(format!("To see one: {command}")))
+    }
+
+    fn span_of(&self, reading: ReadingId) -> Span {
+        self.bench.apparatus.reading(reading).name.span
+    }
+
+    fn report(&self, culprit: &Culprit) -> Vec<Diagnostic> {
+        let Culprit { readings, choices, mishap, true_length } = culprit;
+        let apparatus = self.bench.apparatus;
+        let labels: Vec<_> =
+            readings.iter().map(|it| format!("`{}`", apparatus.reading_label(*it))).collect();
+        let under = if labels.is_empty() { "these rules".to_owned() } else { labels.join(" with ") };
+        let see = format!("To see it: {}", self.command(choices, mishap));
+        let span = readings.first().map_or(apparatus.title_span(), |first| self.span_of(*first));
+        let admit = |words: &str| match readings.len() {
+            0 => format!("If a reading is to blame and that is its meaning, write `{words}` in it."),
+            1 => format!("If that is the reading's meaning, write `{words}` in it."),
+            _ => format!("Or keep them apart with `excludes`, or write `{words}` in one of them."),
+        };
+        let found = match (mishap.kind, true_length) {
+            (Kind::Uncompiled | Kind::Fault, _) => {
+                let located =
+                    |fault: &Diagnostic| fault.clone().help(format!("This happens under {under}.\n{see}"));
+                return mishap.faults.iter().map(located).collect();
+            }
+            (Kind::Stall, _) => Diagnostic::warning("stalls", span, format!("a game stalls under {under}"))
+                .label(format!("after turn {} there is no move, and no rule says what then", mishap.turn))
+                .help("Say what happens, with `offer ... otherwise { }` or an `end` that tests `stuck`.")
+                .help(admit("may stall")),
+            (Kind::Capped, None) => {
+                let patience = thousands(self.bench.max_turns.saturating_mul(PATIENCE).into());
+                Diagnostic::warning("never-ends", span, format!("a game never ends under {under}"))
+                    .label(format!("it was given {patience} turns"))
+                    .help("Add an `end` for the case, such as one that tests `repeated`.")
+                    .help(admit("may never end"))
+            }
+            (Kind::Capped, Some(turns)) => {
+                let turns = thousands((*turns).into());
+                let message =
+                    format!("a game under {under} took {turns} turns, which is past the turn limit");
+                Diagnostic::note("long-game", span, message)
+            }
+        };
+        let others = readings.iter().skip(1);
+        vec![others.fold(found.help(see), |found, it| found.also(self.span_of(*it), "together with this"))]
+    }
+}
+
+fn is_same(one: &Mishap, other: &Mishap) -> bool {
+    let place = |mishap: &Mishap| mishap.faults.first().map(|fault| (fault.code, fault.span()));
+    one.kind == other.kind && place(one) == place(other)
+}
