@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::grounds::{hanging, wrapped};
+use super::grounds::{after, wrapped};
 use crate::diagnostic::{Diagnostic, Location, Severity, SourceMap};
 
 /// A diagnostic that no longer needs its files.
@@ -45,7 +45,7 @@ impl Finding {
 
     /// A note needs no excerpt: a line or two keeps it from looking like a fault.
     pub fn as_note(&self) -> String {
-        let news = hanging("note: ", &format!("{} [{}, {}]", self.message, self.code, self.location));
+        let news = after("note: ", &format!("{} [{}, {}]", self.message, self.code, self.location));
         // A line that holds a command stays whole, so that it can be copied.
         let advice =
             |line: &str| if line.contains(": ludus ") { format!("      {line}\n") } else { wrapped(line, 6) };

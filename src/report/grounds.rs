@@ -1,11 +1,14 @@
 //! Where a clause, reading or crux comes from, as data and as text.
 
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
-use super::figures::write_wrapped;
 use crate::apparatus::{Apparatus, Choices, ClauseId, CruxId, ReadingId};
 use crate::diagnostic::Location;
+use crate::input::printable;
 use crate::syntax::{Basis, Certainty, Citation, Evidence, Grounds, Rule, Text};
+
+const WIDTH: usize = 100;
 
 /// How much of a cited passage is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -200,7 +203,7 @@ impl Support {
         let mut text = String::new();
         let mut shown = Vec::new();
         for ground in &self.evidence {
-            text += &hanging(&format!("{:indent$}- ", ""), &ground.line());
+            text += &after(&format!("{:indent$}- ", ""), &ground.line());
             if let (Some(cited), Depth::Passage) = (&ground.citation, depth)
                 && !shown.contains(&&cited.passage)
             {
@@ -294,7 +297,7 @@ pub fn conjectures(apparatus: &Apparatus, choices: &Choices) -> Vec<Conjecture> 
 
 /// The list with which a report ends. Empty if there are no conjectures.
 pub fn conjectures_text(conjectures: &[Conjecture]) -> String {
-    let line = |it: &Conjecture| hanging("  - ", &format!("{}: {}", abridged(&it.supports, 4), it.reason));
+    let line = |it: &Conjecture| after("  - ", &format!("{}: {}", abridged(&it.supports, 4), it.reason));
     match conjectures {
         [] => String::new(),
         _ => format!("Conjectures that this rests on:\n{}", conjectures.iter().map(line).collect::<String>()),
@@ -309,13 +312,27 @@ pub fn abridged(items: &[impl AsRef<str>], most: usize) -> String {
 
 /// A paragraph as whole, indented lines for a terminal.
 pub fn wrapped(text: &str, indent: usize) -> String {
-    hanging(&" ".repeat(indent), text)
+    after(&" ".repeat(indent), text)
 }
 
 /// A paragraph that begins after `lead`, with its later lines indented to match.
-pub fn hanging(lead: &str, text: &str) -> String {
-    let mut lines = Vec::new();
-    // Writing to memory cannot fail.
-    write_wrapped(&mut lines, lead, text).ok();
-    String::from_utf8_lossy(&lines).into_owned()
+pub fn after(lead: &str, text: &str) -> String {
+    hanging(lead, text, lead.width())
+}
+
+/// A paragraph that begins after `lead`, and whose later lines are indented by `indent`.
+pub fn hanging(lead: &str, text: &str, indent: usize) -> String {
+    let (mut lines, mut column) = (lead.to_owned(), lead.width());
+    for (index, word) in printable(text).split_whitespace().enumerate() {
+        if index > 0 && column + 1 + word.width() > WIDTH {
+            lines += &format!("\n{:indent$}", "");
+            column = indent;
+        } else if index > 0 {
+            lines.push(' ');
+            column += 1;
+        }
+        lines += word;
+        column += word.width();
+    }
+    lines.trim_end().to_owned() + "\n"
 }

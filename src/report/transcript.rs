@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::board::Diagram;
 use super::figures::counted;
-use super::grounds::{Depth, abridged, brief, clause_and_page, hanging, wrapped};
+use super::grounds::{Depth, abridged, after, brief, clause_and_page, hanging, wrapped};
 use crate::apparatus::{Apparatus, Choices, ClauseId};
 use crate::compile::Game;
 use crate::engine::{MoveInfo, Position};
@@ -139,7 +139,7 @@ pub fn compact(session: &Session, entries: std::ops::RangeFrom<usize>) -> String
     let turn = |lines: &[Line]| {
         let phrases: Vec<_> = lines.iter().filter(|line| line.kind != "turn").map(phrase).collect();
         let lead = format!("{:>3} {}: ", lines[0].turn, lines[0].player.as_deref().unwrap_or("setup"));
-        hanging(&lead, &phrases.join("; "))
+        hanging(&lead, &phrases.join("; "), 6)
     };
     lines[entries].chunk_by(|a, b| a.turn == b.turn).map(turn).collect()
 }
@@ -276,7 +276,7 @@ pub fn heading(apparatus: &Apparatus, choices: &Choices) -> String {
     let changes: Vec<_> =
         chosen.chain(choices.params.iter().map(|(name, value)| format!("{name}={value}"))).collect();
     let title = wrapped(&format!("{} ({})", apparatus.title(), apparatus.file_name()), 0);
-    if changes.is_empty() { title } else { title + &hanging("With ", &changes.join(", ")) }
+    if changes.is_empty() { title } else { title + &after("With ", &changes.join(", ")) }
 }
 
 /// Whether moves can be picked by number, which they cannot if any is itself written as one.
@@ -295,5 +295,5 @@ pub fn menu(session: &Session) -> String {
         text += &format!("{number:>5} {:<24} {}\n", move_text(info), clauses.join(", "));
     }
     let rest: Vec<_> = moves.iter().skip(MOST).map(|info| &info.notation).collect();
-    if rest.is_empty() { text } else { text + &hanging("      also ", &abridged(&rest, 400)) }
+    if rest.is_empty() { text } else { text + &after("      also ", &abridged(&rest, 400)) }
 }
