@@ -1,12 +1,126 @@
 //! `ludus reproduce`.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
 
-use super::common::Outcome;
+use serde_json::{Value, json};
+
+use super::common::{Failure, Format, Outcome, tell, write_json};
+use crate::input::{decode, printable};
+use crate::report::figures::thousands;
+use crate::report::provenance::FORMAT_VERSION;
+use crate::study::reproduce::{Change, Kind, Unfit, arguments, changes};
+
+/// The report of a large sweep is far longer than any file of rules.
+const MAX_REPORT_BYTES: u64 = 1 << 30;
+const MOST_FIGURES_SHOWN: usize = 20;
+const MOST_CHARACTERS_SHOWN: usize = 60;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A report written with --format json. Run this in the folder in which it was made
+    report: PathBuf,
+    /// How many threads to use; it changes no result [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// How to write the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
 
-pub fn run(_args: Args, _out: &mut dyn Write) -> Outcome {
-    todo!()
+pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+    let refusal =
+        |why: String| Failure::Message(format!("cannot reproduce {}: {why}", args.report.display()));
+    let before = args.read().map_err(refusal)?;
+    let arguments = arguments(&before).map_err(|unfit| refusal(unfit.to_string()))?;
+    tell(format_args!("Running ludus {}", arguments.join(" ")));
+    // A process of its own, since a report records the arguments of the process that makes it.
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(&arguments).stdin(Stdio::null()).stderr(Stdio::inherit());
+    command.envs(args.threads.map(|threads| ("RAYON_NUM_THREADS", threads.to_string())));
+    let now: Value = serde_json::from_slice(&command.output()?.stdout).map_err(|_| {
+        refusal(
+            "its command no longer runs\nIts paths are relative to the folder in which it was made."
+                .to_owned(),
+        )
+    })?;
+    let changes = changes(&before, &now);
+    let holds = changes.iter().all(|change| change.kind < Kind::Choice);
+    match args.format {
+        Format::Text => write_text(out, &changes, holds)?,
+        Format::Json => {
+            let version = env!("CARGO_PKG_VERSION");
+            let report = json!({
+                "format_version": FORMAT_VERSION, "version": version, "rerun": arguments, "holds": holds, "changes": changes,
+            });
+            write_json(out, &report)?;
+        }
+    }
+    if holds { Ok(()) } else { Err(Failure::Reported) }
+}
+
+impl Args {
+    fn read(&self) -> Result<Value, String> {
+        let metadata =
+            self.report.metadata().map_err(|error| crate::input::ReadError::from(error).to_string())?;
+        if !metadata.is_file() || metadata.len() > MAX_REPORT_BYTES {
+            return Err("it is not an ordinary file of up to 1 GB".to_owned());
+        }
+        let bytes = std::fs::read(&self.report).map_err(|error| error.to_string())?;
+        // PowerShell's `>` writes UTF-16.
+        let decoded = |_| serde_json::from_str(&decode(&bytes).ok()?).ok();
+        serde_json::from_slice(&bytes).map_or_else(decoded, Some).ok_or_else(|| Unfit::NotAReport.to_string())
+    }
+}
+
+fn shown(value: &Value) -> String {
+    let text = match value {
+        Value::Null => "nothing".to_owned(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    };
+    match text.char_indices().nth(MOST_CHARACTERS_SHOWN) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
+}
+
+fn write_text(out: &mut dyn Write, changes: &[Change], holds: bool) -> io::Result<()> {
+    let verdict = match (holds, changes.is_empty()) {
+        (true, true) => {
+            "The report holds: the version, the files, the choices and every figure are the same."
+        }
+        (true, false) => {
+            "The report holds: the choices and every figure are the same, though this has changed."
+        }
+        (false, _) => "The report no longer holds.",
+    };
+    writeln!(out, "{verdict}")?;
+    for group in changes.chunk_by(|a, b| a.kind == b.kind) {
+        let (heading, most) = match group[0].kind {
+            Kind::Version => ("Version", group.len()),
+            Kind::File => ("Files", group.len()),
+            Kind::Choice => ("Choices", group.len()),
+            Kind::Figure => ("Figures", MOST_FIGURES_SHOWN),
+        };
+        writeln!(out, "\n{heading}:")?;
+        for Change { kind, name, before, now } in group.iter().take(most) {
+            let line = match (kind, before, now) {
+                (Kind::File, Value::Null, _) => format!("{name} is read now, and was not"),
+                (Kind::File, _, Value::Null) => format!("{name} is no longer read"),
+                (Kind::File, ..) => format!("{name} has changed"),
+                _ => format!("{name} was {}, and is now {}", shown(before), shown(now)),
+            };
+            writeln!(out, "  {}", printable(&line))?;
+        }
+        if group.len() > most {
+            writeln!(
+                out,
+                "  and {} more, which `--format json` lists",
+                thousands((group.len() - most) as u64)
+            )?;
+        }
+    }
+    Ok(())
 }

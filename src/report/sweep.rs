@@ -1,1 +1,296 @@
-//! To come.
+//! The report of `sweep` and `merge`.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::figures::{self, CAVEAT, Precision, counted, thousands, write_wrapped};
+use super::grounds::{self, Conjecture};
+use super::table::Table;
+use crate::apparatus::{Apparatus, Choices};
+use crate::study::claims::Standing;
+use crate::study::sweep::{Design, FactorKind, Figure, Finding, Influence, Ranking, Results, Row};
+
+/// Cruxes with no clear effect are listed by name alone when there are more than this many in all.
+const MOST_IN_TABLE: usize = 8;
+const MOST_FAULTS: usize = 5;
+
+pub struct Report<'a> {
+    /// As the results file holds it.
+    pub provenance: &'a Map<String, Value>,
+    pub results: &'a Results,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    provenance: &'a Map<String, Value>,
+    design: &'a Design,
+    /// By influence on length.
+    cruxes: &'a [Influence],
+    measures: &'a [Ranking],
+    findings: &'a [Finding],
+    combinations: Vec<Value>,
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+/// A mean of the ranking's measure.
+fn number(ranking: &Ranking, mean: f64) -> String {
+    let estimate = ranking.measure.estimate(Figure { mean, interval: None, standard_error: 0.0, games: 0 });
+    Precision::of(&estimate).number(mean)
+}
+
+impl Report<'_> {
+    fn field(&self, key: &str) -> String {
+        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        match self.provenance.get(key) {
+            Some(Value::Array(items)) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
+            value => value.map(plain).unwrap_or_default(),
+        }
+    }
+
+    /// Each factor's name, with its reading or value in this row.
+    fn levels<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = (&'a String, &'a String)> {
+        self.results
+            .design
+            .factors
+            .iter()
+            .zip(&row.levels)
+            .map(|(factor, at)| (&factor.name, &factor.levels[*at]))
+    }
+
+    pub fn json(&self) -> impl Serialize {
+        let Results { design, rows, rankings, findings } = self.results;
+        let combination = |row: &Row| {
+            let levels: Map<_, _> =
+                self.levels(row).map(|(name, level)| (name.clone(), json!(level))).collect();
+            let measures = design.measures.iter().zip(&row.figures);
+            let measures: Map<_, _> = measures.map(|(it, figure)| (it.name.clone(), json!(figure))).collect();
+            json!({
+                "number": row.number, "readings": levels, "required": row.required, "seed": row.seed,
+                "measures": measures, "all_games_alike": row.all_games_alike, "fault": row.fault,
+            })
+        };
+        let (cruxes, combinations) = (&rankings[0].cruxes, rows.iter().map(combination).collect());
+        Json { provenance: self.provenance, design, cruxes, measures: rankings, findings, combinations }
+    }
+
+    /// One row for each combination.
+    pub fn csv(&self) -> Table {
+        let design = &self.results.design;
+        let factors = design.factors.iter().map(|factor| factor.name.clone());
+        let measures =
+            design.measures.iter().flat_map(|it| ["", "-low", "-high"].map(|end| it.name.clone() + end));
+        let middle = ["required", "seed", "games"].map(String::from);
+        let mut table = Table::new(
+            ["combination".to_owned()]
+                .into_iter()
+                .chain(factors)
+                .chain(middle)
+                .chain(measures)
+                .chain(["fault".to_owned()]),
+        );
+        for row in &self.results.rows {
+            let mut cells = vec![row.number.to_string()];
+            cells.extend(self.levels(row).map(|(_, level)| level.clone()));
+            cells.extend([row.required.join(" "), row.seed.to_string(), design.games.to_string()]);
+            for (measure, figure) in design.measures.iter().zip(&row.figures) {
+                cells.extend(figures::raw(figure.map(|it| measure.estimate(it))));
+            }
+            table.push(cells.into_iter().chain(row.fault.clone()));
+        }
+        table
+    }
+
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write(out, "  ", |table, out| table.write_text(out, "  "))
+    }
+
+    pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write(out, "", |table, out| {
+            writeln!(out)?;
+            table.write_markdown(out)?;
+            writeln!(out)
+        })
+    }
+
+    fn write(
+        &self,
+        out: &mut dyn Write,
+        indent: &str,
+        write_table: impl Fn(&Table, &mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        write_wrapped(out, "", &self.heading())?;
+        for (index, ranking) in self.results.rankings.iter().enumerate() {
+            // Length comes first in any case; of the rest, only what a crux can be seen to change.
+            if index > 0 && !ranking.cruxes.iter().any(|crux| crux.is_clear) {
+                continue;
+            }
+            writeln!(out)?;
+            write_wrapped(
+                out,
+                "",
+                &format!("What decides {} ({})", ranking.measure.name, ranking.measure.description),
+            )?;
+            if ranking.varies {
+                write_table(&influences(ranking, index == 0), out)?;
+            }
+            write_wrapped(out, indent, &self.remarks(ranking, index == 0))?;
+        }
+        writeln!(out, "\nOver all the combinations tried")?;
+        write_table(&self.ranges(), out)?;
+        writeln!(out, "\nWhat holds under every reading tried")?;
+        write_table(&self.findings(), out)?;
+        self.write_faults(out)?;
+        let conjectures = self.provenance.get("conjectures").and_then(Value::as_array).into_iter().flatten();
+        let supported = conjectures.filter_map(|it| it["supports"].as_array()).flatten();
+        write_conjectural(out, supported.filter_map(Value::as_str))?;
+        writeln!(out, "\n{CAVEAT}")
+    }
+
+    fn heading(&self) -> String {
+        let design = &self.results.design;
+        let tried = counted(design.samples as u64, "combination");
+        let tried = match design.allowed_is_exact {
+            true if design.is_exhaustive() => format!("all {tried}"),
+            true => format!("{tried} of the {} allowed", thousands(design.allowed as u64)),
+            false => format!(
+                "{tried} of about {} allowed",
+                format!("{:.1e}", design.allowed).replace('e', " x 10^")
+            ),
+        };
+        let [title, agents, seed] = ["title", "agents", "seed"].map(|key| self.field(key));
+        format!("{title}: {tried}, {} each; agents {agents}; seed {seed}", counted(design.games, "game"))
+    }
+
+    fn remarks(&self, ranking: &Ranking, is_first: bool) -> String {
+        let mut remarks = Vec::new();
+        let left_out = self.results.rows.len() - ranking.combinations;
+        if left_out > 0 {
+            remarks.push(format!(
+                "Left out, with under two games to measure: {}.",
+                counted(left_out as u64, "combination")
+            ));
+        }
+        if !ranking.varies {
+            remarks.push("The combinations differ by no more than sampling noise.".to_owned());
+            return remarks.join(" ");
+        }
+        let unlisted = ranking.cruxes.iter().filter(|crux| !is_listed(ranking, crux, is_first));
+        let unlisted: Vec<_> = unlisted.map(|crux| crux.name.as_str()).collect();
+        if is_first && !unlisted.is_empty() {
+            remarks.push(format!("No clear effect: {}.", unlisted.join(", ")));
+        }
+        remarks
+            .push(format!("Sampling noise, {} of the variance, is set aside.", percent(ranking.noise_share)));
+        remarks.push(format!("Of the rest, {} belongs to no one crux.", percent(ranking.joint_share)));
+        remarks.join(" ")
+    }
+
+    fn ranges(&self) -> Table {
+        let mut table = Table::new(["measure", "least", "greatest", "decided most by"]);
+        for ranking in &self.results.rankings {
+            let [least, greatest] =
+                ranking.range.map_or(["-"; 2].map(String::from), |it| it.map(|end| number(ranking, end)));
+            let chief = match ranking.cruxes.iter().find(|crux| crux.is_clear) {
+                Some(crux) => &crux.name,
+                None if ranking.varies => "(no one crux)",
+                None => "(no clear difference)",
+            };
+            table.push([&ranking.measure.name, &least, &greatest, chief]);
+        }
+        table
+    }
+
+    fn findings(&self) -> Table {
+        let mut table = Table::new(["finding", "in all?", "holds", "fails", "undecided", "fails only with"]);
+        for Finding { statement, verdict, holds, fails, undecided, fails_only_with } in &self.results.findings
+        {
+            let verdict = match verdict {
+                Standing::Holds => "yes",
+                Standing::Fails => "no",
+                Standing::Undecided => "undecided",
+            };
+            let [holds, fails, undecided] = [holds, fails, undecided].map(|count| thousands(*count as u64));
+            table.push([*statement, verdict, &holds, &fails, &undecided, &fails_only_with.join(" ")]);
+        }
+        table
+    }
+
+    fn write_faults(&self, out: &mut dyn Write) -> io::Result<()> {
+        let faults: Vec<_> =
+            self.results.rows.iter().filter_map(|row| Some((row, row.fault.as_ref()?))).collect();
+        if !faults.is_empty() {
+            writeln!(out, "\n{} could not be played:", counted(faults.len() as u64, "combination"))?;
+        }
+        for (row, fault) in faults.iter().take(MOST_FAULTS) {
+            let options =
+                self.results.design.factors.iter().zip(self.levels(row)).map(|(factor, (name, level))| {
+                    format!(
+                        " --{} {name}={level}",
+                        if factor.kind == FactorKind::Crux { "choose" } else { "set" }
+                    )
+                });
+            write_wrapped(
+                out,
+                "  - ",
+                &format!("{fault}, with{} --seed {}", options.collect::<String>(), row.seed),
+            )?;
+        }
+        if faults.len() > MOST_FAULTS {
+            writeln!(out, "  The CSV report lists them all.")?;
+        }
+        Ok(())
+    }
+}
+
+/// The conjectures that any of these choices rest on, each once.
+pub fn conjectures_under(apparatus: &Apparatus, all: impl Iterator<Item = Choices>) -> Vec<Conjecture> {
+    let mut spans = BTreeSet::new();
+    let brings_more = |choices: &Choices| {
+        let evidence = apparatus.resolve(choices).map(|rules| rules.conjectures()).unwrap_or_default();
+        evidence.into_iter().filter(|it| spans.insert(it.span)).count() > 0
+    };
+    let mut found: Vec<_> =
+        all.filter(brings_more).flat_map(|it| grounds::conjectures(apparatus, &it)).collect();
+    found.sort_by_key(|it| (it.location.file.clone(), it.location.line, it.location.column));
+    found.dedup_by(|a, b| a.location == b.location);
+    found
+}
+
+/// Names what rests on conjecture, where there is too much of it to give each reason.
+pub fn write_conjectural<'a>(out: &mut dyn Write, names: impl Iterator<Item = &'a str>) -> io::Result<()> {
+    let names: Vec<_> = names.collect::<BTreeSet<_>>().into_iter().collect();
+    if names.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "\nOf the rules tried, these rest on conjecture; the JSON report gives each reason:")?;
+    write_wrapped(out, "  ", &names.join(", "))
+}
+
+fn is_listed(ranking: &Ranking, crux: &Influence, is_first: bool) -> bool {
+    crux.is_clear || crux.is_confounded || is_first && ranking.cruxes.len() <= MOST_IN_TABLE
+}
+
+fn influences(ranking: &Ranking, is_first: bool) -> Table {
+    let mut table = Table::new(["crux", "share", "least with", "greatest with", ""]);
+    for crux in ranking.cruxes.iter().filter(|crux| is_listed(ranking, crux, is_first)) {
+        let mut means: Vec<_> = crux.readings.iter().filter_map(|it| Some((it.mean?, &it.name))).collect();
+        means.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let [least, greatest] = [means.first(), means.last()].map(|it| {
+            it.map(|(mean, name)| format!("{name} ({})", number(ranking, *mean))).unwrap_or_default()
+        });
+        let remark = match crux {
+            Influence { is_confounded: true, .. } => "cannot be told from other cruxes",
+            Influence { is_clear: false, .. } => "no clear effect",
+            _ => "",
+        };
+        table.push([&crux.name, &percent(crux.share), &least, &greatest, remark]);
+    }
+    table
+}

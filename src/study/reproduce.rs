@@ -1,1 +1,143 @@
-//! To come.
+//! Reading the command out of a JSON report, and naming what differs when it is run again.
+
+use serde::Serialize;
+use serde_json::Value;
+
+/// The commands that are run again. With [`HARMLESS_OPTIONS`] alone they write no file.
+const COMMANDS: [&str; 8] = ["simulate", "compare", "sweep", "claims", "solve", "perft", "run", "replay"];
+
+/// Listed one by one, so that an option added later is refused until someone has thought about it.
+const HARMLESS_OPTIONS: &[&str] = &[
+    "--agents",
+    "--choose",
+    "--claim",
+    "--controls",
+    "--crux",
+    "--depth",
+    "--games",
+    "--max-positions",
+    "--max-turns",
+    "--measures",
+    "--moves",
+    "--samples",
+    "--seed",
+    "--set",
+    "--skill-games",
+    "--skill-iterations",
+    "--vary",
+];
+
+/// Options that take a value and change no figure. They are left out.
+const DROPPED_OPTIONS: &[&str] = &["--format", "--results", "--save", "--save-example", "--svg", "--threads"];
+
+/// Fractions this near are the same figure: platforms differ in the last digits.
+const ROUNDING: f64 = 1e-9;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Unfit {
+    #[error("it is not a report of ludus\nWrite one by adding `--format json` to a command.")]
+    NotAReport,
+    #[error("it asks for `{0}`, and only these are run again: {all}", all = COMMANDS.join(", "))]
+    Command(String),
+    #[error("it asks for the option `{0}`, which is not run from a report")]
+    Option(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Version,
+    File,
+    Choice,
+    Figure,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Change {
+    pub kind: Kind,
+    /// A file's path, or the way to a value in the report: `wins.south`.
+    pub name: String,
+    /// Null for what was not there, or is no longer.
+    pub before: Value,
+    pub now: Value,
+}
+
+/// The arguments without these options, each of which takes a value.
+pub fn without_options(arguments: &[String], options: &[&str]) -> Vec<String> {
+    let (mut kept, mut rest) = (Vec::new(), arguments.iter());
+    while let Some(argument) = rest.next() {
+        if options.contains(&argument.as_str()) {
+            rest.next();
+        } else if !argument.split_once('=').is_some_and(|(option, _)| options.contains(&option)) {
+            kept.push(argument.clone());
+        }
+    }
+    kept
+}
+
+/// What to put after `ludus` to make the report again. The report may be a stranger's.
+pub fn arguments(report: &Value) -> Result<Vec<String>, Unfit> {
+    let written: Vec<String> =
+        serde_json::from_value(report["arguments"].clone()).map_err(|_| Unfit::NotAReport)?;
+    let (command, rest) =
+        written.split_first().filter(|_| report["version"].is_string()).ok_or(Unfit::NotAReport)?;
+    if !COMMANDS.contains(&command.as_str()) {
+        return Err(Unfit::Command(command.clone()));
+    }
+    let rest = without_options(rest, DROPPED_OPTIONS);
+    let mut options = rest.iter().filter(|it| it.starts_with('-')).filter_map(|it| it.split('=').next());
+    if let Some(option) = options.find(|option| !HARMLESS_OPTIONS.contains(option)) {
+        return Err(Unfit::Option(option.to_owned()));
+    }
+    Ok([command.clone()].into_iter().chain(rest).chain(["--format", "json"].map(String::from)).collect())
+}
+
+/// Changes of version and files first, as they explain the others.
+pub fn changes(before: &Value, now: &Value) -> Vec<Change> {
+    let mut changes = Vec::new();
+    compare(Kind::File, String::new(), &hashes(before), &hashes(now), &mut changes);
+    compare(Kind::Figure, String::new(), before, now, &mut changes);
+    changes.sort_by_key(|change| change.kind);
+    changes
+}
+
+fn hashes(report: &Value) -> Value {
+    let files = report["files"].as_array().into_iter().flatten();
+    Value::Object(
+        files.filter_map(|file| Some((file["path"].as_str()?.to_owned(), file["sha256"].clone()))).collect(),
+    )
+}
+
+fn compare(kind: Kind, name: String, before: &Value, now: &Value, changes: &mut Vec<Change>) {
+    match (before, now) {
+        (Value::Object(old), Value::Object(new)) => {
+            for key in old.keys().chain(new.keys().filter(|key| !old.contains_key(*key))) {
+                let kind = match key.as_str() {
+                    "arguments" | "files" if name.is_empty() => continue,
+                    "version" | "format_version" if name.is_empty() => Kind::Version,
+                    "choices" | "params" if !name.ends_with("measures") => Kind::Choice,
+                    // These quote the files or point into them, and a file that has changed is named already.
+                    "conjectures" | "location" | "title" | "text" | "translation" | "credit" => continue,
+                    _ => kind,
+                };
+                let name = if name.is_empty() { key.clone() } else { format!("{name}.{key}") };
+                compare(kind, name, &before[key], &now[key], changes);
+            }
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            for index in 0..old.len().max(new.len()) {
+                compare(kind, format!("{name}[{index}]"), &before[index], &now[index], changes);
+            }
+        }
+        _ if are_alike(before, now) => {}
+        _ => changes.push(Change { kind, name, before: before.clone(), now: now.clone() }),
+    }
+}
+
+fn are_alike(before: &Value, now: &Value) -> bool {
+    // Another program may have rewritten `2.0` as `2`, but two counts must be equal.
+    match before.as_f64().zip(now.as_f64()).filter(|_| before.is_f64() || now.is_f64()) {
+        Some((before, now)) => (before - now).abs() <= ROUNDING * before.abs().max(1.0),
+        None => before == now,
+    }
+}

@@ -1,0 +1,189 @@
+//! The value of a small game under best play.
+//!
+//! The rules give no result to a game that stalls or goes on for ever. So every value is worked out
+//! with such games counted against the first player and again with them counted for him, and is
+//! exact only if the two agree.
+
+mod graph;
+mod key;
+mod search;
+
+use serde::Serialize;
+
+use crate::compile::Verdict;
+use crate::engine::{Fault, Machine, Program, Status};
+use graph::Graph;
+use search::{Halt, Search};
+
+pub const DEFAULT_MAX_POSITIONS: usize = 1_000_000;
+
+/// How near the two bounds on a probability must come.
+pub const TOLERANCE: f64 = 1e-9;
+
+/// Positions whose keys are longer than this count as several, so that the limit bounds memory too.
+const KEY_BYTES_IN_POSITION: usize = 256;
+
+#[derive(Debug)]
+pub enum Refusal {
+    TooManyPositions,
+    TooManyPlayers,
+    /// The rules ask whether a position is `repeated`, and every line of play cannot be followed.
+    Repetition,
+    Fault(Fault),
+}
+
+impl From<Fault> for Refusal {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// Alpha-beta search that remembers positions.
+    Search,
+    /// The same without memory, since what went before a position matters.
+    TreeSearch,
+    /// Every position is listed, and values are passed back until they settle.
+    ValueIteration,
+}
+
+/// What the first player can make sure of. An infinite end stands for a game without a result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub least: f64,
+    pub most: f64,
+    /// False if the iteration was given up while the bounds were still closing in.
+    pub is_settled: bool,
+}
+
+impl Bounds {
+    pub fn exact(self) -> Option<f64> {
+        (self.most - self.least <= TOLERANCE).then_some(self.least.midpoint(self.most))
+    }
+}
+
+/// What the players play for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stake {
+    /// The first player's score less the second's.
+    Margin,
+    /// 1 for a win, -1 for a loss, 0 for neither.
+    Outcome,
+    /// 1 for a win, 0 for anything else.
+    Win,
+}
+
+impl Stake {
+    /// What a game without a result is counted as, at worst and at best.
+    fn extremes(self) -> [f64; 2] {
+        match self {
+            Stake::Margin => [f64::NEG_INFINITY, f64::INFINITY],
+            Stake::Outcome => [-1.0, 1.0],
+            Stake::Win => [0.0, 1.0],
+        }
+    }
+}
+
+/// How a game stopped, as far as its value goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Ending {
+    Finished { outcome: i8, margin: i64 },
+    Unresolved,
+}
+
+impl Ending {
+    fn of(machine: &mut Machine) -> Result<Self, Fault> {
+        let Status::Finished { verdict, .. } = machine.state().status() else { return Ok(Self::Unresolved) };
+        let outcome = match verdict {
+            Verdict::Winner(0) => 1,
+            Verdict::Winner(_) => -1,
+            Verdict::Draw | Verdict::NoWinner => 0,
+        };
+        Ok(Self::Finished { outcome, margin: margin(machine)? })
+    }
+
+    fn value(self, stake: Stake) -> Option<f64> {
+        let Self::Finished { outcome, margin } = self else { return None };
+        Some(match stake {
+            Stake::Margin => margin as f64,
+            Stake::Outcome => f64::from(outcome),
+            Stake::Win => f64::from(outcome.max(0)),
+        })
+    }
+}
+
+fn margin(machine: &mut Machine) -> Result<i64, Fault> {
+    let against = if machine.game().players.len() > 1 { machine.score(1)? } else { 0 };
+    Ok(i64::from(machine.score(0)?) - i64::from(against))
+}
+
+/// The positions that may still be looked at.
+struct Allowance {
+    used: usize,
+    limit: usize,
+}
+
+impl Allowance {
+    fn take(&mut self, key_bytes: usize) -> Result<(), Refusal> {
+        self.used += 1 + key_bytes / KEY_BYTES_IN_POSITION;
+        if self.used > self.limit { Err(Refusal::TooManyPositions) } else { Ok(()) }
+    }
+}
+
+/// Every figure is the first player's.
+#[derive(Clone, Copy, Debug)]
+pub struct Solution {
+    pub method: Method,
+    pub positions: usize,
+    pub value: Value,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Value {
+    /// `outcome` is 1 for a win, -1 for a loss and 0 for neither. A game with no score has no margin.
+    WithoutChance {
+        outcome: Bounds,
+        margin: Option<Bounds>,
+    },
+    WithChance {
+        win_probability: Bounds,
+        has_draws: bool,
+    },
+}
+
+pub fn solve(program: &Program, max_positions: usize, max_turns: u32) -> Result<Solution, Refusal> {
+    let game = program.game();
+    if game.players.len() > 2 {
+        return Err(Refusal::TooManyPlayers);
+    }
+    let machine = || Machine::new(program, max_turns);
+    let allowance = || Allowance { used: 0, limit: max_positions };
+    if !game.has_chance() {
+        match by_search(Search::new(machine(), allowance()), game.has_score()) {
+            Ok(solution) => return Ok(solution),
+            Err(Halt::Refused(refusal)) => return Err(refusal),
+            Err(Halt::NoEndInSight) => {}
+        }
+    }
+    if game.tests_repetition {
+        return Err(Refusal::Repetition);
+    }
+    let graph = Graph::explore(machine(), allowance())?;
+    let value = if game.has_chance() {
+        Value::WithChance { win_probability: graph.bounds(Stake::Win), has_draws: graph.has_draws() }
+    } else {
+        let margin = game.has_score().then(|| graph.bounds(Stake::Margin));
+        Value::WithoutChance { outcome: graph.bounds(Stake::Outcome), margin }
+    };
+    Ok(Solution { method: Method::ValueIteration, positions: graph.positions(), value })
+}
+
+fn by_search(mut search: Search, has_score: bool) -> Result<Solution, Halt> {
+    // Who wins is a question of its own: the winner need not be he who has the higher score.
+    let margin = has_score.then(|| search.bounds(Stake::Margin)).transpose()?;
+    let outcome = search.bounds(Stake::Outcome)?;
+    let value = Value::WithoutChance { outcome, margin };
+    Ok(Solution { method: search.method(), positions: search.positions(), value })
+}

@@ -1,0 +1,173 @@
+//! Games without chance: alpha-beta searches with a null window that close in on the value (MTD).
+
+use rustc_hash::FxHashMap;
+
+use super::key::KeyWriter;
+use super::{Allowance, Bounds, Ending, Method, Refusal, Stake, margin};
+use crate::engine::{Fault, Machine, Move, Prompt, State};
+
+/// The longest line of play that is followed, which bounds the recursion.
+const MAX_DEPTH: usize = 2_000;
+
+pub enum Halt {
+    /// Play came round to a position again, or went very deep: the game needs value iteration.
+    NoEndInSight,
+    Refused(Refusal),
+}
+
+impl<T: Into<Refusal>> From<T> for Halt {
+    fn from(refusal: T) -> Self {
+        Self::Refused(refusal.into())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Known {
+    least: f64,
+    most: f64,
+    is_on_path: bool,
+}
+
+const UNKNOWN: Known = Known { least: f64::NEG_INFINITY, most: f64::INFINITY, is_on_path: false };
+
+pub struct Search<'p> {
+    machine: Machine<'p>,
+    allowance: Allowance,
+    writer: KeyWriter,
+    indices: FxHashMap<Box<[u8]>, usize>,
+    known: Vec<Known>,
+    spare_states: Vec<State>,
+    stake: Stake,
+    /// The value given to a game that stalls or is capped.
+    unresolved: f64,
+    has_met_unresolved: bool,
+}
+
+impl<'p> Search<'p> {
+    pub(super) fn new(machine: Machine<'p>, allowance: Allowance) -> Self {
+        Self {
+            machine,
+            allowance,
+            writer: KeyWriter::default(),
+            indices: FxHashMap::default(),
+            known: Vec::new(),
+            spare_states: Vec::new(),
+            stake: Stake::Outcome,
+            unresolved: 0.0,
+            has_met_unresolved: false,
+        }
+    }
+
+    pub fn method(&self) -> Method {
+        if self.machine.game().tests_repetition { Method::TreeSearch } else { Method::Search }
+    }
+
+    pub fn positions(&self) -> usize {
+        self.allowance.used
+    }
+
+    pub(super) fn bounds(&mut self, stake: Stake) -> Result<Bounds, Halt> {
+        let [worst, best] = stake.extremes();
+        (self.stake, self.has_met_unresolved) = (stake, false);
+        let least = self.value(worst)?;
+        let most = if self.has_met_unresolved { self.value(best)? } else { least };
+        Ok(Bounds { least, most, is_settled: true })
+    }
+
+    fn value(&mut self, unresolved: f64) -> Result<f64, Halt> {
+        self.unresolved = unresolved;
+        self.known.fill(UNKNOWN);
+        let [mut least, mut most] = self.stake.extremes();
+        let mut target = 0.0;
+        while least < most {
+            let prompt = self.machine.start()?;
+            let found = self.test(prompt, target, 0)?;
+            if found >= target {
+                least = found;
+            } else {
+                most = found;
+            }
+            target = match (least.is_finite(), most.is_finite()) {
+                (true, true) => least.midpoint(most).ceil(),
+                (true, false) => least + 1.0,
+                (false, _) => most,
+            };
+        }
+        Ok(least)
+    }
+
+    /// A lower bound on the value of the machine's position if that reaches `target`, else an upper bound.
+    fn test(&mut self, prompt: Prompt, target: f64, depth: usize) -> Result<f64, Halt> {
+        if prompt == Prompt::Over {
+            let value = Ending::of(&mut self.machine)?.value(self.stake);
+            self.has_met_unresolved |= value.is_none();
+            return Ok(value.unwrap_or(self.unresolved));
+        }
+        if depth == MAX_DEPTH {
+            return Err(Halt::NoEndInSight);
+        }
+        let Some(index) = self.remember()? else { return self.test_moves(target, depth) };
+        match self.known[index] {
+            Known { is_on_path: true, .. } => return Err(Halt::NoEndInSight),
+            Known { least, .. } if least >= target => return Ok(least),
+            Known { most, .. } if most < target => return Ok(most),
+            _ => self.known[index].is_on_path = true,
+        }
+        let found = self.test_moves(target, depth)?;
+        let known = &mut self.known[index];
+        known.is_on_path = false;
+        *(if found >= target { &mut known.least } else { &mut known.most }) = found;
+        Ok(found)
+    }
+
+    fn test_moves(&mut self, target: f64, depth: usize) -> Result<f64, Halt> {
+        let mut state = self.spare_states.pop().unwrap_or_else(|| self.machine.state().clone());
+        state.clone_from(self.machine.state());
+        let is_first_player = state.mover() == 0;
+        let mut best = if is_first_player { f64::NEG_INFINITY } else { f64::INFINITY };
+        for chosen in self.likeliest_first(&state)? {
+            self.machine.restore(&state);
+            let prompt = self.machine.play(chosen)?;
+            let found = self.test(prompt, target, depth + 1)?;
+            best = if is_first_player { best.max(found) } else { best.min(found) };
+            if (best >= target) == is_first_player {
+                break;
+            }
+        }
+        self.spare_states.push(state);
+        Ok(best)
+    }
+
+    /// Moves that keep the turn, then those that score most.
+    fn likeliest_first(&mut self, state: &State) -> Result<Vec<Move>, Fault> {
+        let moves = self.machine.moves().to_vec();
+        if moves.len() == 1 {
+            return Ok(moves);
+        }
+        let mut ranked = Vec::with_capacity(moves.len());
+        for chosen in moves {
+            self.machine.restore(state);
+            self.machine.play(chosen)?;
+            let ahead = margin(&mut self.machine)?;
+            let behind = if state.mover() == 0 { -ahead } else { ahead };
+            ranked.push(((self.machine.state().mover() != state.mover(), behind), chosen));
+        }
+        ranked.sort_by_key(|(rank, _)| *rank);
+        Ok(ranked.into_iter().map(|(_, chosen)| chosen).collect())
+    }
+
+    /// Where the bounds of the machine's position are kept, unless its value depends on its past.
+    fn remember(&mut self) -> Result<Option<usize>, Refusal> {
+        if self.method() == Method::TreeSearch {
+            return self.allowance.take(0).map(|()| None);
+        }
+        let key = self.writer.key(&self.machine);
+        if let Some(index) = self.indices.get(key) {
+            return Ok(Some(*index));
+        }
+        self.allowance.take(key.len())?;
+        self.indices.insert(key.into(), self.known.len());
+        self.known.push(UNKNOWN);
+        Ok(Some(self.known.len() - 1))
+    }
+}

@@ -1,0 +1,112 @@
+//! From the rows of a sweep to a ranking of its cruxes in each measure.
+
+use serde::Serialize;
+
+use super::findings::{self, Finding};
+use super::variance::{Observation, decompose};
+use super::{Design, FactorKind, MeasureInfo, Row};
+
+/// A whole sweep.
+#[derive(Clone, Debug)]
+pub struct Results {
+    pub design: Design,
+    /// In order of number.
+    pub rows: Vec<Row>,
+    /// One for each of the design's measures, so the first is by length.
+    pub rankings: Vec<Ranking>,
+    pub findings: Vec<Finding>,
+}
+
+/// How one measure varies among the combinations.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ranking {
+    #[serde(flatten)]
+    pub measure: MeasureInfo,
+    /// Those in which two games or more had something to measure. The others are left out.
+    pub combinations: usize,
+    /// The least and the greatest of their means.
+    pub range: Option<[f64; 2]>,
+    /// Whether they differ by more than noise. If not, every share is 0.
+    pub varies: bool,
+    /// The part of the observed variance that is sampling noise. Shares are parts of the rest.
+    pub noise_share: f64,
+    /// What belongs to no one crux: interactions, and what cruxes that are tied together share.
+    pub joint_share: f64,
+    /// Greatest first.
+    pub cruxes: Vec<Influence>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Influence {
+    pub name: String,
+    pub kind: FactorKind,
+    pub share: f64,
+    /// More than chance would give, allowing for the number of cruxes.
+    pub is_clear: bool,
+    /// Its readings change only with those of other cruxes, which have the credit.
+    pub is_confounded: bool,
+    pub readings: Vec<LevelMean>,
+}
+
+/// The mean over the combinations that have one reading or value.
+#[derive(Clone, Debug, Serialize)]
+pub struct LevelMean {
+    pub name: String,
+    pub combinations: usize,
+    pub mean: Option<f64>,
+}
+
+impl Results {
+    pub fn new(design: Design, mut rows: Vec<Row>) -> Self {
+        rows.sort_by_key(|row| row.number);
+        let rankings = (0..design.measures.len()).map(|measure| rank(&design, &rows, measure)).collect();
+        Self { rankings, findings: findings::draw(&design, &rows), design, rows }
+    }
+}
+
+fn rank(design: &Design, rows: &[Row], measure: usize) -> Ranking {
+    let observations: Vec<_> = (rows.iter())
+        .filter_map(|row| {
+            let figure = row.figures[measure].filter(|figure| figure.games > 1)?;
+            Some(Observation {
+                levels: &row.levels,
+                value: figure.mean,
+                noise: figure.standard_error.powi(2),
+            })
+        })
+        .collect();
+    let level_counts: Vec<_> = design.factors.iter().map(|factor| factor.levels.len()).collect();
+    let decomposition = decompose(&observations, &level_counts, design.samples as f64 / design.allowed);
+    let level_mean = |factor: usize, level: usize, name: &String| {
+        let values: Vec<_> =
+            observations.iter().filter(|it| it.levels[factor] == level).map(|it| it.value).collect();
+        let mean = (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64);
+        LevelMean { name: name.clone(), combinations: values.len(), mean }
+    };
+    let mut cruxes: Vec<_> = (design.factors.iter().zip(&decomposition.effects).enumerate())
+        .map(|(index, (factor, effect))| Influence {
+            name: factor.name.clone(),
+            kind: factor.kind,
+            share: effect.share,
+            is_clear: effect.is_clear,
+            is_confounded: effect.is_confounded,
+            readings: factor
+                .levels
+                .iter()
+                .enumerate()
+                .map(|(level, name)| level_mean(index, level, name))
+                .collect(),
+        })
+        .collect();
+    cruxes.sort_by(|a, b| b.share.total_cmp(&a.share));
+    let explained: f64 = cruxes.iter().map(|it| it.share).sum();
+    Ranking {
+        measure: design.measures[measure].clone(),
+        combinations: observations.len(),
+        range: observations.iter().map(|it| [it.value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]),
+        varies: decomposition.varies,
+        noise_share: decomposition.noise_share,
+        joint_share: if decomposition.varies { (1.0 - explained).max(0.0) } else { 0.0 },
+        cruxes,
+    }
+}

@@ -1,0 +1,276 @@
+//! The results file of a sweep: a line of JSON that says what is swept, then one for each combination.
+
+use std::collections::BTreeSet;
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Design, Row};
+
+const FORMAT: &str = "ludus-sweep";
+const FORMAT_VERSION: u32 = 1;
+const MAX_LINE_BYTES: u64 = 16 << 20;
+const MAX_SHARDS: usize = 100_000;
+/// No real design has more, and the analysis takes memory as their square.
+const MAX_LEVELS: usize = 2_000;
+
+/// One of `of` parts of a sweep, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    index: usize,
+    of: usize,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 1, of: 1 };
+
+    pub fn numbers(self, design: &Design) -> impl ExactSizeIterator<Item = usize> + use<> {
+        (self.index..design.samples.saturating_add(1)).step_by(self.of)
+    }
+
+    fn is_valid(self) -> bool {
+        (1..=self.of).contains(&self.index) && self.of <= MAX_SHARDS
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse =
+            |(index, of): (&str, &str)| Some(Self { index: index.parse().ok()?, of: of.parse().ok()? });
+        (text.split_once('/').and_then(parse).filter(|shard| shard.is_valid()))
+            .ok_or_else(|| format!("write a shard as `3/8`, from `1/8` to `8/8`; there may be {MAX_SHARDS}"))
+    }
+}
+
+impl std::fmt::Display for Shard {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}/{}", self.index, self.of)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    format: String,
+    format_version: u32,
+    pub shard: Shard,
+    /// The head of the JSON report, so that a merge needs nothing but the shards.
+    pub provenance: Map<String, Value>,
+    pub design: Design,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum JournalError {
+    #[error("cannot use {0}: {1}")]
+    Io(PathBuf, io::Error),
+    #[error(
+        "{0} is not the results file of a sweep\nSuch a file is written by `ludus sweep --results FILE`."
+    )]
+    NotResults(PathBuf),
+    #[error(
+        "{0} is in version {1} of the format, and this ludus reads version {FORMAT_VERSION}\nUse the ludus that wrote it."
+    )]
+    Version(PathBuf, u64),
+    #[error(
+        "{0} is damaged at line {1}\nDelete that line and run its sweep again, which plays only what is missing."
+    )]
+    Damaged(PathBuf, usize),
+    #[error("{0} is being written by another sweep")]
+    Busy(PathBuf),
+    #[error(
+        "{0} holds another sweep, which differs in: {1}\nName a new file, or repeat the command that began this one."
+    )]
+    OtherSweep(PathBuf, String),
+    #[error("{0} and {1} are shards of different sweeps, which differ in: {2}")]
+    Foreign(PathBuf, PathBuf, String),
+    #[error("shard {0} is given twice: {1} and {2}")]
+    Doubled(Shard, PathBuf, PathBuf),
+    #[error("not all {0} shards are given; missing: {1}")]
+    Missing(usize, String),
+    #[error(
+        "{0} is unfinished: it has {1} of its {2} combinations\nRun its sweep again, which goes on where it stopped."
+    )]
+    Unfinished(PathBuf, usize, usize),
+}
+
+impl Header {
+    pub fn new(provenance: Map<String, Value>, design: Design, shard: Shard) -> Self {
+        Self { format: FORMAT.to_owned(), format_version: FORMAT_VERSION, shard, provenance, design }
+    }
+
+    /// Where files lie and how the command was spelt change no figure, and are not compared.
+    fn differences(&self, other: &Self) -> Vec<&'static str> {
+        let hashes = |header: &Self| -> Vec<_> {
+            let files = header.provenance.get("files").and_then(Value::as_array);
+            files.into_iter().flatten().map(|file| file["sha256"].clone()).collect()
+        };
+        let differ = |key: &str| self.provenance.get(key) != other.provenance.get(key);
+        let (ours, theirs) = (&self.design, &other.design);
+        let parts = [
+            ("the version of ludus", differ("version")),
+            ("the text of the rules", hashes(self) != hashes(other)),
+            ("--choose", differ("choices")),
+            ("--set", differ("params")),
+            ("--agents", differ("agents")),
+            ("--seed", differ("seed")),
+            ("--max-turns", differ("max_turns")),
+            ("--games", ours.games != theirs.games),
+            ("--samples", ours.samples != theirs.samples),
+            ("--vary", ours.factors != theirs.factors),
+            ("--controls", ours.with_controls != theirs.with_controls),
+            ("--measures", ours.measures != theirs.measures || ours.skill_trial != theirs.skill_trial),
+            ("the number of shards", self.shard.of != other.shard.of),
+        ];
+        parts.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
+    }
+
+    fn parse(line: &[u8], path: &Path) -> Result<Self, JournalError> {
+        let not_results = || JournalError::NotResults(path.to_owned());
+        let value: Value = serde_json::from_slice(line).map_err(|_| not_results())?;
+        let version =
+            value["format_version"].as_u64().filter(|_| value["format"] == FORMAT).ok_or_else(not_results)?;
+        if version != u64::from(FORMAT_VERSION) {
+            return Err(JournalError::Version(path.to_owned(), version));
+        }
+        let is_sound = |Self { shard, design, .. }: &Self| {
+            let levels: usize = design.factors.iter().map(|factor| factor.levels.len()).sum();
+            shard.is_valid() && !design.measures.is_empty() && levels <= MAX_LEVELS
+        };
+        serde_json::from_value(value).ok().filter(is_sound).ok_or_else(not_results)
+    }
+
+    fn admits(&self, row: &Row) -> bool {
+        let Self { design, shard, .. } = self;
+        (1..=design.samples).contains(&row.number)
+            && (row.number - 1) % shard.of + 1 == shard.index
+            && row.figures.len() == design.measures.len()
+            && row.levels.len() == design.factors.len()
+            && row.levels.iter().zip(&design.factors).all(|(level, factor)| *level < factor.levels.len())
+    }
+}
+
+/// The whole lines of a results file.
+struct Contents {
+    header: Header,
+    rows: Vec<Row>,
+    bytes: u64,
+}
+
+impl Contents {
+    /// None for a file that was cut off before its first line was whole.
+    fn read(file: &File, path: &Path) -> Result<Option<Self>, JournalError> {
+        let mut reader = BufReader::new(file);
+        let mut next_line = || {
+            let mut line = Vec::new();
+            let read = (&mut reader).take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
+            read.map(|_| line).map_err(|error| JournalError::Io(path.to_owned(), error))
+        };
+        let (first, opening) = (next_line()?, format!("{{\"format\":\"{FORMAT}\""));
+        if !first.ends_with(b"\n") && first.iter().zip(opening.bytes()).all(|(a, b)| *a == b) {
+            return Ok(None);
+        }
+        let header = Header::parse(first.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&first), path)?;
+        let (mut rows, mut numbers, mut bytes) = (Vec::new(), BTreeSet::new(), first.len() as u64);
+        loop {
+            let line = next_line()?;
+            if !line.ends_with(b"\n") {
+                return Ok(Some(Self { header, rows, bytes }));
+            }
+            let row = serde_json::from_slice(&line)
+                .ok()
+                .filter(|row| header.admits(row) && numbers.insert(row.number));
+            rows.push(row.ok_or_else(|| JournalError::Damaged(path.to_owned(), rows.len() + 2))?);
+            bytes += line.len() as u64;
+        }
+    }
+}
+
+fn open(path: &Path, options: &OpenOptions) -> Result<File, JournalError> {
+    // Asked first, since opening a pipe waits for a writer.
+    if path.metadata().is_ok_and(|it| !it.is_file()) {
+        return Err(JournalError::NotResults(path.to_owned()));
+    }
+    options.open(path).map_err(|error| JournalError::Io(path.to_owned(), error))
+}
+
+pub fn line(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(value)?;
+    line.push(b'\n');
+    Ok(line)
+}
+
+/// A results file that is being added to.
+pub struct Journal(Mutex<File>);
+
+impl Journal {
+    /// Begins the file, or goes on with it and gives the rows that it has. Any other file is left as it is.
+    pub fn resume(path: &Path, header: &Header) -> Result<(Self, Vec<Row>), JournalError> {
+        let mut file = open(path, File::options().read(true).write(true).create(true))?;
+        // Some network file systems have no locks, and the sweep goes ahead without one.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(JournalError::Busy(path.to_owned()));
+        }
+        let contents = Contents::read(&file, path)?;
+        if let Some(Contents { header: found, .. }) = &contents {
+            let mut differences = found.differences(header);
+            differences.extend((found.shard.index != header.shard.index).then_some("--shard"));
+            if !differences.is_empty() {
+                return Err(JournalError::OtherSweep(path.to_owned(), differences.join(", ")));
+            }
+        }
+        let (rows, bytes) = contents.map_or((Vec::new(), 0), |it| (it.rows, it.bytes));
+        let mut prepare = || {
+            file.set_len(bytes)?;
+            io::Seek::seek(&mut file, io::SeekFrom::End(0))?;
+            if bytes == 0 { file.write_all(&line(header)?) } else { Ok(()) }
+        };
+        prepare().map_err(|error| JournalError::Io(path.to_owned(), error))?;
+        Ok((Self(Mutex::new(file)), rows))
+    }
+
+    pub fn append(&self, row: &Row) -> io::Result<()> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).write_all(&line(row)?)
+    }
+}
+
+/// The header of the first shard and the rows of all, if these files are one whole sweep.
+pub fn merge(first: &Path, others: &[PathBuf]) -> Result<(Header, Vec<Row>), JournalError> {
+    let read = |path: &Path| {
+        let contents = Contents::read(&open(path, File::options().read(true))?, path)?;
+        contents.ok_or_else(|| JournalError::NotResults(path.to_owned()))
+    };
+    let mut shards = vec![(first, read(first)?)];
+    for path in others {
+        let contents = read(path)?;
+        let differences = shards[0].1.header.differences(&contents.header);
+        if !differences.is_empty() {
+            return Err(JournalError::Foreign(first.to_owned(), path.clone(), differences.join(", ")));
+        }
+        if let Some((twin, _)) = shards.iter().find(|(_, it)| it.header.shard == contents.header.shard) {
+            return Err(JournalError::Doubled(contents.header.shard, twin.to_path_buf(), path.clone()));
+        }
+        shards.push((path, contents));
+    }
+    shards.sort_by_key(|(_, contents)| contents.header.shard.index);
+    let header = Header { shard: Shard::WHOLE, ..shards[0].1.header.clone() };
+    let of = shards[0].1.header.shard.of;
+    let is_given =
+        |index: &usize| shards.binary_search_by_key(index, |(_, it)| it.header.shard.index).is_ok();
+    let missing: Vec<_> = (1..=of).filter(|index| !is_given(index)).map(|index| index.to_string()).collect();
+    if !missing.is_empty() {
+        return Err(JournalError::Missing(of, missing.join(",")));
+    }
+    for (path, Contents { header, rows, .. }) in &shards {
+        let expected = header.shard.numbers(&header.design).len();
+        if rows.len() < expected {
+            return Err(JournalError::Unfinished(path.to_path_buf(), rows.len(), expected));
+        }
+    }
+    Ok((header, shards.into_iter().flat_map(|(_, contents)| contents.rows).collect()))
+}

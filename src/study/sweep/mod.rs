@@ -1,0 +1,212 @@
+//! Many combinations of readings, to see which cruxes matter.
+//!
+//! A [`Sweep`] decides its combinations from the seed alone and plays each into a [`Row`], so rows
+//! can be played in any order and on any machine. [`Results`] are worked out from the rows.
+
+mod analysis;
+mod design;
+mod factors;
+mod findings;
+pub mod journal;
+mod variance;
+
+use std::collections::BTreeSet;
+use std::io;
+use std::sync::Arc;
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use analysis::{Influence, Ranking, Results};
+pub use factors::{Factor, FactorKind, Vary};
+pub use findings::Finding;
+
+use super::measures::{BUILT_IN, Measure};
+use super::simulate::{Plan, Summary, simulate};
+use super::statistics::{Estimate, Scale};
+use crate::agents::{AgentSpec, Chance};
+use crate::apparatus::{Apparatus, ChoiceError, Choices, ReadingId};
+use crate::compile::compile;
+use crate::diagnostic::Diagnostic;
+use design::Space;
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// Empty for every open crux.
+    pub vary: Vec<Vary>,
+    /// Readings that stay as they are.
+    pub held: Vec<ReadingId>,
+    pub with_controls: bool,
+    pub samples: usize,
+    /// For each combination, which takes a seed of its own from this one's.
+    pub plan: Plan,
+}
+
+/// What a sweep tries and measures.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Design {
+    pub factors: Vec<Factor>,
+    /// The first is the length in turns.
+    pub measures: Vec<MeasureInfo>,
+    /// How many combinations are tried.
+    pub samples: usize,
+    /// How many are allowed: an estimate unless `allowed_is_exact`.
+    pub allowed: f64,
+    pub allowed_is_exact: bool,
+    pub with_controls: bool,
+    /// For each combination.
+    pub games: u64,
+    /// The games and iterations of the trial of skill, if that is measured.
+    pub skill_trial: Option<(u64, u32)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MeasureInfo {
+    pub name: String,
+    pub description: String,
+    pub is_share: bool,
+}
+
+/// The figures of one combination.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    /// From 1.
+    pub number: usize,
+    /// An index into the levels of each factor.
+    pub levels: Vec<usize>,
+    /// Readings of other cruxes that these require, as `crux=reading`.
+    pub required: Vec<String>,
+    pub seed: u64,
+    /// One for each measure; none where no game had anything to measure.
+    pub figures: Vec<Option<Figure>>,
+    pub all_games_alike: bool,
+    /// Why it could not be played.
+    pub fault: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    pub mean: f64,
+    pub interval: Option<[f64; 2]>,
+    pub standard_error: f64,
+    pub games: u64,
+}
+
+impl Design {
+    pub fn is_exhaustive(&self) -> bool {
+        self.samples as f64 >= self.allowed
+    }
+}
+
+impl MeasureInfo {
+    pub fn estimate(&self, figure: Figure) -> Estimate {
+        let Figure { mean, interval, standard_error, games } = figure;
+        let scale = if self.is_share { Scale::Share } else { Scale::Amount };
+        Estimate { scale, value: mean, interval, standard_error, games }
+    }
+}
+
+pub struct Sweep<'a> {
+    pub design: Design,
+    space: Space<'a>,
+    combinations: Vec<Vec<usize>>,
+    measures: Vec<Measure>,
+    plan: Plan,
+}
+
+impl<'a> Sweep<'a> {
+    pub fn new(apparatus: &'a Apparatus, base: &Choices, request: Request) -> Result<Self, ChoiceError> {
+        let Request { vary, held, with_controls, samples, plan } = request;
+        let axes = factors::axes(apparatus, base, &held, &vary, with_controls)?;
+        let space = Space { apparatus, base: base.clone(), held, axes, with_controls };
+        let sample = space.sample(samples, plan.seed)?;
+        let is_taken =
+            |it: &Measure| plan.measures.contains(it) || !matches!(it, Measure::LeadChanges | Measure::Skill);
+        let declared =
+            (0..apparatus.measures.len()).map(Measure::Declared).filter(|it| plan.measures.contains(it));
+        let measures: Vec<_> = BUILT_IN.into_iter().map(|it| it.0).filter(is_taken).chain(declared).collect();
+        let describe = |measure: &Measure| MeasureInfo {
+            name: measure.name(apparatus),
+            description: measure.description(apparatus),
+            is_share: measure.scale() == Scale::Share,
+        };
+        let design = Design {
+            factors: space.axes.iter().map(|axis| axis.factor(apparatus)).collect(),
+            measures: measures.iter().map(describe).collect(),
+            samples: sample.combinations.len(),
+            allowed: sample.allowed,
+            allowed_is_exact: sample.is_counted,
+            with_controls,
+            games: plan.games,
+            skill_trial: plan.skill_trial().map(|trial| (trial.games, trial.iterations)),
+        };
+        let plan = Plan { counts_clauses: false, ..plan };
+        Ok(Self { design, space, combinations: sample.combinations, measures, plan })
+    }
+
+    /// The choices of every combination, in order.
+    pub fn choices(&self) -> impl Iterator<Item = Choices> {
+        self.combinations.iter().filter_map(|levels| self.space.choices(levels))
+    }
+
+    /// Plays these combinations on the present pool, and hands each to `keep` as soon as it is done.
+    pub fn play(
+        &self,
+        numbers: &BTreeSet<usize>,
+        progress: &ProgressBar,
+        keep: impl Fn(&Row) -> io::Result<()> + Sync,
+    ) -> io::Result<Vec<Row>> {
+        // Bridged, so that a thread takes one combination at a time: some are far slower than others.
+        let rows = numbers.iter().par_bridge().map(|number| {
+            let row = self.row(*number);
+            keep(&row)?;
+            progress.inc(1);
+            Ok(row)
+        });
+        rows.collect()
+    }
+
+    fn row(&self, number: usize) -> Row {
+        let (apparatus, levels) = (self.space.apparatus, self.combinations[number - 1].clone());
+        let choices = self.space.choices(&levels).unwrap_or_else(|| self.space.base.clone());
+        let is_varied = |it: &ReadingId| {
+            self.space.axes.iter().any(|axis| axis.name == apparatus.crux(it.crux).name.text)
+        };
+        let required = choices.readings().filter(|it| !self.space.base.has(*it) && !is_varied(it));
+        // Each has games of its own, or their errors would be alike and could not be told from effects.
+        let seed = Chance::new(self.plan.seed, 0, number as u64).below(1_000_000_000) as u64;
+        let summary = self.summary(&choices, seed);
+        let figure = |measure: &Measure| {
+            let Estimate { value, interval, standard_error, games, .. } =
+                summary.as_ref().ok()?.estimate(*measure)?;
+            Some(Figure { mean: value, interval, standard_error, games })
+        };
+        Row {
+            number,
+            levels,
+            required: required.map(|it| apparatus.reading_label(it)).collect(),
+            seed,
+            figures: self.measures.iter().map(figure).collect(),
+            all_games_alike: summary.as_ref().is_ok_and(Summary::is_one_game),
+            fault: summary.err(),
+        }
+    }
+
+    fn summary(&self, choices: &Choices, seed: u64) -> Result<Summary, String> {
+        let apparatus = self.space.apparatus;
+        let brief =
+            |fault: &Diagnostic| format!("{} ({})", fault.message, apparatus.sources.locate(fault.span()));
+        let game = Arc::new(
+            compile(apparatus, choices)
+                .map_err(|faults| faults.iter().take(1).map(brief).collect::<String>())?,
+        );
+        let plan = Plan {
+            seed,
+            agents: AgentSpec::for_seats(&self.plan.agents, &game.players)?,
+            ..self.plan.clone()
+        };
+        simulate(apparatus, &game, &plan, &ProgressBar::hidden())
+            .map_err(|fault| brief(&fault.fault.diagnostic()))
+    }
+}
