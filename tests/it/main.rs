@@ -1,6 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
 mod bad_input;
+mod browser;
 mod commands;
 mod corpus;
 mod edition;

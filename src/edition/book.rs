@@ -1,0 +1,82 @@
+//! All that the templates are told of one game, short of what comes from playing it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::Volume;
+use super::cruxes::{Dispute, Interpretation};
+use super::rules::Rulebook;
+use super::text::Text;
+use crate::corpus::Bibliography;
+use crate::report::grounds::{Conjecture, Support, conjectures};
+use crate::report::provenance::{FileHash, Provenance};
+
+/// A source.
+#[derive(Clone, Serialize)]
+pub(super) struct Work<'a> {
+    /// The name by which the game cites it.
+    source: &'a str,
+    pub file: String,
+    bibliography: &'a Bibliography,
+    is_attached: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct Book<'a> {
+    pub folder: String,
+    title: &'a str,
+    support: Support,
+    text: Text<'a>,
+    rulebook: Rulebook,
+    cruxes: Vec<Dispute>,
+    interpretations: Vec<Interpretation>,
+    conjectures: Vec<Conjecture>,
+    pub works: Vec<Work<'a>>,
+    /// That of each source.
+    languages: BTreeMap<&'a str, Option<&'a str>>,
+    proposers: BTreeSet<&'a str>,
+    /// For the translations.
+    credits: BTreeSet<String>,
+    pub files: Vec<FileHash>,
+}
+
+impl<'a> Book<'a> {
+    pub fn of(volume: &'a Volume, folder: String) -> Self {
+        let Volume { apparatus, choices, game, interpretations } = volume;
+        let grounds = apparatus.document(apparatus.root).map(|it| it.grounds.clone()).unwrap_or_default();
+        let works: Vec<_> = (apparatus.corpora.iter())
+            .map(|source| Work {
+                source: &source.name.text,
+                file: source.corpus.file_name(),
+                bibliography: source.corpus.bibliography(),
+                is_attached: source.corpus.is_attached(),
+            })
+            .collect();
+        let of_readings = apparatus.cruxes().flat_map(|crux| &crux.readings).map(|reading| &reading.grounds);
+        let signed = of_readings.chain(game.clauses.iter().map(|id| &apparatus.clause(*id).grounds));
+        let text = Text::of(volume);
+        let provenance = Provenance::new(apparatus, choices, game);
+        Self {
+            folder,
+            title: apparatus.title(),
+            support: Support::new(apparatus, &grounds, &grounds.evidence),
+            credits: text.credits(),
+            text,
+            rulebook: Rulebook::of(volume),
+            cruxes: (1..)
+                .zip(apparatus.cruxes())
+                .map(|(number, crux)| Dispute::of(volume, crux, number))
+                .collect(),
+            interpretations: interpretations.iter().map(Interpretation::of).collect(),
+            conjectures: conjectures(apparatus, choices),
+            languages: works
+                .iter()
+                .map(|work| (work.source, work.bibliography.language.as_deref()))
+                .collect(),
+            works,
+            proposers: signed.filter_map(|grounds| Some(grounds.proposer.as_ref()?.text.as_str())).collect(),
+            files: interpretations.iter().fold(provenance, Provenance::with_files_of).files,
+        }
+    }
+}

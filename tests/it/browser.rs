@@ -1,0 +1,190 @@
+//! Headless Chromium, driven through a ChromeDriver of the test's own on loopback.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use minreq::Method;
+use serde_json::{Value, json};
+
+use crate::support::program;
+
+/// Keys as WebDriver writes them.
+pub const ENTER: &str = "\u{E007}";
+pub const LEFT: &str = "\u{E012}";
+
+const PATIENCE: Duration = Duration::from_secs(60);
+const FLAGS: [&str; 8] = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--window-size=1280,900",
+];
+
+/// Elements are named by CSS selectors. What looks for one waits until it is there.
+pub struct Browser {
+    driver: Child,
+    address: String,
+    profile: tempfile::TempDir,
+}
+
+impl Browser {
+    /// None, and the test is to be skipped, if Chromium or ChromeDriver is not installed.
+    pub fn start() -> Option<Self> {
+        Self::launch(&[])
+    }
+
+    /// Pages run no scripts of their own.
+    pub fn without_scripts() -> Option<Self> {
+        Self::launch(&["--blink-settings=scriptEnabled=false"])
+    }
+
+    fn launch(further_flags: &[&str]) -> Option<Self> {
+        let (chromium, chromedriver) = (program("chromium")?, program("chromedriver")?);
+        let mut driver = Command::new(chromedriver)
+            .arg("--port=0")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let port = lines.find_map(|line| {
+            line.split_once("successfully on port ")?.1.trim_end_matches('.').parse::<u16>().ok()
+        });
+        std::thread::spawn(move || lines.count());
+        let address = format!("http://127.0.0.1:{}/session", port.expect("ChromeDriver did not start"));
+        let mut browser = Self { driver, address, profile: tempfile::tempdir().unwrap() };
+
+        let profile = format!("--user-data-dir={}", browser.profile.path().display());
+        let mut flags = [&FLAGS, further_flags, &[&profile]].concat();
+        // Chromium refuses to run as root with its sandbox.
+        flags.extend(is_owned_by_root(browser.profile.path()).then_some("--no-sandbox"));
+        let wanted = json!({
+            "goog:chromeOptions": { "binary": chromium, "args": flags },
+            "goog:loggingPrefs": { "browser": "SEVERE" },
+        });
+        let session = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } })).unwrap();
+        browser.address += &format!("/{}", session["sessionId"].as_str().unwrap());
+        Some(browser)
+    }
+
+    fn send(&self, method: Method, path: &str, body: String) -> Result<Value, String> {
+        let request = minreq::Request::new(method, format!("{}{path}", self.address)).with_body(body);
+        let response = request.with_timeout(PATIENCE.as_secs()).send().map_err(|error| error.to_string())?;
+        let mut answer: Value =
+            serde_json::from_slice(response.as_bytes()).map_err(|error| error.to_string())?;
+        let value = answer["value"].take();
+        if response.status_code == 200 { Ok(value) } else { Err(value["message"].to_string()) }
+    }
+
+    fn post(&self, path: &str, body: Value) -> Result<Value, String> {
+        self.send(Method::Post, path, body.to_string())
+    }
+
+    /// The path of the first such element.
+    fn find(&self, selector: &str) -> Result<String, String> {
+        let found = self.post("/element", json!({ "using": "css selector", "value": selector }))?;
+        let id = found.as_object().and_then(|fields| fields.values().next()?.as_str());
+        Ok(format!("/element/{}", id.ok_or("no element id")?))
+    }
+
+    pub fn open(&self, address: &str) {
+        self.post("/url", json!({ "url": address })).unwrap();
+    }
+
+    pub fn open_file(&self, path: &Path) {
+        self.open(&format!("file:///{}", path.to_string_lossy().replace('\\', "/").trim_start_matches('/')));
+    }
+
+    pub fn resize(&self, width: u32, height: u32) {
+        let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        let command = json!({ "cmd": "Emulation.setDeviceMetricsOverride", "params": metrics });
+        self.post("/goog/cdp/execute", command).unwrap();
+    }
+
+    /// Runs the body of a function in the page, and gives what it returns.
+    #[track_caller]
+    pub fn run(&self, script: &str) -> Value {
+        self.post("/execute/sync", json!({ "script": script, "args": [] })).unwrap()
+    }
+
+    #[track_caller]
+    pub fn click(&self, selector: &str) {
+        patiently(|| self.post(&(self.find(selector)? + "/click"), json!({})));
+    }
+
+    /// Gives an element the focus, and types.
+    #[track_caller]
+    pub fn press(&self, selector: &str, keys: &str) {
+        patiently(|| self.post(&(self.find(selector)? + "/value"), json!({ "text": keys })));
+    }
+
+    /// What a reader sees of the first such element.
+    #[track_caller]
+    pub fn text(&self, selector: &str) -> String {
+        self.wait_for_text(selector, "")
+    }
+
+    /// Waits until the element shows these words, and gives all that it shows.
+    #[track_caller]
+    pub fn wait_for_text(&self, selector: &str, words: &str) -> String {
+        patiently(|| {
+            let text = self.send(Method::Get, &(self.find(selector)? + "/text"), String::new())?;
+            let text = text.as_str().unwrap_or_default().to_owned();
+            if text.contains(words) {
+                Ok(text)
+            } else {
+                Err(format!("`{selector}` shows no {words:?} in {text:?}"))
+            }
+        })
+    }
+
+    /// How many such elements there are now.
+    #[track_caller]
+    pub fn count(&self, selector: &str) -> usize {
+        let found = self.post("/elements", json!({ "using": "css selector", "value": selector }));
+        found.unwrap().as_array().unwrap().len()
+    }
+
+    /// The failed loads and uncaught exceptions since this was last asked.
+    pub fn errors(&self) -> Vec<String> {
+        let log = self.post("/se/log", json!({ "type": "browser" })).unwrap();
+        log.as_array().unwrap().iter().map(|entry| entry["message"].to_string()).collect()
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        // Ending the session ends Chromium. A failure here must not hide that of the test.
+        self.send(Method::Delete, "", String::new()).ok();
+        self.driver.kill().ok();
+        self.driver.wait().ok();
+    }
+}
+
+#[track_caller]
+fn patiently<T>(attempt: impl Fn() -> Result<T, String>) -> T {
+    let start = Instant::now();
+    loop {
+        match attempt() {
+            Ok(result) => return result,
+            Err(reason) if start.elapsed() > PATIENCE / 3 => panic!("{reason}"),
+            Err(_) => std::thread::sleep(Duration::from_millis(50)),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn is_owned_by_root(path: &Path) -> bool {
+    std::os::unix::fs::MetadataExt::uid(&path.metadata().unwrap()) == 0
+}
+
+#[cfg(not(unix))]
+fn is_owned_by_root(_: &Path) -> bool {
+    false
+}
