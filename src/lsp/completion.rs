@@ -6,12 +6,8 @@ use rustc_hash::FxHashSet;
 use super::hover::{describe, markdown};
 use super::names::{Slot, Surroundings, Thing};
 use super::workspace::Cursor;
+use crate::compile::{FUNCTIONS, NAMES};
 use crate::syntax::{FORMS, keyword_of};
-
-const BUILT_IN: &str = "true false nowhere nobody mover opponent players my enemy squares hand thrown again turn \
-    score it origin destination here moving arriving distance path landings spent stuck repeated count sum min \
-    max first last nth reversed count-round onward back square row-of column-of opposite ahead via can most \
-    afterwards";
 
 pub fn complete(cursor: &Cursor) -> Vec<CompletionItem> {
     let (around, apparatus) = (Surroundings::of(cursor), &cursor.apparatus);
@@ -33,7 +29,10 @@ pub fn complete(cursor: &Cursor) -> Vec<CompletionItem> {
             detail: Some((*form).to_owned()),
             ..item(keyword_of(form), Kind::KEYWORD)
         })),
-        Slot::Value => items.extend(BUILT_IN.split_whitespace().map(|name| item(name, Kind::CONSTANT))),
+        Slot::Value => items.extend(NAMES.iter().chain(FUNCTIONS).map(|(name, meaning)| CompletionItem {
+            documentation: Some(Documentation::MarkupContent(markdown((*meaning).to_owned()))),
+            ..item(name, Kind::CONSTANT)
+        })),
         _ => {}
     }
     let mut seen = FxHashSet::default();

@@ -2,9 +2,10 @@
 
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 
-use super::names::{Surroundings, Thing};
+use super::names::{Slot, Surroundings, Thing};
 use super::workspace::Cursor;
 use crate::apparatus::Apparatus;
+use crate::compile::{FUNCTIONS, NAMES};
 use crate::corpus::{Corpus, Passage};
 use crate::diagnostic::Span;
 use crate::syntax::{Basis, Evidence, TokenKind};
@@ -20,7 +21,11 @@ pub fn hover(cursor: &Cursor) -> Option<Hover> {
         let passage = quoting.next().and_then(|citation| apparatus.passage(citation));
         things.extend(passage.map(|(corpus, passage)| Thing::Passage(corpus, passage)));
     }
-    let accounts: Vec<String> = things.iter().map(|thing| describe(thing, apparatus)).collect();
+    let mut accounts: Vec<String> = things.iter().map(|thing| describe(thing, apparatus)).collect();
+    if accounts.is_empty() && around.slot() == Slot::Value {
+        let built_in = NAMES.iter().chain(FUNCTIONS).filter(|(name, _)| *name == at.text);
+        accounts.extend(built_in.map(|(name, meaning)| format!("**{name}**: {meaning}")));
+    }
     let contents = HoverContents::Markup(markdown(accounts.join("\n\n---\n\n")));
     (!accounts.is_empty()).then(|| Hover { contents, range: Some(cursor.text.range(at.span)) })
 }

@@ -13,7 +13,7 @@ use super::uri;
 use crate::apparatus::Apparatus;
 use crate::diagnostic::{Diagnostic, FileId, Severity, SourceFile, SourceMap, Span};
 use crate::input::{self, Disk, Files, ReadError};
-use crate::study;
+use crate::study::check::examine;
 
 struct Buffer {
     uri: Uri,
@@ -89,7 +89,10 @@ impl Workspace {
         for buffer in self.buffers.values() {
             let apparatus = Apparatus::load(&uri::to_path(&buffer.uri), self);
             let is_new = checked.insert(self.identity(&apparatus.sources.file(apparatus.root).path));
-            let faults = if is_new { apparatus.diagnostics.clone() } else { apparatus.diagnostics.clone() };
+            let faults = match apparatus.settle(&[]) {
+                Ok(defaults) if is_new => examine(&apparatus, &defaults),
+                _ => apparatus.diagnostics.clone(),
+            };
             for (uri, fault) in faults.iter().filter_map(|fault| self.translate(&apparatus.sources, fault)) {
                 let of_file = found.entry(uri.as_str().to_owned()).or_default();
                 if !of_file.contains(&fault) {

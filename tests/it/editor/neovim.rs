@@ -107,6 +107,7 @@ fn every_feature_works_in_neovim() {
     says(&hover["passage"], &["Tract p. 2", "Duo in uno loco non stant.", "Two do not stand in one place."]);
     assert_eq!(hover["quotation"], hover["passage"]);
     says(&hover["clause"], &["track course", "Men run along the first row.", "Viri per ordinem"]);
+    says(&hover["built_in"], &["**mover**", "player"]);
     says(&hover["crux"], &["May men share a square?", "`allowed` (default)", "`forbidden`"]);
 
     assert_eq!(seen["across_files"], json!(["race.lud: home { cite tract.piles \"duo\" }"]));

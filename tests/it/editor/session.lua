@@ -81,6 +81,7 @@ local function session()
     seen.offered[line] = offered(line)
   end
   seen.hover = { passage = hover("tract.piles"), quotation = hover("duo"), clause = hover("along course"), crux = hover("choose piles") }
+  seen.hover.built_in = hover("winner mover")
   seen.definitions = vim.tbl_map(definitions, { "tract.piles", "piles = allowed", "from square", "include \"parts" })
   seen.outline = ask("documentSymbol")
 
