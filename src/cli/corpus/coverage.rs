@@ -213,6 +213,9 @@ impl fmt::Display for SectionCoverage {
             let cited: Vec<&str> = cited.map(|passage| passage.id.as_str()).collect();
             return writeln!(f, "\n  only drawn on, for {}", cited.join(", "));
         }
+        if self.rules().next().is_none() {
+            return writeln!(f, "\n  has no rule passage");
+        }
         let [cited, aside, uncovered] =
             [Status::Cited, Status::SetAside, Status::Uncovered].map(|s| self.count(s));
         writeln!(f, "\n  rule passages: {cited} cited, {aside} set aside, {uncovered} not covered")?;
