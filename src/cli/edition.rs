@@ -3,12 +3,18 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use rayon::prelude::*;
+
 use super::common::{ChoiceArgs, Failure, Outcome, fail, load, lud_files, tell};
+use super::simulate::SampleArgs;
 use crate::apparatus::Apparatus;
 use crate::compile;
-use crate::edition::{self, FRONT_PAGE, Folder, FolderError, Volume, identity, interprets};
+use crate::edition::{
+    self, Effort, FRONT_PAGE, Findings, Folder, FolderError, Study, Volume, identity, interprets,
+};
 use crate::input::{Disk, beside, printable};
 use crate::report::figures::counted;
+use crate::report::progress;
 
 /// The folder, beside a game, in which its interpretations are looked for.
 const INTERPRETATIONS: &str = "readings";
@@ -23,6 +29,8 @@ enum Format {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("games", |games| games.default_value("100")))]
+#[command(mut_arg("max_turns", |limit| limit.default_value("2000")))]
 pub struct Args {
     /// Games and variants (.lud), or folders of them
     #[arg(required = true, value_name = "FILE")]
@@ -38,6 +46,17 @@ pub struct Args {
     /// The title of the site [default: the names of the games]
     #[arg(long)]
     title: Option<String>,
+    /// Play no games: publish only the text, the rules and the apparatus
+    #[arg(long)]
+    no_play: bool,
+    #[command(flatten)]
+    sample: SampleArgs,
+    /// How many combinations of readings to try in ranking the cruxes of a game
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    samples: u32,
+    /// How many games to play under each of those combinations
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u64).range(2..=1_000_000_000))]
+    sweep_games: u64,
 }
 
 impl From<FolderError> for Failure {
@@ -71,7 +90,8 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         Format::Html => {
             // Found out now, and not after the games have been played.
             folder.make_way_for([FRONT_PAGE])?;
-            edition::site(&args.title(&volumes), &volumes)?
+            let played = if args.no_play { None } else { Some(args.play(&volumes)?) };
+            edition::site(&args.title(&volumes), &volumes, played.as_ref())?
         }
     };
     folder.write(&pages)?;
@@ -98,6 +118,27 @@ fn contents(Volume { apparatus, interpretations, .. }: &Volume) -> String {
 }
 
 impl Args {
+    fn play(&self, volumes: &[Volume]) -> Outcome<(Effort, Vec<Findings>)> {
+        let SampleArgs { games, seed, agents, limit, .. } = &self.sample;
+        let effort = Effort {
+            games: *games,
+            samples: self.samples as usize,
+            sweep_games: self.sweep_games,
+            seed: *seed,
+            max_turns: limit.max_turns,
+            agents: agents.iter().map(ToString::to_string).collect::<Vec<_>>().join(","),
+        };
+        let study = |volume| Ok(Study { volume, effort: &effort, plan: self.sample.plan(&volume.game)? });
+        let studies = volumes.iter().map(study).collect::<Outcome<Vec<_>>>()?;
+        let bar = progress::bar(studies.iter().map(Study::task_count).sum(), "trials");
+        let played: Vec<_> =
+            self.sample.pool()?.install(|| studies.par_iter().map(|it| it.run(&bar)).collect());
+        drop(bar);
+        let findings = (played.into_iter().zip(volumes))
+            .map(|(played, volume)| played.map_err(|faults| fail(&faults, &volume.apparatus.sources)));
+        Ok((effort, findings.collect::<Outcome<_>>()?))
+    }
+
     fn title(&self, volumes: &[Volume]) -> String {
         let titles: Vec<_> = volumes.iter().map(|volume| volume.apparatus.title()).collect();
         match &self.title {

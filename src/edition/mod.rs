@@ -3,6 +3,7 @@
 mod book;
 mod cruxes;
 mod folder;
+mod play;
 mod render;
 mod rules;
 mod text;
@@ -11,6 +12,7 @@ mod volume;
 use minijinja::{Value, context};
 
 pub use folder::{Folder, FolderError, Pages};
+pub use play::{Effort, Findings, Study};
 pub use volume::{Volume, identity, interprets};
 
 use book::Book;
@@ -40,32 +42,37 @@ pub fn tei(volumes: &[Volume]) -> Result<Pages, minijinja::Error> {
     books(volumes).iter().map(document).collect()
 }
 
-pub fn site(title: &str, volumes: &[Volume]) -> Result<Pages, minijinja::Error> {
+/// `played` has the findings of each game, unless none was played.
+pub fn site(
+    title: &str,
+    volumes: &[Volume],
+    played: Option<&(Effort, Vec<Findings>)>,
+) -> Result<Pages, minijinja::Error> {
     let (renderer, books) = (Renderer::new(volumes)?, books(volumes));
     let mut pages =
         Pages::from([("edition.css".into(), STYLESHEET.into()), ("edition.js".into(), SCRIPT.into())]);
+    let effort = &value_of(&played.map(|(effort, _)| effort))?;
     let described = books.iter().map(value_of).collect::<Result<Vec<_>, _>>()?;
-    for ((volume, book), described) in volumes.iter().zip(&books).zip(&described) {
-        let mut add = |file: &str, page: &str, index: Option<usize>| {
-            let context = context! { title, page, index, volume => described.clone() };
+    for (number, (book, volume)) in books.iter().zip(&described).enumerate() {
+        let findings = &value_of(&played.map(|(_, findings)| &findings[number]))?;
+        let parts = ["text", "rules", "apparatus"].into_iter().chain(played.map(|_| "findings"));
+        let cruxes = volumes[number].apparatus.cruxes().enumerate();
+        let cruxes = cruxes.map(|(index, crux)| (format!("crux-{}", slug(&crux.name.text)), "crux", index));
+        for (file, page, index) in parts.map(|page| (page.to_owned(), page, 0)).chain(cruxes) {
+            let (effort, volume, findings) = (effort.clone(), volume.clone(), findings.clone());
+            let context = context! { title, page, effort, volume, findings, index };
             pages.insert(
                 format!("{}/{file}.html", book.folder),
                 renderer.render(&format!("{page}.html"), context)?,
             );
-            Ok::<_, minijinja::Error>(())
-        };
-        for page in ["text", "rules", "apparatus"] {
-            add(page, page, None)?;
-        }
-        for (index, crux) in volume.apparatus.cruxes().enumerate() {
-            add(&format!("crux-{}", slug(&crux.name.text)), "crux", Some(index))?;
         }
     }
     let works = value_of(&each_once(books.iter().flat_map(|book| &book.works), |work| &work.file))?;
     let files = value_of(&each_once(books.iter().flat_map(|book| &book.files), |file| &file.path))?;
-    for page in ["index", "bibliography"] {
-        let volumes = Value::from(described.clone());
-        let context = context! { title, page, volumes, works => works.clone(), files => files.clone() };
+    for page in ["index", "bibliography", "colophon"] {
+        let (effort, works, files) = (effort.clone(), works.clone(), files.clone());
+        let context =
+            context! { title, page, effort, works, files, volumes => Value::from(described.clone()) };
         pages.insert(format!("{page}.html"), renderer.render(&format!("{page}.html"), context)?);
     }
     Ok(pages)

@@ -7,6 +7,7 @@ use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Va
 use serde_json::Value as Json;
 
 use super::Volume;
+use crate::report::figures::CAVEAT;
 use crate::report::provenance::sha256;
 use crate::report::svg::escape;
 
@@ -33,6 +34,7 @@ impl Renderer {
         let root = common_folder(volumes);
         environment.add_filter("public_path", move |path: &str| public_path(path, &root));
         environment.add_global("version", env!("CARGO_PKG_VERSION"));
+        environment.add_global("caveat", CAVEAT);
         for file in TEMPLATES.files() {
             let (name, source) = (file.path().to_str(), file.contents_utf8());
             environment.add_template(name.unwrap_or_default(), source.unwrap_or_default())?;

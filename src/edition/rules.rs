@@ -14,6 +14,8 @@ use crate::report::svg::{Diagram, Drawing, Unit};
 pub(super) struct Rule {
     #[serde(flatten)]
     note: ClauseNote,
+    /// No two clauses in force have the same, though a noun for pieces may be the name of another clause.
+    key: String,
     /// Whether it has a `says` of its own, and not that of its reading.
     speaks: bool,
     /// "Hyde p. 221; conjecture".
@@ -26,8 +28,10 @@ pub(super) struct Rule {
 impl Rule {
     pub fn of(apparatus: &Apparatus, id: ClauseId) -> Self {
         let crux = apparatus.entry(id).context.reading.map(|reading| &apparatus.crux(reading.crux).name.text);
+        let note = ClauseNote::of(apparatus, id);
         Self {
-            note: ClauseNote::of(apparatus, id),
+            key: if note.kind == "pieces" { format!("pieces.{}", note.name) } else { note.name.clone() },
+            note,
             speaks: apparatus.clause(id).grounds.says.is_some(),
             footing: brief(apparatus, apparatus.evidence(id)),
             crux: crux.filter(|name| apparatus.find_crux(name).is_ok()).cloned(),

@@ -38,7 +38,8 @@ fn josephus_is_the_last_of_forty_one() {
 
 #[test]
 fn the_last_man_by_threes_follows_oeis_a054995() {
-    let last_men: Vec<usize> = (1..=20).map(|subjects| levy(subjects, 3, subjects, "")[subjects - 1]).collect();
+    let last_men: Vec<usize> =
+        (1..=20).map(|subjects| levy(subjects, 3, subjects, "")[subjects - 1]).collect();
     assert_eq!(last_men, [1, 2, 2, 1, 4, 1, 4, 7, 1, 4, 7, 10, 13, 2, 5, 8, 11, 14, 17, 20]);
 }
 

@@ -106,7 +106,7 @@
 <div type="chapter">
 <head>{{ chapter.title }}</head>
 {% for rule in chapter.rules %}
-<div type="rule" subtype="{{ rule.basis or "unsourced" }}" xml:id="rule-{{ rule.name | slug }}" n="{{ rule.name }}"{% if rule.crux %} corresp="#{{ reading_id(rule.crux, rule.reading | split("=") | last) }}"{% endif %}{% if rule.proposer or rule.certainty %}{{ responsibility(rule) }}{% endif %}>
+<div type="rule" subtype="{{ rule.basis or "unsourced" }}" xml:id="rule-{{ rule.key | slug }}" n="{{ rule.name }}"{% if rule.crux %} corresp="#{{ reading_id(rule.crux, rule.reading | split("=") | last) }}"{% endif %}{% if rule.proposer or rule.certainty %}{{ responsibility(rule) }}{% endif %}>
 {{ clause(rule) }}{{ grounds(rule) }}</div>
 {% endfor %}
 </div>

@@ -168,7 +168,7 @@ impl<'a> Diagram<'a> {
             match stacks[..] {
                 [seeds] if self.shows_seeds() => draw_seeds(canvas, spot.centre, seeds),
                 _ if store.is_some() && spot.size.y <= CELL => {
-                    draw_men(canvas, self.game, spot.centre + at(0.0, 5.0), CELL * 0.26, &stacks);
+                    draw_men(canvas, self.game, spot.centre + at(0.0, 7.0), CELL * 0.23, &stacks);
                 }
                 _ => draw_men(canvas, self.game, spot.centre, CELL * 0.31, &stacks),
             }
@@ -185,7 +185,7 @@ impl<'a> Diagram<'a> {
         let is_roomy = spot.size.y > CELL;
         let reach = at(0.0, spot.size.y / 2.0 - if spot.size.y > CELL * 1.5 { 17.0 } else { 9.0 });
         canvas.text(spot.centre - reach, &SMALL_LABEL.fitted(&store.name, spot.size.x), SMALL_LABEL);
-        if let Some(owner) = store.owner.filter(|_| is_roomy) {
+        if let Some(owner) = store.owner.filter(|_| is_roomy && self.game.players.len() > 1) {
             let owner = SMALL_LABEL.fitted(&self.game.players[owner], spot.size.x);
             canvas.text(spot.centre + reach, &owner, SMALL_LABEL);
         }

@@ -278,6 +278,10 @@ pub struct Drawing {
 }
 
 impl Drawing {
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
     /// Several figures as one, each below the last.
     pub fn stack(title: &str, parts: &[Drawing]) -> Drawing {
         let mut canvas = Canvas::default();

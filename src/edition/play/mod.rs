@@ -1,0 +1,82 @@
+//! What comes of playing a game: a trial of each crux, a sweep, and the source's claims.
+
+mod claims;
+mod parting;
+mod sweep;
+mod trial;
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::Volume;
+use crate::apparatus::Choices;
+use crate::diagnostic::Diagnostic;
+use crate::report::provenance::command_words;
+use crate::report::simulate::fault_diagnostic;
+use crate::study::parallel::GameFault;
+use crate::study::simulate::Plan;
+
+/// How much is played.
+#[derive(Clone, Debug, Serialize)]
+pub struct Effort {
+    /// Under each reading, in trials and claims.
+    pub games: u64,
+    /// The combinations that a sweep tries, and the games in each.
+    pub samples: usize,
+    pub sweep_games: u64,
+    pub seed: u64,
+    pub max_turns: u32,
+    /// As `--agents` takes them.
+    pub agents: String,
+}
+
+/// Faults in the rules.
+type Played<T> = Result<T, Vec<Diagnostic>>;
+
+#[derive(Serialize)]
+pub struct Findings {
+    /// One for each open crux.
+    trials: Vec<trial::Trial>,
+    sweep: Option<sweep::Influences>,
+    claims: Option<claims::Claims>,
+}
+
+/// One game, and how it is to be played.
+pub struct Study<'a> {
+    pub volume: &'a Volume,
+    pub effort: &'a Effort,
+    /// For one reading.
+    pub plan: Plan,
+}
+
+impl Study<'_> {
+    /// For a progress bar: each crux, each combination of the sweep, and the claims.
+    pub fn task_count(&self) -> u64 {
+        (self.volume.apparatus.cruxes().count() + self.effort.samples + 1) as u64
+    }
+
+    /// Plays on the present pool.
+    pub fn run(&self, progress: &ProgressBar) -> Played<Findings> {
+        let cruxes: Vec<_> = self.volume.apparatus.cruxes().collect();
+        let trials =
+            cruxes.par_iter().with_max_len(1).map(|crux| self.trial(crux)).inspect(|_| progress.inc(1));
+        // Collected whole, so that the fault reported is the first, whichever thread found it.
+        let trials = trials.collect::<Vec<_>>().into_iter().collect::<Played<_>>()?;
+        let (sweep, claims) = rayon::join(|| self.sweep(progress), || self.claims());
+        progress.inc(1);
+        Ok(Findings { trials, sweep, claims: claims? })
+    }
+
+    fn fault(&self, choices: &Choices, fault: &GameFault) -> Vec<Diagnostic> {
+        vec![fault_diagnostic(&self.volume.apparatus, choices, self.effort.max_turns, fault)]
+    }
+
+    /// The command that gives the same figures in a terminal.
+    fn command(&self, name: &str, options: &str) -> String {
+        let Effort { seed, max_turns, agents, .. } = self.effort;
+        let rules = command_words(&self.volume.apparatus, &self.volume.choices);
+        let agents = if agents.is_empty() { String::new() } else { format!(" --agents {agents}") };
+        format!("ludus {name} {rules} {options} --seed {seed} --max-turns {max_turns}{agents}")
+    }
+}

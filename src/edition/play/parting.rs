@@ -1,0 +1,126 @@
+//! A parting game as a series of drawn boards.
+
+use serde::Serialize;
+
+use crate::compile::Square;
+use crate::edition::rules::Rule;
+use crate::engine::{Fault, Program, Watch};
+use crate::report::compare::{Story, figure};
+use crate::report::svg::{Diagram, Drawing};
+use crate::report::transcript::{self, Line};
+use crate::session::{Entry, Session};
+use crate::study::compare::Contender;
+use crate::study::parting::{Dispute, Fact, Parting};
+
+/// The moves of a longer game are drawn only from so near its end, though all are told in words.
+const MOST_DRAWN: usize = 30;
+
+#[derive(Serialize)]
+struct Step {
+    caption: String,
+    figure: Drawing,
+}
+
+/// What one of the two readings makes of the position.
+#[derive(Serialize)]
+struct Branch {
+    name: String,
+    account: String,
+    figure: Drawing,
+    rules: Vec<Rule>,
+}
+
+#[derive(Serialize)]
+pub(super) struct PartingGame {
+    turn: u32,
+    frequency: String,
+    scene: String,
+    /// The whole game in words.
+    narrative: String,
+    /// Empty if the two differ from the start.
+    steps: Vec<Step>,
+    branches: [Branch; 2],
+}
+
+/// "Turn 1: south throws 1, plays a1-b1. Turn 2: north throws 3, has no move."
+fn narrative(lines: &[Line]) -> String {
+    let told: Vec<_> = lines.iter().filter(|line| !matches!(line.kind, "turn" | "trigger")).collect();
+    let sentence = |turn: &[&Line]| {
+        let deeds: Vec<_> = turn.iter().map(|line| line.text.as_str()).collect();
+        let player = turn[0].player.as_deref().unwrap_or("the setup");
+        format!("Turn {}: {player} {}.", turn[0].turn, deeds.join(", "))
+    };
+    told.chunk_by(|a, b| a.turn == b.turn).map(sentence).collect::<Vec<_>>().join(" ")
+}
+
+impl PartingGame {
+    pub fn of(pair: [&Contender; 2], parting: &Parting, max_turns: u32) -> Result<Self, Fault> {
+        let game = &pair[0].game;
+        let Story { frequency, scene, accounts } = Story::of(pair, parting);
+        // Unless they differ in what may be done next, they differ in what the last act does.
+        let is_last_agreed = matches!(parting.dispute, Dispute::Moves | Dispute::Odds);
+        let agreed = &parting.acts[..parting.acts.len().saturating_sub(usize::from(!is_last_agreed))];
+        let mut undrawn = agreed.iter().filter(|act| act.is_move()).count().saturating_sub(MOST_DRAWN);
+
+        let program = Program::new(game.clone(), Watch::Everything);
+        let mut session = Session::start(pair[0].apparatus, &program, max_turns)?;
+        let step = |caption: String, session: &Session, moves: &[_]| {
+            let board = Diagram::new(game, &caption).position(session.state()).moves(moves);
+            Step { figure: board.without_legend().draw(), caption }
+        };
+        let (mut steps, mut told) = (vec![step("The start.".to_owned(), &session, &[])], 0);
+        for act in agreed {
+            let before = session.entries().len();
+            act.play(&mut session)?;
+            let Some(Entry::Move { info, .. }) = session.entries().get(before) else { continue };
+            let effects =
+                session.entries()[before..].iter().take_while(|it| !matches!(it, Entry::Turn { .. }));
+            let end = before + effects.count();
+            let caption = || narrative(&transcript::lines(&session)[told..end]);
+            match undrawn {
+                0 => steps.push(step(caption(), &session, std::slice::from_ref(info))),
+                1 => steps.push(step(
+                    format!("After {} moves.", session.state().moves_played()),
+                    &session,
+                    &[],
+                )),
+                _ => {}
+            }
+            (told, undrawn) = (end, undrawn.saturating_sub(1));
+        }
+        let lines = transcript::lines(&session);
+        let caption = format!("{} {scene} Here the readings part.", narrative(&lines[told..]));
+        steps.push(Step {
+            caption: caption.trim_start().to_owned(),
+            figure: figure::parting_board(pair, parting, 0),
+        });
+        if parting.acts.is_empty() {
+            steps.clear();
+        }
+        let branches = [0, 1].map(|side| Branch::of(pair[side], parting, side, &accounts[side]));
+        Ok(Self { turn: parting.turn, frequency, scene, narrative: narrative(&lines), steps, branches })
+    }
+}
+
+impl Branch {
+    fn of(contender: &Contender, parting: &Parting, side: usize, account: &str) -> Self {
+        let view = &parting.views[side];
+        let moves: Vec<_> = view.own_moves.iter().map(|own| own.info.clone()).collect();
+        let square_of = |fact: &Fact| match *fact {
+            Fact::Pieces { square, .. } | Fact::Mark { square, .. } => Some(square),
+            _ => None,
+        };
+        let marked: Vec<Square> = view.facts.iter().filter_map(square_of).collect();
+        let title = format!("Under {}, {account}", contender.name);
+        Self {
+            name: contender.name.clone(),
+            account: account.to_owned(),
+            figure: Diagram::new(&contender.game, &title)
+                .position(&view.state)
+                .moves(&moves)
+                .marked(&marked)
+                .draw(),
+            rules: view.responsible.iter().map(|id| Rule::of(contender.apparatus, *id)).collect(),
+        }
+    }
+}

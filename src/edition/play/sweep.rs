@@ -1,0 +1,144 @@
+//! Which cruxes matter: their ranking, and the specification curve.
+
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+use super::{Effort, Study};
+use crate::edition::Volume;
+use crate::report::svg::{CurveRow, Drawing, SpecificationCurve, Unit};
+use crate::study::simulate::Plan;
+use crate::study::sweep::{Design, Finding, Influence, Ranking, Request, Results, Row, Sweep};
+
+/// How many of the leading cruxes are charted below a curve.
+const MOST_CHARTED: usize = 6;
+
+#[derive(Serialize)]
+struct Ranked {
+    name: String,
+    share: String,
+    /// The share in whole hundredths, for the length of a bar.
+    hundredths: u32,
+    is_clear: bool,
+    is_confounded: bool,
+    /// Each reading with its mean.
+    means: Vec<(String, String)>,
+}
+
+/// How one measure depends on the readings.
+#[derive(Serialize)]
+struct Dependence {
+    name: String,
+    description: String,
+    combinations: usize,
+    range: Option<[String; 2]>,
+    varies: bool,
+    noise: String,
+    joint: String,
+    cruxes: Vec<Ranked>,
+    curve: Drawing,
+}
+
+#[derive(Serialize)]
+pub(super) struct Influences {
+    samples: usize,
+    is_exhaustive: bool,
+    /// How many combinations there are, as a number and a power of ten.
+    allowed: (String, Option<u32>),
+    /// How many of those tried could not be played.
+    faults: usize,
+    measures: Vec<Dependence>,
+    findings: Vec<Finding>,
+    command: String,
+}
+
+impl Study<'_> {
+    /// None if there is nothing to vary.
+    pub(super) fn sweep(&self, progress: &ProgressBar) -> Option<Influences> {
+        let Volume { apparatus, choices, .. } = self.volume;
+        let Effort { samples, sweep_games: games, .. } = *self.effort;
+        let (held, plan) = (apparatus.departures(choices).collect(), Plan { games, ..self.plan.clone() });
+        let request = Request { vary: Vec::new(), held, with_controls: false, samples, plan };
+        let sweep = Sweep::new(apparatus, choices, request).ok();
+        progress.dec_length((samples - sweep.as_ref().map_or(0, |it| it.design.samples)) as u64);
+        let sweep = sweep?;
+        let rows = sweep.play(&(1..=sweep.design.samples).collect(), progress, |_| Ok(())).ok()?;
+        let results = Results::new(sweep.design, rows);
+        let Results { design, rows, rankings, findings } = &results;
+        // Length in any case; of the rest, only what a crux can be seen to change.
+        let is_telling = |(index, ranking): &(usize, &Ranking)| {
+            *index == 0
+                || ranking.measure.name != "finished" && ranking.cruxes.iter().any(|crux| crux.is_clear)
+        };
+        let measures = rankings.iter().enumerate().filter(is_telling);
+        Some(Influences {
+            samples: design.samples,
+            is_exhaustive: design.is_exhaustive(),
+            allowed: allowed(design),
+            faults: rows.iter().filter(|row| row.fault.is_some()).count(),
+            measures: measures.map(|(index, _)| Dependence::of(&results, index)).collect(),
+            findings: findings.clone(),
+            command: self.command("sweep", &format!("--samples {samples} --games {games}")),
+        })
+    }
+}
+
+fn allowed(design: &Design) -> (String, Option<u32>) {
+    match format!("{:.1e}", design.allowed).split_once('e') {
+        Some((figures, power)) if !design.allowed_is_exact => (figures.to_owned(), power.parse().ok()),
+        _ => (design.allowed.to_string(), None),
+    }
+}
+
+impl Dependence {
+    fn of(results: &Results, measure: usize) -> Self {
+        let ranking = &results.rankings[measure];
+        let unit = if ranking.measure.is_share { Unit::Share } else { Unit::Number };
+        let ranked = |crux: &Influence| Ranked {
+            name: crux.name.clone(),
+            share: Unit::Share.write(crux.share),
+            hundredths: (crux.share * 100.0).round() as u32,
+            is_clear: crux.is_clear,
+            is_confounded: crux.is_confounded,
+            means: crux
+                .readings
+                .iter()
+                .filter_map(|it| Some((it.name.clone(), unit.write(it.mean?))))
+                .collect(),
+        };
+        Self {
+            name: ranking.measure.name.clone(),
+            description: ranking.measure.description.clone(),
+            combinations: ranking.combinations,
+            range: ranking.range.map(|ends| ends.map(|end| unit.write(end))),
+            varies: ranking.varies,
+            noise: Unit::Share.write(ranking.noise_share),
+            joint: Unit::Share.write(ranking.joint_share),
+            cruxes: ranking.cruxes.iter().map(ranked).collect(),
+            curve: curve(results, measure, unit),
+        }
+    }
+}
+
+fn curve(Results { design, rows, rankings, .. }: &Results, measure: usize, unit: Unit) -> Drawing {
+    let ranking = &rankings[measure];
+    let estimate = |row: &Row| match row.figures[measure].filter(|figure| figure.games > 1) {
+        Some(figure) => {
+            let [low, high] = figure.interval.unwrap_or([figure.mean; 2]);
+            [low, figure.mean, high]
+        }
+        None => [f64::NAN; 3],
+    };
+    let leading = ranking.cruxes.iter().filter(|crux| crux.is_clear).take(MOST_CHARTED);
+    let factors =
+        leading.filter_map(|crux| design.factors.iter().position(|factor| factor.name == crux.name));
+    let chart = factors.flat_map(|factor| {
+        design.factors[factor].levels.iter().enumerate().map(move |(level, reading)| CurveRow {
+            crux: design.factors[factor].name.clone(),
+            reading: reading.clone(),
+            is_taken: rows.iter().map(|row| row.levels[factor] == level).collect(),
+        })
+    });
+    let title = format!("Specification curve of {}", ranking.measure.description);
+    SpecificationCurve { title, unit, estimates: rows.iter().map(estimate).collect(), rows: chart.collect() }
+        .draw()
+}
