@@ -25,6 +25,18 @@ pub fn mismatch(block: R, line: &Line, mismatch: &Mismatch) -> Diagnostic {
     diagnoses.iter().find_map(|diagnose| diagnose(&case)).unwrap_or_else(|| case.unexpected())
 }
 
+/// After a stray comma, `end last-man { ... }` on the next line passes for a phrase with grounds. That it is
+/// not indented gives it away.
+pub fn swallowed_declaration(block: R, line: &Line) -> Option<Diagnostic> {
+    let indent = line.tokens[0].indent?;
+    let is_flush = |token: &Token| token.indent.is_some_and(|other| other <= indent);
+    let is_declaration = matches!(block, R::in_file | R::in_reading | R::in_under) && line.block.is_some();
+    if !is_declaration || !line.tokens[1..].iter().any(is_flush) {
+        return None;
+    }
+    Case { block, tokens: &line.tokens, at: 0, expected: &[] }.unfinished_line()
+}
+
 struct Case<'a> {
     block: R,
     tokens: &'a [Token],

@@ -4,7 +4,7 @@ mod expected;
 mod mismatch;
 mod slips;
 
-pub use mismatch::mismatch;
+pub use mismatch::{mismatch, swallowed_declaration};
 
 use super::VERSION;
 use super::layout::{Line, TokenKind};

@@ -97,6 +97,9 @@ impl Parser {
         }
         let node = match_line(block, &line.tokens)
             .map_err(|mismatch| self.report(faults::mismatch(block, line, &mismatch)))?;
+        if let Some(fault) = faults::swallowed_declaration(block, line) {
+            return Err(self.report(fault));
+        }
         if line.block.is_some() && !takes_braces(block, &node) {
             return Err(self.report(faults::unexpected_braces(line)));
         }

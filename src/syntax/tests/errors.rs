@@ -102,6 +102,13 @@ fn forms() {
 }
 
 #[test]
+fn a_stray_comma_does_not_swallow_the_next_clause() {
+    let (_, faults) = parsed(&game("track t = row 1,\nend last-man { when stuck; draw }"));
+    assert_eq!(faults.iter().map(|fault| fault.code).collect::<Vec<_>>(), ["unfinished-line"]);
+    sound(&game("track t = row 1,\nrow 2 { note \"Not indented.\" }"));
+}
+
+#[test]
 fn places() {
     let errors = in_game(&[
         "when count(men) is 0",
