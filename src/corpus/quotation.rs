@@ -70,9 +70,12 @@ impl Corpus {
         };
         let Some(quotation) = &citation.quotation else { return };
         let name = format!("{}.{}", citation.source.text, passage.id);
-        let unverified = |label: &str| {
-            Diagnostic::note("unverified-quotation", quotation.span, "this quotation is not verified")
-                .label(label)
+        let unverified = |cause: &str| {
+            Diagnostic::note(
+                "unverified-quotation",
+                quotation.span,
+                format!("this quotation is not verified: {cause}"),
+            )
         };
         diagnostics.push(match self.verdict(citation) {
             _ if Letters::of(&quotation.text).is_empty() => {
