@@ -1,4 +1,20 @@
 //! Rival readings of old game rules, made executable.
+//!
+//! Most people use the `ludus` command. A Rust program can read a `.lud` file and play it:
+//!
+//! ```
+//! let tab = ludus::Variant::open("variants/tab.lud")?;
+//! let game = tab.game(&[("king-safety", "outnumbered")], &[("length", "9")])?;
+//! let mut play = game.start(1)?;
+//! play.throw("tab")?;
+//! play.throw("2")?;
+//! play.play("i1-i2")?;
+//! while !play.is_over() {
+//!     play.step_at_random()?;
+//! }
+//! assert!(matches!(play.standing(), ludus::Standing::Won(_)));
+//! # Ok::<(), ludus::Error>(())
+//! ```
 
 #![allow(dead_code, unused_imports)]
 
@@ -12,6 +28,7 @@ mod edition;
 mod engine;
 mod folder;
 mod input;
+mod library;
 mod lsp;
 mod report;
 mod serve;
@@ -20,6 +37,7 @@ mod study;
 mod syntax;
 
 pub use cli::main;
+pub use library::{Error, Game, LegalMove, Play, Standing, Variant};
 
 /// For every thread that compiles or plays: room for rules nested as deep as the limits allow.
 const STACK_SIZE: usize = 64 << 20;

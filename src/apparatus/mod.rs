@@ -176,6 +176,11 @@ impl Apparatus {
         self.cruxes.iter().filter(|crux| crux.standing == Standing::Open)
     }
 
+    /// The cruxes that a variant has fixed or dropped too.
+    pub fn all_cruxes(&self) -> &[Crux] {
+        &self.cruxes
+    }
+
     pub fn crux(&self, id: CruxId) -> &Crux {
         &self.cruxes[id.0]
     }

@@ -2,7 +2,7 @@
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource};
 
-use super::{Diagnostic, FileId, Severity, SourceMap};
+use super::{Diagnostic, FileId, Label, Severity, SourceMap, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
@@ -49,9 +49,18 @@ impl miette::Diagnostic for Excerpt {
     }
 }
 
+/// An empty file has nothing to show, and a line of a million characters would bury the message.
+fn can_be_quoted(text: &str, span: Span) -> bool {
+    const MOST: usize = 8_000;
+    let (before, after) = text.split_at(text.floor_char_boundary(span.start as usize));
+    let lines = before.rsplit('\n').take(2).chain(after.split('\n').take(2));
+    !text.is_empty() && span.range().len() + lines.map(str::len).sum::<usize>() < MOST
+}
+
 fn excerpt(diagnostic: &Diagnostic, file: FileId, sources: &SourceMap) -> Excerpt {
     let source = sources.file(file);
-    let labels = diagnostic.labels().iter().filter(|label| label.span.file == file);
+    let is_shown = |label: &&Label| label.span.file == file && can_be_quoted(&source.text, label.span);
+    let labels = diagnostic.labels().iter().filter(is_shown);
     let labels = labels.enumerate().map(|(index, label)| {
         let text = Some(label.text.clone()).filter(|text| !text.is_empty());
         match index {
@@ -77,7 +86,10 @@ pub fn render(diagnostic: &Diagnostic, sources: &SourceMap, colour: Colour) -> S
     others.dedup();
     others.retain(|file| *file != home);
     let whole = Excerpt {
-        message: diagnostic.message.clone(),
+        message: match &sources.file(home).text {
+            text if text.is_empty() || can_be_quoted(text, diagnostic.span()) => diagnostic.message.clone(),
+            _ => format!("{}: {}", sources.locate(diagnostic.span()), diagnostic.message),
+        },
         code: Some(diagnostic.code),
         severity: match diagnostic.severity {
             Severity::Note => miette::Severity::Advice,

@@ -1,0 +1,105 @@
+//! What other Rust programs may use. It is kept small, because it is promised to last.
+
+mod play;
+
+pub use play::{LegalMove, Play, Standing};
+
+use std::path::Path;
+
+use crate::apparatus::{Apparatus, ParamValue};
+use crate::diagnostic::{self, Colour, Diagnostic};
+use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
+use crate::input::{self, Disk, Files, ReadError};
+
+/// What went wrong, in the words that the command line would use.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl Error {
+    fn of(diagnostics: &[Diagnostic], apparatus: &Apparatus) -> Self {
+        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        Self(errors.map(|error| diagnostic::render(error, &apparatus.sources, Colour::Plain)).collect())
+    }
+}
+
+/// A `.lud` file with all that it includes: a game under every reading.
+pub struct Variant(Apparatus);
+
+struct InMemory<'t>(&'t [(&'t str, &'t str)]);
+
+impl Files for InMemory<'_> {
+    fn read(&self, path: &Path) -> Result<String, ReadError> {
+        let (_, text) = self.0.iter().find(|(name, _)| Path::new(name) == path).ok_or(ReadError::Missing)?;
+        input::decode(text.as_bytes())
+    }
+
+    fn identity(&self, path: &Path) -> std::path::PathBuf {
+        path.to_owned()
+    }
+}
+
+impl Variant {
+    /// Reads a game or variant from disk.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::load(path.as_ref(), &Disk)
+    }
+
+    /// Reads the first of these files, each given as its name and text. It can name only the others.
+    pub fn from_texts(files: &[(&str, &str)]) -> Result<Self, Error> {
+        Self::load(Path::new(files.first().map_or("", |(name, _)| name)), &InMemory(files))
+    }
+
+    fn load(path: &Path, files: &dyn Files) -> Result<Self, Error> {
+        let apparatus = Apparatus::load(path, files);
+        if apparatus.has_errors() { Err(Error::of(&apparatus.diagnostics, &apparatus)) } else { Ok(Self(apparatus)) }
+    }
+
+    /// The name of each crux that is open to choice, with the names of its readings.
+    pub fn cruxes(&self) -> Vec<(&str, Vec<&str>)> {
+        let cruxes = self.0.cruxes().map(|crux| (&crux.name.text, crux.readings.iter()));
+        cruxes.map(|(name, readings)| (name.as_str(), readings.map(|it| it.name.text.as_str()).collect())).collect()
+    }
+
+    /// Whether these pairs of a crux and a reading can all be chosen together.
+    pub fn allows(&self, readings: &[(&str, &str)]) -> bool {
+        self.0.choices(&owned(readings), &[]).is_ok()
+    }
+
+    /// The game under these readings and with these values of params, as `--choose` and `--set` give it.
+    pub fn game(&self, readings: &[(&str, &str)], params: &[(&str, &str)]) -> Result<Game<'_>, Error> {
+        let param = |(name, value): &(&str, &str)| Ok(((*name).to_owned(), value.parse::<ParamValue>().map_err(Error)?));
+        let params = params.iter().map(param).collect::<Result<Vec<_>, Error>>()?;
+        let choices = self.0.choices(&owned(readings), &params).map_err(|error| Error(error.to_string()))?;
+        let game = crate::compile::compile(&self.0, &choices).map_err(|faults| Error::of(&faults, &self.0))?;
+        Ok(Game { apparatus: &self.0, program: Program::new(game, Watch::Nothing), max_turns: DEFAULT_MAX_TURNS })
+    }
+}
+
+fn owned(pairs: &[(&str, &str)]) -> Vec<(String, String)> {
+    pairs.iter().map(|(first, second)| ((*first).to_owned(), (*second).to_owned())).collect()
+}
+
+/// One rule set, ready to be played.
+pub struct Game<'v> {
+    apparatus: &'v Apparatus,
+    program: Program,
+    max_turns: u32,
+}
+
+impl Game<'_> {
+    /// The same game with another turn limit.
+    pub fn with_max_turns(self, max_turns: u32) -> Self {
+        Self { max_turns, ..self }
+    }
+
+    /// The names of the players; the first begins.
+    pub fn players(&self) -> &[String] {
+        &self.program.game().players
+    }
+
+    /// Begins a game. The seed decides whatever is left to [`Play::step_at_random`].
+    pub fn start(&self, seed: u64) -> Result<Play<'_>, Error> {
+        Play::start(self, seed)
+    }
+}
