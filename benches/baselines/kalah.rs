@@ -91,7 +91,8 @@ impl Kalah {
         if self.seeds_in_row(Player::South) > 0 && self.seeds_in_row(Player::North) > 0 {
             return None;
         }
-        let scores = [Player::South, Player::North].map(|side| self.pits[store(side)] + self.seeds_in_row(side));
+        let scores =
+            [Player::South, Player::North].map(|side| self.pits[store(side)] + self.seeds_in_row(side));
         let winner = match scores[0].cmp(&scores[1]) {
             Ordering::Greater => Some(Player::South),
             Ordering::Less => Some(Player::North),

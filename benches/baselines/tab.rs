@@ -62,7 +62,8 @@ impl Tab {
         let mut course = vec![Pile::default(); 4 * length];
         course[..length].fill(Pile { men: 1, is_unstarted: true, is_veteran: false });
         let hand = [0; HIGHEST_THROW + 1];
-        let side = Side { course, men: length, unstarted: length, at_home: length, has_thrown_tab: false, hand };
+        let side =
+            Side { course, men: length, unstarted: length, at_home: length, has_thrown_tab: false, hand };
         let sides = [side.clone(), side];
         Self { length, sides, mover: Player::South, awaiting: Awaiting::Throw, moves: Vec::new() }
     }
@@ -174,7 +175,8 @@ impl Tab {
 
     fn advance(&mut self, from: usize, throw: usize, is_sown: bool) {
         let (pile, circles) = (self.own().course[from], self.circles(from));
-        let (steps, men) = if is_sown { (throw.min(pile.men), throw.min(pile.men)) } else { (throw, pile.men) };
+        let (steps, men) =
+            if is_sown { (throw.min(pile.men), throw.min(pile.men)) } else { (throw, pile.men) };
         self.own_mut().hand[throw] -= 1;
         self.sides[self.mover as usize].remove(from, men, self.length);
         let (mut square, mut is_veteran) = (from, pile.is_veteran);

@@ -132,11 +132,7 @@ impl Lower<'_> {
                 })
             }
             Effect::Motion(motion) => self.unplanned(motion),
-            &Effect::Spend { player, ref throws, span } => self.for_items(throws, move |core, value| {
-                if !core.state.position.spend(player, value) {
-                    core.fail(Problem::NotHeld(value), Some(span.0));
-                }
-            }),
+            Effect::Spend { player, throws, span } => self.spend(*player, throws, span.0),
             &Effect::Hold { player, ref throws, span } => self.for_items(throws, move |core, value| {
                 let held = core.state.position.hold(player, value);
                 if core.burn(core.state.position.hands[player].len()) || held > MAX_HELD {
@@ -231,6 +227,17 @@ impl Lower<'_> {
                     }
                 }
             });
+        })
+    }
+
+    fn spend(&self, player: usize, list: &List, span: Span) -> Code<()> {
+        if let Some(throws) = self.throws(list).filter(|throws| throws.are_of(player)) {
+            return throws.spend();
+        }
+        self.for_items(list, move |core, value| {
+            if !core.state.position.spend(player, value) {
+                core.fail(Problem::NotHeld(value), Some(span));
+            }
         })
     }
 

@@ -268,11 +268,11 @@ impl Lower<'_> {
                 false
             });
         }
-        if let &List::Hand(player) = among {
+        if let Some(throws) = self.throws(among) {
             return Box::new(move |core| {
-                (0..core.state.position.hands[player].len()).any(|index| {
-                    core.set(slot, core.state.position.hands[player][index].value);
-                    core.burn(1) || next.run(core)
+                throws.any(core, |core, held| {
+                    core.set(slot, held.value);
+                    next.run(core)
                 })
             });
         }

@@ -8,6 +8,7 @@ mod effects;
 mod event;
 mod fault;
 mod generate;
+mod hand;
 mod history;
 mod hoist;
 mod lists;

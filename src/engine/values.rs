@@ -334,11 +334,17 @@ impl Lower<'_> {
         if let &List::Hand(player) = list {
             return Box::new(move |core| core.state.position.hands[player].is_empty() != wanted);
         }
+        if let Some(throws) = self.throws(list) {
+            return Box::new(move |core| throws.any(core, |_, _| true) == wanted);
+        }
         let each = self.each(list);
         Box::new(move |core| each(core, &mut |_, _| true) == wanted)
     }
 
     fn reduce(&self, reduction: Reduction, list: &List, span: Span) -> Number {
+        if let Some(throws) = self.throws(list) {
+            return throws.reduce(reduction, span);
+        }
         if let (Reduction::Count, Some(set)) = (reduction, self.square_set(list, Order::Matters)) {
             let count = move |position: &Position| {
                 set.words.iter().map(|it| it.bits(position).count_ones()).sum::<u32>()

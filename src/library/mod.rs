@@ -52,13 +52,19 @@ impl Variant {
 
     fn load(path: &Path, files: &dyn Files) -> Result<Self, Error> {
         let apparatus = Apparatus::load(path, files);
-        if apparatus.has_errors() { Err(Error::of(&apparatus.diagnostics, &apparatus)) } else { Ok(Self(apparatus)) }
+        if apparatus.has_errors() {
+            Err(Error::of(&apparatus.diagnostics, &apparatus))
+        } else {
+            Ok(Self(apparatus))
+        }
     }
 
     /// The name of each crux that is open to choice, with the names of its readings.
     pub fn cruxes(&self) -> Vec<(&str, Vec<&str>)> {
         let cruxes = self.0.cruxes().map(|crux| (&crux.name.text, crux.readings.iter()));
-        cruxes.map(|(name, readings)| (name.as_str(), readings.map(|it| it.name.text.as_str()).collect())).collect()
+        cruxes
+            .map(|(name, readings)| (name.as_str(), readings.map(|it| it.name.text.as_str()).collect()))
+            .collect()
     }
 
     /// Whether these pairs of a crux and a reading can all be chosen together.
@@ -68,11 +74,18 @@ impl Variant {
 
     /// The game under these readings and with these values of params, as `--choose` and `--set` give it.
     pub fn game(&self, readings: &[(&str, &str)], params: &[(&str, &str)]) -> Result<Game<'_>, Error> {
-        let param = |(name, value): &(&str, &str)| Ok(((*name).to_owned(), value.parse::<ParamValue>().map_err(Error)?));
+        let param = |(name, value): &(&str, &str)| {
+            Ok(((*name).to_owned(), value.parse::<ParamValue>().map_err(Error)?))
+        };
         let params = params.iter().map(param).collect::<Result<Vec<_>, Error>>()?;
         let choices = self.0.choices(&owned(readings), &params).map_err(|error| Error(error.to_string()))?;
-        let game = crate::compile::compile(&self.0, &choices).map_err(|faults| Error::of(&faults, &self.0))?;
-        Ok(Game { apparatus: &self.0, program: Program::new(game, Watch::Nothing), max_turns: DEFAULT_MAX_TURNS })
+        let game =
+            crate::compile::compile(&self.0, &choices).map_err(|faults| Error::of(&faults, &self.0))?;
+        Ok(Game {
+            apparatus: &self.0,
+            program: Program::new(game, Watch::Nothing),
+            max_turns: DEFAULT_MAX_TURNS,
+        })
     }
 }
 

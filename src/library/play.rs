@@ -136,9 +136,11 @@ impl<'g> Play<'g> {
 
     /// Takes the throw with this value or name.
     pub fn throw(&mut self, written: &str) -> Result<(), Error> {
-        let table = if let Prompt::Throw(table) = self.prompt { self.machine.game().throws.get(table) } else { None };
+        let table =
+            if let Prompt::Throw(table) = self.prompt { self.machine.game().throws.get(table) } else { None };
         let throw = table.and_then(|table| table.find(written));
-        let prompt = self.machine.throw(throw.ok_or_else(|| Error(format!("`{written}` cannot be thrown here")))?);
+        let prompt =
+            self.machine.throw(throw.ok_or_else(|| Error(format!("`{written}` cannot be thrown here")))?);
         self.go_on(prompt)
     }
 

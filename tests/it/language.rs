@@ -5,5 +5,9 @@ use crate::support::ludus;
 #[test]
 fn the_examples_of_each_construct_hold() {
     let output = ludus(&["test", "tests/language"]).exits(0);
-    assert!(output.stdout.contains("endings.lud") && output.stdout.contains("paths.lud"), "{}", output.stdout);
+    assert!(
+        output.stdout.contains("endings.lud") && output.stdout.contains("paths.lud"),
+        "{}",
+        output.stdout
+    );
 }

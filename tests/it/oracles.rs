@@ -11,8 +11,11 @@ use serde_json::{Value, json};
 use crate::support::{ludus, repository, shared};
 use baselines::{Player, kalah, tab};
 
-const MANCALAS: [(&str, &str); 3] =
-    [("kalah", "variants/controls/kalah.lud"), ("oware", "variants/controls/oware.lud"), ("halusa", "variants/mancala.lud")];
+const MANCALAS: [(&str, &str); 3] = [
+    ("kalah", "variants/controls/kalah.lud"),
+    ("oware", "variants/controls/oware.lud"),
+    ("halusa", "variants/mancala.lud"),
+];
 
 fn open(path: &str) -> Variant {
     Variant::open(repository().join(path)).unwrap()
@@ -44,7 +47,11 @@ fn perft_to_depth_eight() {
         [6, 36, 206, 1166, 6615, 36601, 201832, 1067751],
     ];
     for ((_, file), counts) in MANCALAS.iter().zip(counts) {
-        assert_eq!(ludus(&["perft", file, "--depth", "8", "--format", "json"]).json()["counts"], json!(counts), "{file}");
+        assert_eq!(
+            ludus(&["perft", file, "--depth", "8", "--format", "json"]).json()["counts"],
+            json!(counts),
+            "{file}"
+        );
     }
 }
 
@@ -63,7 +70,9 @@ fn recorded_mancala_games_replay_move_for_move() {
                 play.play(&letter.to_string()).unwrap();
             }
             let end = &record["final"];
-            let score = |player: usize, row: &str| number(&end["captured"][player]) + items(&end[row]).iter().map(number).sum::<i32>();
+            let score = |player: usize, row: &str| {
+                number(&end["captured"][player]) + items(&end[row]).iter().map(number).sum::<i32>()
+            };
             assert_eq!(play.standing(), standing_of(&record["winner"]), "{name}, line {line}");
             assert_eq!(play.scores().unwrap(), [score(0, "south"), score(1, "north")], "{name}, line {line}");
         }
@@ -96,7 +105,10 @@ fn recorded_tab_games_replay_move_for_move() {
     let (tab, kioch) = (open("variants/tab.lud"), open("variants/kioch.lud"));
     for (line, record) in records.iter().enumerate() {
         let (variant, length) = if record["game"] == "tab" { (&tab, 13) } else { (&kioch, 22) };
-        let choices: Vec<_> = items(&record["choices"]).iter().map(|it| it.as_str().unwrap().split_once('=').unwrap()).collect();
+        let choices: Vec<_> = items(&record["choices"])
+            .iter()
+            .map(|it| it.as_str().unwrap().split_once('=').unwrap())
+            .collect();
         let game = variant.game(&choices, &[]).unwrap();
         let mut play = game.start(0).unwrap();
         for (index, event) in items(&record["events"]).iter().enumerate() {
@@ -107,9 +119,16 @@ fn recorded_tab_games_replay_move_for_move() {
             };
             let legal = play.legal_moves().unwrap();
             assert_eq!(legal.len() as i32, number(count), "{place}\n{legal:#?}");
-            let origin = label_on_course(number(square), length, play.mover(), choices.contains(&("direction", "meet")));
+            let origin = label_on_course(
+                number(square),
+                length,
+                play.mover(),
+                choices.contains(&("direction", "meet")),
+            );
             let lifted = Some((origin, number(men)));
-            let is_meant = |it: &&LegalMove| verb == verb_of(it) && (verb == "keep" || it.spent == [number(throw)] && it.lifted == lifted);
+            let is_meant = |it: &&LegalMove| {
+                verb == verb_of(it) && (verb == "keep" || it.spent == [number(throw)] && it.lifted == lifted)
+            };
             play.play(&legal.iter().find(is_meant).expect(&place).notation).unwrap();
         }
         assert_eq!(play.standing(), standing_of(&record["winner"]), "line {line}");
@@ -167,7 +186,10 @@ fn tab_agrees_with_a_hand_written_engine() {
                     }
                     tab::Awaiting::Move => {
                         let moves = other.legal_moves();
-                        assert_same_moves(&mut play, moves.iter().map(|it| other.notation(*it).to_string()).collect());
+                        assert_same_moves(
+                            &mut play,
+                            moves.iter().map(|it| other.notation(*it).to_string()).collect(),
+                        );
                         let chosen = moves[rng.next_u32() as usize % moves.len()];
                         play.play(&other.notation(chosen).to_string()).unwrap();
                         other.play(chosen);
@@ -187,12 +209,15 @@ fn tab_agrees_with_a_hand_written_engine() {
 fn random_tab_gives_the_figures_of_another_program() {
     let Some(table) = shared("oracle/tab.tsv") else { return };
     for row in std::fs::read_to_string(table).unwrap().lines().skip(1) {
-        let [game, choice, games, turns, sd, moves, south] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let [game, choice, games, turns, sd, moves, south] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
         let file = format!("variants/{game}.lud");
         let mut arguments = vec!["simulate", &file, "--games", games, "--format", "json"];
         arguments.extend(["--choose", choice].into_iter().filter(|_| choice != "-"));
         let report = ludus(&arguments).json();
-        let [games, turns, sd, moves, south] = [games, turns, sd, moves, south].map(|it| it.parse::<f64>().unwrap());
+        let [games, turns, sd, moves, south] =
+            [games, turns, sd, moves, south].map(|it| it.parse::<f64>().unwrap());
         let figure = |pointer: &str| report.pointer(pointer).unwrap().as_f64().unwrap();
         // The table gives no spread for moves; it is taken to be in proportion to that of turns.
         let errors = [

@@ -42,7 +42,8 @@ super::cases! {
 
 #[track_caller]
 fn files(name: &str, files: &[(&str, &str)]) {
-    let shown = files.iter().filter(|(_, text)| *text != SOUND).map(|(name, text)| format!("[{name}]\n{text}"));
+    let shown =
+        files.iter().filter(|(_, text)| *text != SOUND).map(|(name, text)| format!("[{name}]\n{text}"));
     snapshot(name, &shown.collect::<Vec<_>>().join("\n"), &errors_in(files));
 }
 
@@ -52,18 +53,27 @@ fn variant(lines: &str) -> String {
 
 #[test]
 fn missing_file() {
-    files("missing_file", &[("v.lud", &variant("include \"parts/kings.lud\"\nlet a = from-that-file")), ("race.lud", SOUND)]);
+    files(
+        "missing_file",
+        &[("v.lud", &variant("include \"parts/kings.lud\"\nlet a = from-that-file")), ("race.lud", SOUND)],
+    );
 }
 
 #[test]
 fn circular_files() {
-    files("circular_files", &[("v.lud", &variant("")), ("race.lud", "ludus 1\nvariant \"Race\" of \"v.lud\"\n")]);
+    files(
+        "circular_files",
+        &[("v.lud", &variant("")), ("race.lud", "ludus 1\nvariant \"Race\" of \"v.lud\"\n")],
+    );
 }
 
 #[test]
 fn wrongly_included() {
     let lines = "include \"p.lud\"\ninclude \"p.lud\"\ninclude \"race.lud\"";
-    files("wrongly_included", &[("v.lud", &variant(lines)), ("p.lud", "ludus 1\npart \"P\" of \"v.lud\"\n"), ("race.lud", SOUND)]);
+    files(
+        "wrongly_included",
+        &[("v.lud", &variant(lines)), ("p.lud", "ludus 1\npart \"P\" of \"v.lud\"\n"), ("race.lud", SOUND)],
+    );
 }
 
 #[test]
@@ -81,7 +91,13 @@ fn closed_crux() {
 fn unrelated_files_are_never_quoted() {
     let lines = "include \"secret.txt\"\ninclude \"secret.lud\"\nsource s from \"secret.toml\"";
     let secret = "password = \"swordfish\"\n";
-    let texts = [("v.lud", &*variant(lines)), ("race.lud", SOUND), ("secret.txt", secret), ("secret.lud", secret), ("secret.toml", secret)];
+    let texts = [
+        ("v.lud", &*variant(lines)),
+        ("race.lud", SOUND),
+        ("secret.txt", secret),
+        ("secret.lud", secret),
+        ("secret.toml", secret),
+    ];
     let errors = errors_in(&texts);
     assert!(!errors.contains("swordfish") && !errors.contains("password"), "{errors}");
     snapshot("unrelated_files", lines, &errors);

@@ -21,14 +21,31 @@ fn chain(length: usize, first: &str, link: impl Fn(usize) -> String, last: &str)
 
 #[test]
 fn definitions_that_double() {
-    refused(chain(60, "let d0 = count(hand)", |n| format!("let d{n} = d{0} + d{0}", n - 1), "score d60"), "limit");
-    refused(chain(60, "let d0 = row 1", |n| format!("let d{n} = [d{0}, d{0}]", n - 1), "score count(d60)"), "limit");
-    refused(chain(60, "after advance grow { let d0 = hand", |n| format!("let d{n} = [d{0}, d{0}]", n - 1), "spend d60 }"), "limit");
+    refused(
+        chain(60, "let d0 = count(hand)", |n| format!("let d{n} = d{0} + d{0}", n - 1), "score d60"),
+        "limit",
+    );
+    refused(
+        chain(60, "let d0 = row 1", |n| format!("let d{n} = [d{0}, d{0}]", n - 1), "score count(d60)"),
+        "limit",
+    );
+    refused(
+        chain(
+            60,
+            "after advance grow { let d0 = hand",
+            |n| format!("let d{n} = [d{0}, d{0}]", n - 1),
+            "spend d60 }",
+        ),
+        "limit",
+    );
 }
 
 #[test]
 fn definitions_nested_deep() {
-    refused(chain(5_000, "let d0 = count(hand)", |n| format!("let d{n} = d{} + 1", n - 1), "score d5000"), "limit");
+    refused(
+        chain(5_000, "let d0 = count(hand)", |n| format!("let d{n} = d{} + 1", n - 1), "score d5000"),
+        "limit",
+    );
 }
 
 #[test]
@@ -51,7 +68,10 @@ fn loops_within_loops() {
 
 #[test]
 fn a_walk_that_skips_everything() {
-    refused(["link round from last(course) to first(course)\nskip all { any step }".to_owned()], "endless-loop");
+    refused(
+        ["link round from last(course) to first(course)\nskip all { any step }".to_owned()],
+        "endless-loop",
+    );
 }
 
 #[test]
@@ -67,14 +87,21 @@ fn looking_ahead_without_end() {
 
 #[test]
 fn includes_nested_deep() {
-    let part = |n: usize| (format!("p{n}.lud"), format!("ludus 1\npart \"P\" of \"p0.lud\"\ninclude \"p{}.lud\"\n", n + 1));
-    let files: Vec<_> = [("p0.lud".to_owned(), format!("{SOUND}include \"p1.lud\"\n"))].into_iter().chain((1..100).map(part)).collect();
-    let errors = errors_in(&files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>());
+    let part = |n: usize| {
+        (format!("p{n}.lud"), format!("ludus 1\npart \"P\" of \"p0.lud\"\ninclude \"p{}.lud\"\n", n + 1))
+    };
+    let files: Vec<_> = [("p0.lud".to_owned(), format!("{SOUND}include \"p1.lud\"\n"))]
+        .into_iter()
+        .chain((1..100).map(part))
+        .collect();
+    let errors =
+        errors_in(&files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>());
     assert!(errors.contains("too many files"), "{errors}");
 }
 
 #[test]
 fn a_very_long_line_is_located_but_not_printed() {
-    let errors = errors_in(&[("race.lud", &format!("{SOUND}let a = b {{ note \"{}\" }}\n", "words ".repeat(20_000)))]);
+    let errors =
+        errors_in(&[("race.lud", &format!("{SOUND}let a = b {{ note \"{}\" }}\n", "words ".repeat(20_000)))]);
     assert!(errors.contains("race.lud:12:9") && errors.len() < 1_000, "{errors}");
 }

@@ -29,13 +29,17 @@ end taken { when count(enemy pedités) <= 0; winner mover }
 
 fn play(bytes: &[u8]) -> serde_json::Value {
     let desk = Desk::empty().with("race.lud", bytes);
-    let report = desk.ludus(&["simulate", "race.lud", "--games", "50", "--max-turns", "50", "--format", "json"]).json();
+    let report = desk
+        .ludus(&["simulate", "race.lud", "--games", "50", "--max-turns", "50", "--format", "json"])
+        .json();
     serde_json::json!([report["wins"], report["moves"], report["capped"]])
 }
 
 #[test]
 fn every_way_of_saving_gives_the_same_games() {
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{CLEAN}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{CLEAN}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+    };
     let curly = CLEAN.replace(" \"", " “").replace('"', "”");
     let texts = [
         ("byte-order mark", format!("\u{feff}{CLEAN}")),
@@ -47,7 +51,14 @@ fn every_way_of_saving_gives_the_same_games() {
         ("dashes and arrows", CLEAN.replace("->", "→").replace(" - ", " – ").replace("<=", "≤")),
         ("decomposed accents", CLEAN.replacen('é', "e\u{301}", 3)),
         ("direction marks", CLEAN.replace("south", "\u{200f}south\u{200e}")),
-        ("capitals", CLEAN.replace("\nmove ", "\nMove ").replace("take enemy", "TAKE Enemy").replace("count(", "Count(").replace("in hand", "in Hand")),
+        (
+            "capitals",
+            CLEAN
+                .replace("\nmove ", "\nMove ")
+                .replace("take enemy", "TAKE Enemy")
+                .replace("count(", "Count(")
+                .replace("in hand", "in Hand"),
+        ),
         ("Arabic and Greek names", CLEAN.replace("pedités", "كلاب").replace("via-régia", "ὁδός")),
     ];
     let encoded = [
@@ -72,7 +83,12 @@ fn text_from_a_file_cannot_steer_the_terminal() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let mut run = command(repository());
-    let mut child = run.args(["run", "variants/kioch.lud"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = run
+        .args(["run", "variants/kioch.lud"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");

@@ -1,0 +1,88 @@
+//! The hand, or the part of it that meets a condition, taken one value at a time. A hoard of equal
+//! throws then costs no more than one.
+
+use super::core::Core;
+use super::fault::Problem;
+use super::program::Lower;
+use super::state::Held;
+use super::values::{Code, Number, Test};
+use crate::compile::ir::{List, Reduction, Slot};
+use crate::diagnostic::Span;
+
+pub(super) struct Throws {
+    player: usize,
+    condition: Option<(Slot, Test)>,
+}
+
+impl Throws {
+    /// Goes through the different values until `receive` returns true, and returns whether it did.
+    #[inline(always)]
+    pub fn any(&self, core: &mut Core, mut receive: impl FnMut(&mut Core, Held) -> bool) -> bool {
+        let mut index = 0;
+        while let Some(&held) = core.state.position.hands[self.player].get(index) {
+            index += 1;
+            let is_wanted = self.condition.as_ref().is_none_or(|(slot, holds)| {
+                core.set(*slot, held.value);
+                holds(core)
+            });
+            if core.burn(1) || is_wanted && receive(core, held) {
+                return true;
+            }
+        }
+        false
+    }
+
+    pub fn reduce(self, reduction: Reduction, span: Span) -> Number {
+        Number::code(move |core| {
+            let mut so_far: Option<i64> = None;
+            self.any(core, |_, held| {
+                let (value, count) = (i64::from(held.value), i64::from(held.count));
+                so_far = Some(match reduction {
+                    Reduction::Count => so_far.unwrap_or(0) + count,
+                    Reduction::Sum => so_far.unwrap_or(0).saturating_add(value * count),
+                    Reduction::Min => so_far.unwrap_or(value),
+                    Reduction::Max => value,
+                });
+                false
+            });
+            i32::try_from(so_far.unwrap_or(0)).unwrap_or_else(|_| {
+                core.fail(Problem::Overflow, Some(span));
+                0
+            })
+        })
+    }
+
+    /// Removes them from their own hand, once the condition has been judged for all.
+    pub fn spend(self) -> Code<()> {
+        Box::new(move |core| {
+            let start = core.stack.len();
+            self.any(core, |core, held| {
+                core.stack.push(held.value);
+                false
+            });
+            if core.stack.len() > start {
+                core.state.position.hands[self.player]
+                    .retain(|held| !core.stack[start..].contains(&held.value));
+                core.stack.truncate(start);
+                core.changes += 1;
+            }
+        })
+    }
+
+    pub fn are_of(&self, player: usize) -> bool {
+        self.player == player
+    }
+}
+
+impl Lower<'_> {
+    pub fn throws(&self, list: &List) -> Option<Throws> {
+        match list {
+            &List::Hand(player) => Some(Throws { player, condition: None }),
+            List::Where { list, slot, condition } => match **list {
+                List::Hand(player) => Some(Throws { player, condition: Some((*slot, self.test(condition))) }),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}
