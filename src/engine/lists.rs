@@ -110,7 +110,8 @@ impl Lower<'_> {
                     let items = draw_up(core, &each);
                     let stopped =
                         items.clone().rev().any(|index| core.burn(1) || receive(core, core.stack[index]));
-                    core.stack.truncate(items.start);
+                    // The receiver may have left items of its own above these.
+                    core.stack.drain(items);
                     stopped
                 })
             }
