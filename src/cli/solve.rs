@@ -136,7 +136,9 @@ fn write_text(
     };
     match solution.value {
         Value::WithoutChance { outcome, margin } => {
-            line("outcome", outcome, &|value| format!("a {}", outcome_name(value)))?;
+            line("outcome", outcome, &|value| {
+                ["a loss", "no winner", "a win"][(value + 1.0) as usize].to_owned()
+            })?;
             let signed = |value: f64| if value == 0.0 { "0".to_owned() } else { format!("{value:+}") };
             margin.map(|margin| line("margin", margin, &signed)).transpose()?;
         }

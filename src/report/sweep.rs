@@ -13,8 +13,8 @@ use crate::apparatus::{Apparatus, Choices};
 use crate::study::claims::Standing;
 use crate::study::sweep::{Design, FactorKind, Figure, Finding, Influence, Ranking, Results, Row};
 
-/// Cruxes with no clear effect are listed by name alone when there are more than this many in all.
-const MOST_IN_TABLE: usize = 8;
+/// In the ranking by length, this many cruxes have a row even if their effect is not clear.
+const LEAST_IN_TABLE: usize = 5;
 const MOST_FAULTS: usize = 5;
 
 pub struct Report<'a> {
@@ -188,7 +188,8 @@ impl Report<'_> {
         }
         remarks
             .push(format!("Sampling noise, {} of the variance, is set aside.", percent(ranking.noise_share)));
-        remarks.push(format!("Of the rest, {} belongs to no one crux.", percent(ranking.joint_share)));
+        remarks
+            .push(format!("Of the rest, {} is not clearly due to one crux.", percent(ranking.joint_share)));
         remarks.join(" ")
     }
 
@@ -199,8 +200,9 @@ impl Report<'_> {
                 ranking.range.map_or(["-"; 2].map(String::from), |it| it.map(|end| number(ranking, end)));
             let chief = match ranking.cruxes.iter().find(|crux| crux.is_clear) {
                 Some(crux) => &crux.name,
-                None if ranking.varies => "(no one crux)",
-                None => "(no clear difference)",
+                None if ranking.varies => "(no clear crux)",
+                None if ranking.range.is_none_or(|[least, greatest]| least == greatest) => "",
+                None => "(sampling noise)",
             };
             table.push([&ranking.measure.name, &least, &greatest, chief]);
         }
@@ -274,7 +276,9 @@ pub fn write_conjectural<'a>(out: &mut dyn Write, names: impl Iterator<Item = &'
 }
 
 fn is_listed(ranking: &Ranking, crux: &Influence, is_first: bool) -> bool {
-    crux.is_clear || crux.is_confounded || is_first && ranking.cruxes.len() <= MOST_IN_TABLE
+    crux.is_clear
+        || crux.is_confounded
+        || is_first && ranking.cruxes.iter().take(LEAST_IN_TABLE).any(|it| it.name == crux.name)
 }
 
 fn influences(ranking: &Ranking, is_first: bool) -> Table {

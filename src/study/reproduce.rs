@@ -25,6 +25,11 @@ const HARMLESS_OPTIONS: &[&str] = &[
     "--skill-games",
     "--skill-iterations",
     "--vary",
+    "--game",
+    "--boards",
+    "--throws",
+    "--readings",
+    "--rival-seed",
 ];
 
 /// Options that take a value and change no figure. They are left out.
@@ -116,8 +121,7 @@ fn compare(kind: Kind, name: String, before: &Value, now: &Value, changes: &mut 
                     "arguments" | "files" if name.is_empty() => continue,
                     "version" | "format_version" if name.is_empty() => Kind::Version,
                     "choices" | "params" if !name.ends_with("measures") => Kind::Choice,
-                    // These quote the files or point into them, and a file that has changed is named already.
-                    "conjectures" | "location" | "title" | "text" | "translation" | "credit" => continue,
+                    _ if kind == Kind::Figure && is_commentary(key, &before[key], &now[key]) => continue,
                     _ => kind,
                 };
                 let name = if name.is_empty() { key.clone() } else { format!("{name}.{key}") };
@@ -132,6 +136,17 @@ fn compare(kind: Kind, name: String, before: &Value, now: &Value, changes: &mut 
         _ if are_alike(before, now) => {}
         _ => changes.push(Change { kind, name, before: before.clone(), now: now.clone() }),
     }
+}
+
+/// What quotes the files or points into them: a file that has changed is named already.
+/// A measure may be called `credit` too, so the value must be of the right sort.
+fn is_commentary(key: &str, before: &Value, now: &Value) -> bool {
+    [before, now].into_iter().all(|value| match key {
+        "conjectures" => value.is_array(),
+        "location" => value.get("line").is_some(),
+        "title" | "text" | "translation" | "credit" => value.is_string() || value.is_null(),
+        _ => false,
+    })
 }
 
 fn are_alike(before: &Value, now: &Value) -> bool {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, ParamValue, ReadingId};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::study::measures::Measure;
 use crate::study::statistics::Scale;
 use crate::syntax::{Binary, Claim, Expr, ExprKind};
@@ -79,7 +79,7 @@ fn operand(apparatus: &Apparatus, expr: &Expr) -> Result<Operand, Diagnostic> {
 }
 
 /// For a message that ends in a sentence of advice.
-fn located(code: &'static str, span: crate::diagnostic::Span, why: &str) -> Diagnostic {
+fn located(code: &'static str, span: Span, why: &str) -> Diagnostic {
     match why.split_once(". ") {
         Some((message, help)) => Diagnostic::error(code, span, message).help(help),
         None => Diagnostic::error(code, span, why),
@@ -105,18 +105,13 @@ impl<'a> Checked<'a> {
                 Err(why) => faults.push(located("unknown-agent", word.span, &why)),
             }
         }
-        let mut circular_for = Vec::new();
-        for set in &claim.circular_for {
-            for reading in &set.readings {
-                match apparatus.find_choice(&set.crux.text, &reading.text) {
-                    Ok(reading) => circular_for.push(reading),
-                    // A variant has put that reading out of reach, so nothing can be circular for it.
-                    Err(error) if error.code == "closed-crux" => {}
-                    Err(error) if error.code == "unknown-crux" => faults.push(error.at(set.crux.span)),
-                    Err(error) => faults.push(error.at(reading.span)),
-                }
-            }
-        }
+        // Loading has checked these names. A reading that a variant has put out of reach is passed over.
+        let named = claim
+            .circular_for
+            .iter()
+            .flat_map(|set| set.readings.iter().map(|it| (&set.crux.text, &it.text)));
+        let circular_for =
+            named.filter_map(|(crux, reading)| apparatus.find_choice(crux, reading).ok()).collect();
         match Expectation::read(apparatus, &claim.expectation) {
             Ok(expectation) if faults.is_empty() => {
                 return Ok(Self { claim, expectation, agents, circular_for });
@@ -124,7 +119,6 @@ impl<'a> Checked<'a> {
             Ok(_) => {}
             Err(fault) => faults.push(fault),
         }
-        crate::diagnostic::tidy(&mut faults);
         Err(faults)
     }
 }

@@ -30,7 +30,7 @@ pub struct Ranking {
     pub varies: bool,
     /// The part of the observed variance that is sampling noise. Shares are parts of the rest.
     pub noise_share: f64,
-    /// What belongs to no one crux: interactions, and what cruxes that are tied together share.
+    /// What is not clearly one crux's: interactions, small effects, and what tied cruxes have in common.
     pub joint_share: f64,
     /// Greatest first.
     pub cruxes: Vec<Influence>,
@@ -99,7 +99,7 @@ fn rank(design: &Design, rows: &[Row], measure: usize) -> Ranking {
         })
         .collect();
     cruxes.sort_by(|a, b| b.share.total_cmp(&a.share));
-    let explained: f64 = cruxes.iter().map(|it| it.share).sum();
+    let explained: f64 = cruxes.iter().filter(|it| it.is_clear).map(|it| it.share).sum();
     Ranking {
         measure: design.measures[measure].clone(),
         combinations: observations.len(),

@@ -9,7 +9,8 @@ use std::ops::Range;
 
 use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor};
 
-const SIGNIFICANCE: f64 = 0.05;
+use crate::study::statistics::ALPHA;
+
 /// A column with less than this left of it is determined by those already fitted.
 const NEGLIGIBLE: f64 = 1e-7;
 
@@ -167,7 +168,7 @@ pub fn decompose(observations: &[Observation], level_counts: &[usize], coverage:
         return Decomposition { varies: false, noise_share: 0.0, effects };
     }
 
-    let threshold = SIGNIFICANCE / columns.len() as f64;
+    let threshold = ALPHA / columns.len() as f64;
     let trial = |fit: &Fit, factor: usize| Trial::new(fit, &columns[factor], coverage, total.squares * 1e-9);
     let (mut fit, mut fitted) = (blank.clone(), Vec::new());
     while let Some((factor, _)) = (0..columns.len())
@@ -180,25 +181,27 @@ pub fn decompose(observations: &[Observation], level_counts: &[usize], coverage:
         fitted.push(factor);
     }
 
-    let signal = total.squares - noise;
-    let varies = signal > 0.0 && (!fitted.is_empty() || chance_from_noise(total) < SIGNIFICANCE);
-    let effect = |factor: usize| {
-        let added = if fitted.contains(&factor) {
-            let mut others = blank.clone();
-            for other in fitted.iter().filter(|other| **other != factor) {
-                others.include(columns[*other].clone());
-            }
-            trial(&others, factor)
-        } else {
-            trial(&fit, factor)
-        };
-        Effect {
-            share: if varies { (added.excess / signal).clamp(0.0, 1.0) } else { 0.0 },
-            is_clear: varies && added.chance < threshold,
-            is_confounded: added.freedom == 0 && trial(&blank, factor).freedom > 0,
+    let added_by = |factor: usize| {
+        if !fitted.contains(&factor) {
+            return trial(&fit, factor);
         }
+        let mut others = blank.clone();
+        for other in fitted.iter().filter(|other| **other != factor) {
+            others.include(columns[*other].clone());
+        }
+        trial(&others, factor)
     };
-    let effects = (0..columns.len()).map(effect).collect();
+    let added: Vec<_> = (0..columns.len()).map(added_by).collect();
+    // Both are estimates, and the whole cannot be less than its parts.
+    let clear: f64 = added.iter().filter(|it| it.chance < threshold).map(|it| it.excess).sum();
+    let signal = (total.squares - noise).max(clear);
+    let varies = signal > 0.0 && (!fitted.is_empty() || chance_from_noise(total) < ALPHA);
+    let effect = |(factor, added): (usize, &Trial)| Effect {
+        share: if varies { (added.excess / signal).clamp(0.0, 1.0) } else { 0.0 },
+        is_clear: varies && added.chance < threshold,
+        is_confounded: added.freedom == 0 && trial(&blank, factor).freedom > 0,
+    };
+    let effects = added.iter().enumerate().map(effect).collect();
     Decomposition { varies, noise_share: (noise / total.squares).clamp(0.0, 1.0), effects }
 }
 
