@@ -1,12 +1,50 @@
 //! `ludus init`.
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use super::common::Outcome;
+use super::common::{Failure, Outcome};
+use crate::input::{self, Disk, Files, printable};
+use crate::report::figures::counted;
+
+/// Each file's path and text.
+const BUNDLE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Where to write `variants/` and `corpus/`; it is made if need be
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
 
-pub fn run(_args: Args, _out: &mut dyn Write) -> Outcome {
-    todo!()
+pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+    let (mut written, mut same, mut kept) = (0, 0, Vec::new());
+    for (name, text) in BUNDLE {
+        let path = args.folder.join(name);
+        if path.symlink_metadata().is_err() {
+            create(&path, text)
+                .map_err(|cause| Failure::Message(format!("cannot write `{}`: {cause}", path.display())))?;
+            written += 1;
+        } else if Disk.read(&path).ok() == input::decode(text.as_bytes()).ok() {
+            same += 1;
+        } else {
+            kept.push(name);
+        }
+    }
+    let folder = printable(&args.folder.display().to_string());
+    let already = if same > 0 { format!("; {same} more were there already") } else { String::new() };
+    writeln!(out, "Wrote {} in {folder}{already}.", counted(written, "file"))?;
+    if !kept.is_empty() {
+        writeln!(out, "These differ from the bundled ones, and were left alone:")?;
+        kept.iter().try_for_each(|name| writeln!(out, "  {name}"))?;
+        writeln!(out, "To have the bundled one back, rename yours and run this again.")?;
+    }
+    writeln!(out, "From that folder, try:")?;
+    writeln!(out, "  ludus show variants/tab.lud --rulebook")?;
+    Ok(writeln!(out, "  ludus compare variants/tab.lud --crux king-safety")?)
+}
+
+fn create(path: &Path, text: &str) -> std::io::Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    std::fs::File::create_new(path)?.write_all(text.as_bytes())
 }

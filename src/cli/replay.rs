@@ -45,6 +45,7 @@ pub struct Args {
 }
 
 /// A record, and the file that it was read from.
+#[derive(Default)]
 pub struct Saved {
     pub record: Record,
     sources: SourceMap,

@@ -53,8 +53,10 @@ impl<'g> Diagram<'g> {
         let piles = (pieces.ids().zip(&self.symbols).filter(|(_, symbol)| !symbol.is_empty()))
             .map(|(id, symbol)| format!("{symbol} {}", pieces.phrase(id, &self.game.players)));
         let marks = pieces.marks.iter().enumerate().map(|(bit, name)| format!("{} {name}", mark_sign(bit)));
-        let items: Vec<_> = piles.chain(marks).collect();
-        if items.is_empty() { String::new() } else { wrapped(&format!("key: {}", items.join(", ")), 2) }
+        let line = |(what, items): (&str, Vec<String>)| {
+            (!items.is_empty()).then(|| wrapped(&format!("{what}: {}", items.join(", ")), 2))
+        };
+        [("key", piles.collect()), ("marks", marks.collect())].into_iter().filter_map(line).collect()
     }
 
     /// What stands on a square, such as `3S*+n`; a dot if nothing does.

@@ -113,7 +113,20 @@ pub fn brief(apparatus: &Apparatus, evidence: &[Evidence]) -> String {
             parts.push(part);
         }
     }
-    parts.join("; ")
+    // "Hyde p. 219, p. 220" rather than the name twice.
+    let source = |part: &str| part.find(" p.").or(part.find(" pp."));
+    let mut text = String::new();
+    for (index, part) in parts.iter().enumerate() {
+        let before = index.checked_sub(1).map(|before| &parts[before]);
+        text += &match (before, source(part)) {
+            (None, _) => part.clone(),
+            (Some(before), Some(end)) if source(before).map(|it| &before[..it]) == Some(&part[..end]) => {
+                format!(",{}", &part[end..])
+            }
+            _ => format!("; {part}"),
+        };
+    }
+    text
 }
 
 /// A clause with its footing: "advance (Hyde p. 220)".

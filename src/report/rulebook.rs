@@ -1,1 +1,142 @@
-//! To come.
+//! The chosen readings as numbered rules in prose, to play from or print.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::board::Diagram;
+use super::grounds::{self, Depth, Support, after, conjectures_text, wrapped};
+use super::show::{self, ThrowFacts};
+use super::transcript::heading;
+use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
+use crate::compile::Game;
+use crate::diagnostic::{FileId, Span};
+use crate::engine::State;
+use crate::syntax::Rule;
+
+#[derive(Serialize)]
+pub struct Rulebook {
+    pub sections: Vec<Section>,
+    /// The works cited.
+    pub sources: Vec<String>,
+}
+
+/// The rules of one file of the game.
+#[derive(Serialize)]
+pub struct Section {
+    #[serde(skip)]
+    file: FileId,
+    pub title: String,
+    pub rules: Vec<Numbered>,
+}
+
+#[derive(Serialize)]
+pub struct Numbered {
+    pub number: usize,
+    pub text: String,
+    /// None for a rule that a reading states without needing a clause.
+    pub clause: Option<String>,
+    pub reading: Option<String>,
+    #[serde(flatten)]
+    pub support: Support,
+}
+
+impl Rulebook {
+    pub fn new(apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
+        let of_clauses = game.clauses.iter().filter_map(|id| rule_of_clause(apparatus, game, *id));
+        let of_readings = choices.readings().filter_map(|id| rule_of_reading(apparatus, game, id));
+        let mut found: Vec<(Span, Numbered)> = of_clauses.chain(of_readings).collect();
+        // The game's own file comes before its parts, and a variant after its base.
+        found.sort_by_key(|(span, _)| (apparatus.documents.iter().position(|it| it.file == span.file), span.start));
+        let mut sections: Vec<Section> = Vec::new();
+        for (number, (span, rule)) in (1..).zip(found) {
+            let rule = Numbered { number, ..rule };
+            match sections.last_mut() {
+                Some(section) if section.file == span.file => section.rules.push(rule),
+                _ => {
+                    let title = apparatus.document(span.file).map(|it| it.title.text.clone()).unwrap_or_default();
+                    sections.push(Section { file: span.file, title, rules: vec![rule] });
+                }
+            }
+        }
+        let sources = apparatus.corpora.iter().map(|source| source.corpus.bibliography().to_string()).collect();
+        Self { sections, sources }
+    }
+
+    pub fn write_text(
+        &self,
+        out: &mut dyn Write,
+        (apparatus, choices, game): (&Apparatus, &Choices, &Game),
+        opening: &State,
+    ) -> io::Result<()> {
+        write!(out, "{}", heading(apparatus, choices))?;
+        show::notes(apparatus).try_for_each(|note| write!(out, "{}", wrapped(note, 0)))?;
+        let diagram = Diagram::new(game);
+        write!(out, "\nThe board at the start\n{}{}", diagram.position(opening), diagram.legend())?;
+        for table in &game.throws {
+            writeln!(out, "\nThe throws")?;
+            show::throw_table(&ThrowFacts::new(table)).write_text(out, "  ")?;
+        }
+        for section in &self.sections {
+            write!(out, "\n{}", wrapped(&section.title, 0))?;
+            for rule in &section.rules {
+                let reading = rule.reading.as_ref().map_or(String::new(), |reading| format!(" [{reading}]"));
+                write!(out, "{}", after(&format!("{:>3}. ", rule.number), &format!("{}{reading}", rule.text)))?;
+                write!(out, "{}", rule.support.text(Depth::Quotation, 7))?;
+            }
+        }
+        let conjectures = grounds::conjectures(apparatus, choices);
+        if !conjectures.is_empty() {
+            write!(out, "\n{}", conjectures_text(&conjectures))?;
+        }
+        if !self.sources.is_empty() {
+            writeln!(out, "\nSources")?;
+        }
+        self.sources.iter().try_for_each(|source| write!(out, "{}", after("  - ", source)))
+    }
+}
+
+/// A clause that bears on play is never left out: without prose of its own or of its reading, it is quoted.
+fn rule_of_clause(apparatus: &Apparatus, game: &Game, id: ClauseId) -> Option<(Span, Numbered)> {
+    let (clause, reading) = (apparatus.clause(id), apparatus.entry(id).context.reading);
+    let value = game.params.iter().find(|(name, _)| *name == clause.name.text).map(|(_, value)| value);
+    let text = match (&clause.grounds.says, value) {
+        (Some(says), Some(value)) => format!("{} (Here {} is {value}.)", says.text, clause.name.text),
+        (Some(says), None) => says.text.clone(),
+        (None, Some(value)) => format!("Here {} is {value}.", clause.name.text),
+        (None, None) if reading.is_none() && bears_on_play(&clause.rule) => {
+            let lines = apparatus.sources.text(clause.span).lines().map(str::trim).collect::<Vec<_>>();
+            format!("In the file's words: {}", lines.join("; ").replace("{; ", "{ ").replace("; }", " }"))
+        }
+        (None, None) => return None,
+    };
+    let (name, reading) = (Some(clause.name.text.clone()), reading.map(|it| apparatus.reading_label(it)));
+    Some((clause.span, Numbered { number: 0, text, clause: name, reading, support: Support::of_clause(apparatus, id) }))
+}
+
+fn bears_on_play(rule: &Rule) -> bool {
+    matches!(
+        rule,
+        Rule::Move { .. }
+            | Rule::Option { .. }
+            | Rule::Forbid(_)
+            | Rule::Permit { .. }
+            | Rule::Skip(_)
+            | Rule::Link { .. }
+            | Rule::Trigger { .. }
+            | Rule::End(_)
+    )
+}
+
+/// What a reading says, or else its answer to the question, unless its clauses speak for it.
+fn rule_of_reading(apparatus: &Apparatus, game: &Game, id: ReadingId) -> Option<(Span, Numbered)> {
+    let reading = apparatus.reading(id);
+    let speaks = |clause| game.clauses.contains(&clause) && apparatus.clause(clause).grounds.says.is_some();
+    let text = match &reading.grounds.says {
+        Some(says) => says.text.clone(),
+        None if apparatus.clauses_of(id).any(speaks) => return None,
+        None => format!("{} {}", apparatus.crux(id.crux).question.text, reading.summary.text),
+    };
+    let (label, support) = (Some(apparatus.reading_label(id)), Support::of_reading(apparatus, id));
+    Some((reading.span, Numbered { number: 0, text, clause: None, reading: label, support }))
+}

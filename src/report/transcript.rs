@@ -77,7 +77,7 @@ impl<'a> Narrator<'a> {
                 let value = game.write(kind, value);
                 ("record", Some(value.clone()), format!("records {value}"), vec![clause])
             }
-            &Entry::Trigger(clause) => ("trigger", None, "and so".to_owned(), vec![clause]),
+            &Entry::Trigger(clause) => ("trigger", None, "rule applies".to_owned(), vec![clause]),
             &Entry::Pass(clause) => ("pass", None, "has no move".to_owned(), vec![clause]),
         };
         let apparatus = self.apparatus;

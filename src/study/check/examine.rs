@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::open_readings;
-use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
 use crate::compile::compile;
 use crate::diagnostic::{self, Diagnostic};
 use crate::report::grounds::abridged;
 use crate::session::examples::is_own;
 use crate::session::script;
-use crate::study::measures::Measure;
-use crate::syntax::{Claim, Expr, ExprKind};
+use crate::study::claims;
+use crate::syntax::Name;
 
 /// The faults of reading the files, of compiling each reading, example and claim, and of provenance.
 /// It runs on the calling thread, which needs [`crate::STACK_SIZE`].
@@ -22,7 +21,7 @@ pub fn examine(apparatus: &Apparatus, base: &Choices) -> Vec<Diagnostic> {
     if was_understood {
         examiner.compile_every_clause();
         examiner.compile_scripts();
-        apparatus.claims.iter().for_each(|claim| examiner.examine_claim(claim));
+        examiner.add_news(claims::faults(apparatus, base));
         examiner.found.extend(uncited(apparatus));
         examiner.found.extend(unverified(apparatus));
     }
@@ -92,27 +91,6 @@ impl Examiner<'_> {
         self.found
             .extend(faults.into_iter().filter(|it| !apparatus.is_damaged(apparatus.sources.text(it.span()))));
     }
-
-    fn examine_claim(&mut self, claim: &Claim) {
-        let apparatus = self.apparatus;
-        let mut faults = match apparatus.choices_as_written(self.base, &claim.choices, &claim.settings, &[]) {
-            Ok(choices) => compile(apparatus, &choices).err().unwrap_or_default(),
-            Err(fault) => vec![fault],
-        };
-        for agent in &claim.agents {
-            let cause = agent.text.parse::<AgentSpec>().err();
-            faults.extend(cause.map(|cause| Diagnostic::error("unknown-agent", agent.span, cause)));
-        }
-        if let ExprKind::Binary(_, left, right) = &claim.expectation.kind {
-            faults.extend([left, right].into_iter().filter_map(|side| unknown_measure(apparatus, side)));
-        }
-        self.add_news(faults);
-    }
-}
-
-fn unknown_measure(apparatus: &Apparatus, side: &Expr) -> Option<Diagnostic> {
-    let ExprKind::Name(name) = &side.kind else { return None };
-    Some(Diagnostic::error("unknown-measure", name.span, Measure::find(apparatus, &name.text).err()?))
 }
 
 /// A variant may well rule out readings that it inherits, but not its own.
@@ -133,7 +111,7 @@ fn uncited(apparatus: &Apparatus) -> Vec<Diagnostic> {
     let mut bare: Vec<_> =
         bare.map(|id| &apparatus.clause(id).name).filter(|it| !was_misread(it.span.file)).collect();
     bare.sort_by_key(|name| name.span);
-    let warning = |names: &[&crate::syntax::Name]| {
+    let warning = |names: &[&Name]| {
         let quoted: Vec<_> = names.iter().map(|name| format!("`{}`", name.text)).collect();
         let message = match names.len() {
             1 => format!("nothing says where {} comes from", quoted[0]),

@@ -36,7 +36,6 @@ pub struct Findings {
 /// It uses the present thread pool.
 pub fn check(apparatus: &Apparatus, base: &Choices, seed: u64, max_turns: u32) -> Findings {
     let mut findings = Findings { diagnostics: examine(apparatus, base), ..Findings::default() };
-    let bench = Bench { apparatus, base, seed, max_turns };
     if apparatus.has_errors() || crate::compile::compile(apparatus, base).is_err() {
         return findings;
     }
@@ -47,11 +46,15 @@ pub fn check(apparatus: &Apparatus, base: &Choices, seed: u64, max_turns: u32) -
         .map(|it| examples::run(apparatus, base, &it.script, it.reading).applied);
     scripts.collect::<Vec<_>>().iter().for_each(|applied| unseen.retain(|id| !applied.contains(id)));
 
+    let bench = Bench::new(apparatus, base, seed, max_turns);
+    let first = bench.play(base.clone(), GAMES_OF_THE_CHOSEN_RULES, &unseen);
+    let bench = bench.suited_to(&first);
     let mut troubles = Troubles::new(&bench);
-    let mut in_force = BTreeSet::new();
+    let (mut in_force, mut first) = (BTreeSet::new(), Some(first));
     let mut round = |rule_sets: Vec<Choices>, games: u64, troubles: &mut Troubles| {
+        first.iter().for_each(|trial| unseen.retain(|id| !trial.applied.contains(id)));
         let trials: Vec<Trial> = rule_sets.into_par_iter().map(|it| bench.play(it, games, &unseen)).collect();
-        for trial in trials {
+        for trial in first.take().into_iter().chain(trials) {
             findings.combinations += 1;
             findings.games += trial.games;
             unseen.retain(|id| !trial.applied.contains(id));
@@ -59,7 +62,6 @@ pub fn check(apparatus: &Apparatus, base: &Choices, seed: u64, max_turns: u32) -
             troubles.consider(&trial);
         }
     };
-    round(vec![base.clone()], GAMES_OF_THE_CHOSEN_RULES, &mut troubles);
     let rivals = open_readings(apparatus).filter(|reading| !base.has(*reading));
     let singles = rivals.filter_map(|reading| apparatus.adjust(base, &[reading]).ok());
     round(singles.collect(), GAMES_OF_EACH_READING, &mut troubles);

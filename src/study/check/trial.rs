@@ -8,12 +8,13 @@ use crate::compile::compile;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Event, Fault, Machine, Program, Prompt, Status, Watch};
 
-/// A game counts as endless only if it outlasts the turn limit so many times over.
-pub const PATIENCE: u32 = 20;
-/// A reading that is declared never to end is given only this share of the turn limit.
-const SHORT_SHRIFT: u32 = 10;
-/// A game is also stopped once its turns average more throws and moves than this.
-const ACTS_FOR_EACH_TURN: u64 = 50;
+/// A game counts as endless only if it outlasts the limits of a trial so many times over.
+const PATIENCE: u32 = 10;
+/// The effort allowed for a game of the chosen rules, of which nothing is known yet.
+const FIRST_EFFORT: u64 = 5_000_000;
+/// Other rule sets may take this many times the effort of an average game of the chosen rules.
+const LEEWAY: u64 = 25;
+const LEAST_EFFORT: u64 = 60_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -38,17 +39,39 @@ pub struct Trial {
     pub clauses: Vec<ClauseId>,
     pub applied: BTreeSet<ClauseId>,
     pub games: u64,
+    effort: u64,
     pub mishaps: Vec<Mishap>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Bench<'a> {
     pub apparatus: &'a Apparatus,
     pub base: &'a Choices,
     pub seed: u64,
     pub max_turns: u32,
+    /// Turns are no measure of time, since a game that goes nowhere may heap up throws. So a game is also
+    /// stopped by its effort: one for each throw and move, each legal move, and each throw held meanwhile.
+    max_effort: u64,
 }
 
-impl Bench<'_> {
+/// How a capped game came out when it was given much longer.
+#[derive(Clone, Copy)]
+pub struct Sequel {
+    pub has_ended: bool,
+    pub turns: u32,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(apparatus: &'a Apparatus, base: &'a Choices, seed: u64, max_turns: u32) -> Self {
+        Self { apparatus, base, seed, max_turns, max_effort: FIRST_EFFORT }
+    }
+
+    /// With limits that suit a game whose chosen rules played like this.
+    pub fn suited_to(self, trial: &Trial) -> Self {
+        let usual = trial.effort / trial.games.max(1);
+        Self { max_effort: (usual * LEEWAY).clamp(LEAST_EFFORT, FIRST_EFFORT), ..self }
+    }
+
     /// The chosen readings that own up to this kind of mishap.
     pub fn declaring(&self, choices: &Choices, kind: Kind) -> Vec<ReadingId> {
         let declares = |reading: &ReadingId| match kind {
@@ -63,7 +86,7 @@ impl Bench<'_> {
     /// `unseen` clauses are in force.
     pub fn play(&self, choices: Choices, games: u64, unseen: &BTreeSet<ClauseId>) -> Trial {
         let mut trial =
-            Trial { choices, clauses: Vec::new(), applied: BTreeSet::new(), games: 0, mishaps: Vec::new() };
+            Trial { choices, clauses: Vec::new(), applied: BTreeSet::new(), games: 0, effort: 0, mishaps: Vec::new() };
         let game = match compile(self.apparatus, &trial.choices) {
             Ok(game) => game,
             Err(faults) => {
@@ -74,15 +97,17 @@ impl Bench<'_> {
         trial.clauses.clone_from(&game.clauses);
         let is_watched = game.clauses.iter().any(|id| unseen.contains(id));
         let program = Program::new(game, if is_watched { Watch::Everything } else { Watch::Nothing });
-        let is_declared = !self.declaring(&trial.choices, Kind::Capped).is_empty();
-        let limit = if is_declared { self.max_turns.div_ceil(SHORT_SHRIFT) } else { self.max_turns };
-        let mut machine = Machine::new(&program, limit);
+        let mut machine = Machine::new(&program, self.max_turns);
         while trial.games < games {
             trial.games += 1;
-            let (kind, faults) = match self.play_one(&mut machine, trial.games, &mut trial.applied) {
-                Ok(Status::Finished { .. }) => continue,
-                Ok(Status::Stalled) => (Kind::Stall, Vec::new()),
-                Ok(Status::Capped | Status::Playing) => (Kind::Capped, Vec::new()),
+            let played = self.play_one(&mut machine, trial.games, &mut trial.applied);
+            let (kind, faults) = match played.map(|effort| (effort, machine.state().status())) {
+                Ok((effort, Status::Finished { .. })) => {
+trial.effort += effort;
+continue;
+}
+                Ok((_, Status::Stalled)) => (Kind::Stall, Vec::new()),
+                Ok((_, Status::Capped | Status::Playing)) => (Kind::Capped, Vec::new()),
                 Err(fault) => (Kind::Fault, vec![fault.diagnostic()]),
             };
             if trial.mishaps.iter().all(|mishap| mishap.kind != kind) {
@@ -100,26 +125,23 @@ impl Bench<'_> {
         trial
     }
 
-    /// Plays a capped game again with much more patience. Returns the turn in which it stopped, if it did.
-    pub fn true_length(&self, choices: &Choices, game_number: u64) -> Option<u32> {
+    /// Plays a capped game again, with much more patience.
+    pub fn sequel(&self, choices: &Choices, game_number: u64) -> Option<Sequel> {
         let program = Program::new(compile(self.apparatus, choices).ok()?, Watch::Nothing);
         let mut machine = Machine::new(&program, self.max_turns.saturating_mul(PATIENCE));
-        let status = self.play_one(&mut machine, game_number, &mut BTreeSet::new());
-        (!matches!(status, Ok(Status::Capped | Status::Playing))).then(|| machine.state().turn())
+        let patient = Self { max_effort: self.max_effort * u64::from(PATIENCE), ..*self };
+        let played = patient.play_one(&mut machine, game_number, &mut BTreeSet::new());
+        let has_ended = played.is_err() || !matches!(machine.state().status(), Status::Capped | Status::Playing);
+        Some(Sequel { has_ended, turns: machine.state().turn() })
     }
 
-    fn play_one(
-        &self,
-        machine: &mut Machine,
-        number: u64,
-        applied: &mut BTreeSet<ClauseId>,
-    ) -> Result<Status, Fault> {
+    /// Returns the effort that it took.
+    fn play_one(&self, machine: &mut Machine, number: u64, applied: &mut BTreeSet<ClauseId>) -> Result<u64, Fault> {
         let mut players = Players::new(&vec![AgentSpec::Random; machine.game().players.len()], self.seed);
         players.begin(number);
         let mut seen = vec![false; self.apparatus.clause_ids().len()];
-        let mut prompt = machine.start()?;
-        // Never so few that one endless turn would pass for an endless game.
-        for _ in 0..(u64::from(machine.max_turns()) * ACTS_FOR_EACH_TURN).max(500_000) {
+        let (mut prompt, mut effort) = (machine.start()?, 0);
+        loop {
             for event in machine.drain_events() {
                 if let Event::Applied(clause) = event
                     && !std::mem::replace(&mut seen[clause.0 as usize], true)
@@ -127,11 +149,12 @@ impl Bench<'_> {
                     applied.insert(clause);
                 }
             }
-            if prompt == Prompt::Over {
-                break;
+            if prompt == Prompt::Over || effort > self.max_effort {
+                return Ok(effort);
             }
+            let choice = if prompt == Prompt::Move { machine.moves().len() } else { 0 };
+            effort += (1 + choice + machine.state().hand(machine.state().mover()).count()) as u64;
             prompt = players.answer(machine, prompt)?;
         }
-        Ok(machine.state().status())
     }
 }

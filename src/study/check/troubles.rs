@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::trial::{Bench, Kind, Mishap, PATIENCE, Trial};
+use super::trial::{Bench, Kind, Mishap, Sequel, Trial};
 use crate::apparatus::{Choices, ReadingId};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::report::figures::thousands;
@@ -22,8 +22,14 @@ struct Culprit {
     readings: Vec<ReadingId>,
     choices: Choices,
     mishap: Mishap,
-    /// For a capped game that does end if it is given time.
-    true_length: Option<u32>,
+    /// For a capped game.
+    sequel: Option<Sequel>,
+}
+
+impl Culprit {
+    fn is_merely_slow(&self) -> bool {
+        self.sequel.is_some_and(|sequel| sequel.has_ended)
+    }
 }
 
 pub struct Troubles<'a> {
@@ -60,6 +66,10 @@ impl<'a> Troubles<'a> {
             self.inquests += usize::from(changed.len() > 1);
             if self.inquests <= MOST_INQUESTS {
                 let whole = self.weigh(changed.clone(), trial.choices.clone(), mishap.clone());
+                // A game that ends within the turn limit is no news, however much effort it took.
+                if whole.sequel.is_some_and(|it| it.has_ended && it.turns <= self.bench.max_turns) {
+                    continue;
+                }
                 let culprit = self.shrink(whole);
                 if !self.is_known(&culprit.choices, &culprit.mishap) {
                     self.culprits.push(culprit);
@@ -75,8 +85,8 @@ impl<'a> Troubles<'a> {
 
     fn weigh(&self, readings: Vec<ReadingId>, choices: Choices, mishap: Mishap) -> Culprit {
         let is_capped = mishap.kind == Kind::Capped;
-        let true_length = is_capped.then(|| self.bench.true_length(&choices, mishap.game_number)).flatten();
-        Culprit { readings, choices, mishap, true_length }
+        let sequel = is_capped.then(|| self.bench.sequel(&choices, mishap.game_number)).flatten();
+        Culprit { readings, choices, mishap, sequel }
     }
 
     /// These readings alone, if they go wrong as `like` does.
@@ -91,7 +101,8 @@ impl<'a> Troubles<'a> {
         Some((readings, trial.choices, mishap))
     }
 
-    /// Leaves out readings while the mishap remains, then makes sure that no two of the first set would do.
+    /// Leaves out readings while the mishap remains, until none can be spared. Compiling is cheap enough
+    /// to make sure, too, that no other two would do.
     fn shrink(&self, whole: Culprit) -> Culprit {
         let mut best = (whole.readings.clone(), whole.choices.clone(), whole.mishap.clone());
         let mut stride = best.0.len().div_ceil(2);
@@ -105,7 +116,7 @@ impl<'a> Troubles<'a> {
                 None => stride /= 2,
             }
         }
-        if best.0.len() > 2 {
+        if best.0.len() > 2 && whole.mishap.kind == Kind::Uncompiled {
             let all = &whole.readings;
             let pairs: Vec<_> =
                 (0..all.len()).flat_map(|at| (0..at).map(move |to| vec![all[to], all[at]])).collect();
@@ -119,12 +130,14 @@ impl<'a> Troubles<'a> {
         }
         let shrunk = self.weigh(best.0, best.1, best.2);
         // An endless game may not be excused by a smaller set that is merely slow.
-        if shrunk.true_length.is_some() && whole.true_length.is_none() { whole } else { shrunk }
+        if shrunk.is_merely_slow() && !whole.is_merely_slow() { whole } else { shrunk }
     }
 
     fn command(&self, choices: &Choices, mishap: &Mishap) -> String {
         let rules = command_words(self.bench.apparatus, choices);
-        run_command(&rules, self.bench.seed, mishap.game_number, &[], self.bench.max_turns)
+        // Of a game that does not end, no more is shown than was needed to suspect it.
+        let max_turns = if mishap.kind == Kind::Capped { mishap.turn.max(1) } else { self.bench.max_turns };
+        run_command(&rules, self.bench.seed, mishap.game_number, &[], max_turns)
     }
 
     pub fn into_diagnostics(self) -> Vec<Diagnostic> {
@@ -153,7 +166,7 @@ impl<'a> Troubles<'a> {
     }
 
     fn report(&self, culprit: &Culprit) -> Vec<Diagnostic> {
-        let Culprit { readings, choices, mishap, true_length } = culprit;
+        let Culprit { readings, choices, mishap, sequel } = culprit;
         let apparatus = self.bench.apparatus;
         let labels: Vec<_> =
             readings.iter().map(|it| format!("`{}`", apparatus.reading_label(*it))).collect();
@@ -165,7 +178,7 @@ impl<'a> Troubles<'a> {
             1 => format!("If that is the reading's meaning, write `{words}` in it."),
             _ => format!("Or keep them apart with `excludes`, or write `{words}` in one of them."),
         };
-        let found = match (mishap.kind, true_length) {
+        let found = match (mishap.kind, sequel) {
             (Kind::Uncompiled | Kind::Fault, _) => {
                 let located =
                     |fault: &Diagnostic| fault.clone().help(format!("This happens under {under}.\n{see}"));
@@ -175,14 +188,14 @@ impl<'a> Troubles<'a> {
                 .label(format!("after turn {} there is no move, and no rule says what then", mishap.turn))
                 .help("Say what happens, with `offer ... otherwise { }` or an `end` that tests `stuck`.")
                 .help(admit("may stall")),
-            (Kind::Capped, None) => {
-                let patience = thousands(self.bench.max_turns.saturating_mul(PATIENCE).into());
+            (Kind::Capped, None | Some(Sequel { has_ended: false, .. })) => {
+                let turns = thousands(sequel.map_or(mishap.turn, |sequel| sequel.turns).into());
                 Diagnostic::warning("never-ends", span, format!("a game never ends under {under}"))
-                    .label(format!("it was given {patience} turns"))
+                    .label(format!("it was still going in turn {turns}"))
                     .help("Add an `end` for the case, such as one that tests `repeated`.")
                     .help(admit("may never end"))
             }
-            (Kind::Capped, Some(turns)) => {
+            (Kind::Capped, Some(Sequel { turns, .. })) => {
                 let turns = thousands((*turns).into());
                 let message =
                     format!("a game under {under} took {turns} turns, which is past the turn limit");
