@@ -81,11 +81,13 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     let game = compile::compile(apparatus, choices).map_err(|faults| fail(&faults, &apparatus.sources))?;
     let seats = args.seats(&saved, &game.players)?;
     args.save.as_deref().map_or(Ok(()), ensure_replaceable)?;
-    let clock = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() % 1_000_000);
+    let clock =
+        || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() % 1_000_000);
     let seed = args.seed.or(saved.record.seed).unwrap_or_else(clock);
     let program = Program::new(game, Watch::Everything);
     let max_turns = args.max_turns.or(saved.record.max_turns).unwrap_or(DEFAULT_MAX_TURNS);
-    let mut session = Session::start(apparatus, &program, max_turns).map_err(|fault| broke(apparatus, fault))?;
+    let mut session =
+        Session::start(apparatus, &program, max_turns).map_err(|fault| broke(apparatus, fault))?;
     let mut commentary = Commentary::new(&session, Boards::Ends);
     if let Some(refused) = follow(&mut session, &saved.record.acts, None, &mut |_| Ok(()))? {
         tell(refused.text().trim_end());
@@ -115,7 +117,10 @@ impl Args {
             _ => self.agents.clone(),
         };
         if seats.len() != players.len() {
-            return Err(Failure::Usage(format!("name one agent or `human` for each of: {}", players.join(", "))));
+            return Err(Failure::Usage(format!(
+                "name one agent or `human` for each of: {}",
+                players.join(", ")
+            )));
         }
         Ok(seats)
     }
@@ -164,7 +169,8 @@ impl Table<'_> {
             }
             let (command, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
             let is_move = self.session.find(command).is_some();
-            match if is_move { "" } else { &command.to_lowercase() } {
+            let command = if is_move { String::new() } else { command.to_lowercase() };
+            match command.as_str() {
                 "quit" | "exit" => return Ok(()),
                 "help" | "?" => write!(self.out, "{HELP}")?,
                 "board" | "moves" => {
@@ -203,8 +209,14 @@ impl Table<'_> {
     fn write_prompt(&mut self) -> Outcome {
         let apparatus = self.session.apparatus();
         if let Some(table) = self.session.awaited_throw() {
-            let falls = table.falls.iter().map(|it| format!("{} for {}", table.write(it.throw), it.description));
-            return Ok(writeln!(self.out, "Throw the {}: {}", table.name, falls.collect::<Vec<_>>().join(", "))?);
+            let falls =
+                table.falls.iter().map(|it| format!("{} for {}", table.write(it.throw), it.description));
+            return Ok(writeln!(
+                self.out,
+                "Throw the {}: {}",
+                table.name,
+                falls.collect::<Vec<_>>().join(", ")
+            )?);
         }
         write!(self.out, "{}", self.commentary.board(&self.session))?;
         if self.session.legal_moves().is_empty() {
@@ -231,7 +243,9 @@ impl Table<'_> {
         match taken {
             Ok(()) => return Ok(true),
             Err(Rejection::Fault(fault)) => return Err(broke(self.session.apparatus(), fault)),
-            Err(Rejection::Refused(why)) => write!(self.out, "{}", transcript::explanation_text(&why, Depth::Quotation))?,
+            Err(Rejection::Refused(why)) => {
+                write!(self.out, "{}", transcript::explanation_text(&why, Depth::Quotation))?
+            }
         }
         Ok(false)
     }
@@ -299,11 +313,15 @@ impl Table<'_> {
     /// An unfinished game is saved, or printed if it cannot be.
     fn leave(&mut self) -> Outcome {
         let is_open = self.session.awaited_throw().is_some() || !self.session.legal_moves().is_empty();
-        let has_begun = self.session.state().moves_played() > 0 || self.own_throws && !self.session.acts().is_empty();
-        let Some(path) = self.path.clone().or_else(|| (is_open && has_begun).then(unused_name)) else { return Ok(()) };
+        let has_begun =
+            self.session.state().moves_played() > 0 || self.own_throws && !self.session.acts().is_empty();
+        let Some(path) = self.path.clone().or_else(|| (is_open && has_begun).then(unused_name)) else {
+            return Ok(());
+        };
         let record = self.record();
         save(&path, &record).inspect_err(|_| tell(format_args!("Keep this record in a file:\n{record}")))?;
-        let resume = if is_open { format!(" To go on, add: --resume {}", path.display()) } else { String::new() };
+        let resume =
+            if is_open { format!(" To go on, add: --resume {}", path.display()) } else { String::new() };
         Ok(writeln!(self.out, "Saved in {}.{resume}", path.display())?)
     }
 }

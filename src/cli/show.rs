@@ -61,16 +61,24 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     match (&args.svg, args.rulebook, args.format) {
         (Some(path), ..) if path.as_os_str() == "-" => write!(out, "{}", drawing(apparatus, game, opening))?,
         (Some(path), ..) if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg")) => {
-            return Err(Failure::Usage(format!("the name of a drawing must end in `.svg`, not `{}`", path.display())));
+            return Err(Failure::Usage(format!(
+                "the name of a drawing must end in `.svg`, not `{}`",
+                path.display()
+            )));
         }
         (Some(path), ..) => input::write_atomically(path, drawing(apparatus, game, opening).to_string())
             .map_err(|cause| Failure::Message(format!("cannot write `{}`: {cause}", path.display())))?,
-        (None, true, Format::Text) => Rulebook::new(apparatus, choices, game).write_text(out, rules, opening)?,
+        (None, true, Format::Text) => {
+            Rulebook::new(apparatus, choices, game).write_text(out, rules, opening)?
+        }
         (None, true, Format::Json) => {
-            let (provenance, rulebook) = (Provenance::new(apparatus, choices, game), Rulebook::new(apparatus, choices, game));
+            let (provenance, rulebook) =
+                (Provenance::new(apparatus, choices, game), Rulebook::new(apparatus, choices, game));
             write_json(out, &RulebookReport { provenance, rulebook })?;
         }
-        (None, false, Format::Text) => Overview::new(apparatus, choices, game).write_text(out, rules, opening)?,
+        (None, false, Format::Text) => {
+            Overview::new(apparatus, choices, game).write_text(out, rules, opening)?
+        }
         (None, false, Format::Json) => write_json(out, &Overview::new(apparatus, choices, game))?,
     }
     Ok(())

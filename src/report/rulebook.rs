@@ -47,19 +47,23 @@ impl Rulebook {
         let of_readings = choices.readings().filter_map(|id| rule_of_reading(apparatus, game, id));
         let mut found: Vec<(Span, Numbered)> = of_clauses.chain(of_readings).collect();
         // The game's own file comes before its parts, and a variant after its base.
-        found.sort_by_key(|(span, _)| (apparatus.documents.iter().position(|it| it.file == span.file), span.start));
+        found.sort_by_key(|(span, _)| {
+            (apparatus.documents.iter().position(|it| it.file == span.file), span.start)
+        });
         let mut sections: Vec<Section> = Vec::new();
         for (number, (span, rule)) in (1..).zip(found) {
             let rule = Numbered { number, ..rule };
             match sections.last_mut() {
                 Some(section) if section.file == span.file => section.rules.push(rule),
                 _ => {
-                    let title = apparatus.document(span.file).map(|it| it.title.text.clone()).unwrap_or_default();
+                    let title =
+                        apparatus.document(span.file).map(|it| it.title.text.clone()).unwrap_or_default();
                     sections.push(Section { file: span.file, title, rules: vec![rule] });
                 }
             }
         }
-        let sources = apparatus.corpora.iter().map(|source| source.corpus.bibliography().to_string()).collect();
+        let sources =
+            apparatus.corpora.iter().map(|source| source.corpus.bibliography().to_string()).collect();
         Self { sections, sources }
     }
 
@@ -81,7 +85,11 @@ impl Rulebook {
             write!(out, "\n{}", wrapped(&section.title, 0))?;
             for rule in &section.rules {
                 let reading = rule.reading.as_ref().map_or(String::new(), |reading| format!(" [{reading}]"));
-                write!(out, "{}", after(&format!("{:>3}. ", rule.number), &format!("{}{reading}", rule.text)))?;
+                write!(
+                    out,
+                    "{}",
+                    after(&format!("{:>3}. ", rule.number), &format!("{}{reading}", rule.text))
+                )?;
                 write!(out, "{}", rule.support.text(Depth::Quotation, 7))?;
             }
         }
@@ -111,7 +119,10 @@ fn rule_of_clause(apparatus: &Apparatus, game: &Game, id: ClauseId) -> Option<(S
         (None, None) => return None,
     };
     let (name, reading) = (Some(clause.name.text.clone()), reading.map(|it| apparatus.reading_label(it)));
-    Some((clause.span, Numbered { number: 0, text, clause: name, reading, support: Support::of_clause(apparatus, id) }))
+    Some((
+        clause.span,
+        Numbered { number: 0, text, clause: name, reading, support: Support::of_clause(apparatus, id) },
+    ))
 }
 
 fn bears_on_play(rule: &Rule) -> bool {

@@ -124,7 +124,11 @@ impl Overview {
                 rows: board.rows,
                 columns: board.columns,
                 ring: board.is_ring,
-                squares: board.squares().filter(|it| board.cell_of(*it).is_some()).map(|it| label(&it)).collect(),
+                squares: board
+                    .squares()
+                    .filter(|it| board.cell_of(*it).is_some())
+                    .map(|it| label(&it))
+                    .collect(),
                 stores: board.stores.iter().map(|store| store.label.clone()).collect(),
             },
             tracks: board.tracks.iter().map(figure).collect(),
@@ -188,7 +192,10 @@ impl ReadingFacts {
             may_never_end: reading.may_never_end,
             requires: reading.requires.iter().map(written).collect(),
             excludes: reading.excludes.iter().map(written).collect(),
-            clauses: apparatus.clauses_of(id).map(|clause| apparatus.clause_name(clause).to_owned()).collect(),
+            clauses: apparatus
+                .clauses_of(id)
+                .map(|clause| apparatus.clause_name(clause).to_owned())
+                .collect(),
             support: Support::of_reading(apparatus, id),
         }
     }

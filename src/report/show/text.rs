@@ -7,7 +7,9 @@ use crate::apparatus::{Apparatus, Choices, ClauseId, CruxId};
 use crate::compile::Game;
 use crate::engine::State;
 use crate::report::board::Diagram;
-use crate::report::grounds::{ClauseNote, Depth, Support, abridged, after, brief, conjectures_text, hanging, wrapped};
+use crate::report::grounds::{
+    ClauseNote, Depth, Support, abridged, after, brief, conjectures_text, hanging, wrapped,
+};
 use crate::report::table::Table;
 use crate::report::transcript::heading;
 
@@ -26,8 +28,11 @@ impl Overview {
             write!(out, "{}", after("Params (change with --set): ", &params.join(", ")))?;
         }
         let (board, diagram) = (&self.board, Diagram::new(game));
-        let shape =
-            if board.ring { format!("a ring of {}", board.columns) } else { format!("{} by {}", board.rows, board.columns) };
+        let shape = if board.ring {
+            format!("a ring of {}", board.columns)
+        } else {
+            format!("{} by {}", board.rows, board.columns)
+        };
         write!(out, "\nBoard, {shape}\n{}{}", diagram.position(opening), diagram.legend())?;
         self.write_geometry(out)?;
         for throws in &self.throws {
@@ -44,11 +49,23 @@ impl Overview {
         writeln!(out, "\nClauses in force (more with --clause NAME)")?;
         let mut table = Table::new(["clause", "reading", "source"]);
         for (clause, id) in self.clauses.iter().zip(&game.clauses) {
-            let name = if clause.kind == clause.name { clause.name.clone() } else { format!("{} {}", clause.kind, clause.name) };
-            table.push([name, clause.reading.clone().unwrap_or_default(), brief(apparatus, apparatus.evidence(*id))]);
+            let name = if clause.kind == clause.name {
+                clause.name.clone()
+            } else {
+                format!("{} {}", clause.kind, clause.name)
+            };
+            table.push([
+                name,
+                clause.reading.clone().unwrap_or_default(),
+                brief(apparatus, apparatus.evidence(*id)),
+            ]);
         }
         table.write_text(out, "  ")?;
-        if self.conjectures.is_empty() { Ok(()) } else { write!(out, "\n{}", conjectures_text(&self.conjectures)) }
+        if self.conjectures.is_empty() {
+            Ok(())
+        } else {
+            write!(out, "\n{}", conjectures_text(&self.conjectures))
+        }
     }
 
     fn write_geometry(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -59,7 +76,8 @@ impl Overview {
             write!(out, "{}", track.line(if track.is_loop { "loop" } else { "track" }))?;
         }
         for link in &self.links {
-            let ([from, to], when) = (&link.ends[0].1, if link.conditional { ", on a condition" } else { "" });
+            let ([from, to], when) =
+                (&link.ends[0].1, if link.conditional { ", on a condition" } else { "" });
             write!(out, "{}", wrapped(&format!("link {}: {from} to {to}{when}", link.name), 2))?;
         }
         self.regions.iter().try_for_each(|region| write!(out, "{}", region.line("region")))
@@ -93,15 +111,18 @@ impl CruxFacts {
     fn heading(&self) -> String {
         let weight = self.weight.map(|weight| format!("{weight:?}"));
         let kind: Vec<_> = weight.into_iter().chain(self.doubt.map(|doubt| format!("{doubt:?}"))).collect();
-        let kind = if kind.is_empty() { String::new() } else { format!(" ({})", kind.join(" ").to_lowercase()) };
+        let kind =
+            if kind.is_empty() { String::new() } else { format!(" ({})", kind.join(" ").to_lowercase()) };
         format!("{}: {}{kind}", self.name, self.question)
     }
 }
 
 impl ReadingFacts {
     fn line(&self, indent: usize) -> String {
-        let flags = [(self.control, "control"), (self.may_stall, "may stall"), (self.may_never_end, "may never end")];
-        let flags: String = flags.iter().filter(|(is_so, _)| *is_so).map(|(_, flag)| format!(" [{flag}]")).collect();
+        let flags =
+            [(self.control, "control"), (self.may_stall, "may stall"), (self.may_never_end, "may never end")];
+        let flags: String =
+            flags.iter().filter(|(is_so, _)| *is_so).map(|(_, flag)| format!(" [{flag}]")).collect();
         let lead = format!("{:indent$}{} ", "", if self.chosen { '*' } else { ' ' });
         hanging(&lead, &format!("{}: {}{flags}", self.name, self.summary), indent + 4)
     }
@@ -110,7 +131,8 @@ impl ReadingFacts {
 /// The remarks that are not evidence.
 fn asides(support: &Support, indent: usize) -> String {
     let proposer = support.proposer.iter().map(|name| format!("Proposed by {name}."));
-    let certainty = support.certainty.iter().map(|it| format!("Certainty: {}.", format!("{it:?}").to_lowercase()));
+    let certainty =
+        support.certainty.iter().map(|it| format!("Certainty: {}.", format!("{it:?}").to_lowercase()));
     let notes = support.notes.iter().map(|note| format!("Note: {note}"));
     proposer.chain(certainty).chain(notes).map(|line| wrapped(&line, indent)).collect()
 }
@@ -127,7 +149,8 @@ pub fn crux_text(apparatus: &Apparatus, choices: &Choices, id: CruxId) -> String
             text += &reading.support.text(Depth::Quotation, 4);
         }
         text += &asides(&reading.support, 4);
-        let lists = [("Requires", &reading.requires), ("Excludes", &reading.excludes), ("Clauses", &reading.clauses)];
+        let lists =
+            [("Requires", &reading.requires), ("Excludes", &reading.excludes), ("Clauses", &reading.clauses)];
         for (what, items) in lists.iter().filter(|(_, items)| !items.is_empty()) {
             text += &wrapped(&format!("{what}: {}", abridged(items, 20)), 4);
         }
@@ -141,6 +164,7 @@ pub fn clause_text(apparatus: &Apparatus, id: ClauseId) -> String {
     let span = apparatus.clause(id).span;
     let margin = " ".repeat(note.location.column - 1);
     let written = apparatus.sources.text(span).lines();
-    let written: String = written.map(|line| format!("  | {}\n", line.strip_prefix(&margin).unwrap_or(line))).collect();
+    let written: String =
+        written.map(|line| format!("  | {}\n", line.strip_prefix(&margin).unwrap_or(line))).collect();
     format!("{}{}\n{written}", note.text(Depth::Passage, 0), asides(&note.support, 2))
 }

@@ -85,8 +85,14 @@ impl<'a> Bench<'a> {
     /// Plays games 1 to `games`, or until one fails or is capped. They are watched only if some of the
     /// `unseen` clauses are in force.
     pub fn play(&self, choices: Choices, games: u64, unseen: &BTreeSet<ClauseId>) -> Trial {
-        let mut trial =
-            Trial { choices, clauses: Vec::new(), applied: BTreeSet::new(), games: 0, effort: 0, mishaps: Vec::new() };
+        let mut trial = Trial {
+            choices,
+            clauses: Vec::new(),
+            applied: BTreeSet::new(),
+            games: 0,
+            effort: 0,
+            mishaps: Vec::new(),
+        };
         let game = match compile(self.apparatus, &trial.choices) {
             Ok(game) => game,
             Err(faults) => {
@@ -103,9 +109,9 @@ impl<'a> Bench<'a> {
             let played = self.play_one(&mut machine, trial.games, &mut trial.applied);
             let (kind, faults) = match played.map(|effort| (effort, machine.state().status())) {
                 Ok((effort, Status::Finished { .. })) => {
-trial.effort += effort;
-continue;
-}
+                    trial.effort += effort;
+                    continue;
+                }
                 Ok((_, Status::Stalled)) => (Kind::Stall, Vec::new()),
                 Ok((_, Status::Capped | Status::Playing)) => (Kind::Capped, Vec::new()),
                 Err(fault) => (Kind::Fault, vec![fault.diagnostic()]),
@@ -131,12 +137,18 @@ continue;
         let mut machine = Machine::new(&program, self.max_turns.saturating_mul(PATIENCE));
         let patient = Self { max_effort: self.max_effort * u64::from(PATIENCE), ..*self };
         let played = patient.play_one(&mut machine, game_number, &mut BTreeSet::new());
-        let has_ended = played.is_err() || !matches!(machine.state().status(), Status::Capped | Status::Playing);
+        let has_ended =
+            played.is_err() || !matches!(machine.state().status(), Status::Capped | Status::Playing);
         Some(Sequel { has_ended, turns: machine.state().turn() })
     }
 
     /// Returns the effort that it took.
-    fn play_one(&self, machine: &mut Machine, number: u64, applied: &mut BTreeSet<ClauseId>) -> Result<u64, Fault> {
+    fn play_one(
+        &self,
+        machine: &mut Machine,
+        number: u64,
+        applied: &mut BTreeSet<ClauseId>,
+    ) -> Result<u64, Fault> {
         let mut players = Players::new(&vec![AgentSpec::Random; machine.game().players.len()], self.seed);
         players.begin(number);
         let mut seen = vec![false; self.apparatus.clause_ids().len()];
