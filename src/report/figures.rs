@@ -38,7 +38,12 @@ impl Precision {
                     gap == 0.0 || gap * 10_f64.powi(*decimals + 2) >= 0.5
                 })
                 .unwrap_or(6) as usize,
-            Scale::Amount => 1 + [10.0, 1.0, 0.1].iter().filter(|bound| size > 0.0 && size < **bound).count(),
+            Scale::Amount => {
+                let reach = estimate.interval.map_or(0.0, |[low, high]| high - low);
+                let decimals =
+                    |size: f64, bounds: &[f64]| bounds.iter().filter(|it| size > 0.0 && size < **it).count();
+                1 + decimals(size, &[10.0, 1.0, 0.1]).max(decimals(reach, &[0.2, 0.02, 0.002]))
+            }
         };
         Self { scale: estimate.scale, decimals }
     }
@@ -57,9 +62,22 @@ impl Precision {
         format!("{} to {}", self.number(low), self.number(high))
     }
 
+    /// `46.0–50.4%`, where room is short.
+    pub fn short_range(self, interval @ [low, high]: [f64; 2]) -> String {
+        if low < 0.0 {
+            return self.range(interval);
+        }
+        format!("{}–{}", self.number(low).trim_end_matches('%'), self.number(high))
+    }
+
     /// `+1.2%`
     pub fn signed(self, value: f64) -> String {
-        format!("{}{}", if value > 0.0 { "+" } else { "" }, self.number(value))
+        let size = self.number(value.abs());
+        match value {
+            _ if size == self.number(0.0) => size,
+            ..0.0 => format!("-{size}"),
+            _ => format!("+{size}"),
+        }
     }
 }
 

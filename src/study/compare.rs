@@ -128,8 +128,17 @@ pub fn compare(
         Difference::between(first, summaries[joint.rival].sample(joint.measures[1])?, &joint.products)
     };
     let found: Vec<_> = joints.iter().filter_map(|joint| Some((joint, difference(joint)?))).collect();
-    let corrected = holm(&found.iter().map(|(_, difference)| difference.p).collect::<Vec<_>>());
-    for ((joint, difference), corrected_p) in found.into_iter().zip(corrected) {
+    // A measure that is one and the same in every game, such as draws where there are none, is no test.
+    let is_test = |joint: &Joint, difference: &Difference| {
+        let varies = |index: usize, measure| {
+            summaries[index].estimate(measure).is_some_and(|it| it.standard_error > 0.0)
+        };
+        difference.value != 0.0 || varies(0, joint.measures[0]) || varies(joint.rival, joint.measures[1])
+    };
+    let tested = found.iter().filter(|(joint, difference)| is_test(joint, difference));
+    let mut corrected = holm(&tested.map(|(_, difference)| difference.p).collect::<Vec<_>>()).into_iter();
+    for (joint, difference) in found {
+        let corrected_p = is_test(joint, &difference).then(|| corrected.next()).flatten().unwrap_or(1.0);
         let measure = joint.measures[0].name(contenders[0].apparatus);
         rivals[joint.rival - 1].contrasts.push(Contrast { measure, difference, corrected_p });
     }

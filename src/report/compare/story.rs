@@ -107,10 +107,12 @@ impl Teller<'_> {
                 let facts: Vec<_> = view.facts.iter().map(|fact| self.fact(*fact)).collect();
                 let outcome =
                     if facts.is_empty() { "there are no such pieces".into() } else { abridged(&facts, MOST) };
-                match (self.captures(&view.entries), self.captures(&other.entries).is_none()) {
+                let outcome = match (self.captures(&view.entries), self.captures(&other.entries).is_none()) {
                     (Some(captures), true) => format!("he takes {captures}; then {outcome}"),
                     _ => outcome,
-                }
+                };
+                let goes_on_alike = (view.prompt, view.state.mover()) == (other.prompt, other.state.mover());
+                if goes_on_alike { outcome } else { format!("{outcome}; {}", self.next()) }
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::Report;
+use crate::input::printable;
 use crate::report::figures::{self, CAVEAT, Precision};
 use crate::report::grounds::{hanging, wrapped};
 use crate::report::provenance::write_conjectures;
@@ -72,18 +73,22 @@ impl Report<'_> {
         let rivals: Vec<_> = (1..self.contenders.len()).collect();
         for band in rivals.chunks(rivals.len().div_ceil(rivals.len().div_ceil(RIVALS_ABREAST))) {
             writeln!(out)?;
-            self.side_by_side(&rows, &[&[0], band].concat()).write_text(out, "  ")?;
+            self.side_by_side(&rows, &[&[0], band].concat()).write_text(out, "")?;
         }
         let never: Vec<_> = self.rows().into_iter().filter(Row::is_empty).map(|row| row.name).collect();
-        let never =
-            if never.is_empty() { String::new() } else { format!(" None under any: {}.", never.join(", ")) };
-        write!(out, "\n{}\n", hanging("", &(self.key() + &never), 0))?;
-        rivals.iter().try_for_each(|index| write!(out, "{}", wrapped(&self.finding(&rows, *index), 0)))
+        let never = (!never.is_empty())
+            .then(|| format!(" There were no games of these kinds: {}.", never.join(", ")));
+        write!(out, "\n{}", hanging("", &(self.key() + &never.unwrap_or_default()), 0))?;
+        for row in rows.iter().filter(|row| rank(row.measure) == rank(Measure::Choices)) {
+            write!(out, "{}", wrapped(&format!("{}: {}", row.name, row.description), 2))?;
+        }
+        writeln!(out, "\nBeyond chance, against `{}`:", printable(&self.contenders[0].name))?;
+        rivals.iter().try_for_each(|index| write!(out, "{}", wrapped(&self.finding(&rows, *index), 2)))
     }
 
     fn key(&self) -> String {
         format!(
-            "Under each figure stand its 95% interval and its difference from {}. A star marks a difference \
+            "Under each figure stand its 95% interval and its difference from `{}`. A star marks a difference \
              that chance does not explain, allowing for how many were tested.",
             self.contenders[0].name
         )
@@ -106,7 +111,10 @@ impl Report<'_> {
                     }
                 };
             line(&row.name, &|_, estimate, precision| Some(precision.number(estimate.value)), "-");
-            line("", &|_, estimate, precision| estimate.interval.map(|it| precision.range(it)), "");
+            line("", &|_, estimate, precision| estimate.interval.map(|it| precision.short_range(it)), "");
+            if row.estimates.iter().all(|it| *it == row.estimates[0]) {
+                continue;
+            }
             line(
                 "",
                 &|index, _, precision| Some(difference(self.contrast(index, &row.name)?, precision)),
@@ -123,16 +131,11 @@ impl Report<'_> {
             self.contrast(index, &row.name).filter(|it| it.is_clear())?;
             let precision = Precision::of(&first).max(Precision::of(&own));
             let verb = if own.value > first.value { "up" } else { "down" };
-            Some(format!(
-                "{} {verb} from {} to {}",
-                row.name,
-                precision.number(first.value),
-                precision.number(own.value)
-            ))
+            Some(format!("{} {verb} to {}", row.name, precision.number(own.value)))
         };
         let (name, clear) = (&self.contenders[index].name, rows.iter().filter_map(clear).collect::<Vec<_>>());
         match clear.is_empty() {
-            true => format!("{name}: no figure differs by more than chance explains."),
+            true => format!("{name}: no difference in the figures."),
             false => format!("{name}: {}.", clear.join("; ")),
         }
     }
@@ -180,10 +183,10 @@ impl Report<'_> {
     }
 }
 
-/// `+12.3 ±4.1 *`
+/// `+12.3 ±4.1*`
 fn difference(contrast: &Contrast, precision: Precision) -> String {
     let [low, high] = contrast.difference.interval;
-    let star = if contrast.is_clear() { " *" } else { "" };
+    let star = if contrast.is_clear() { "*" } else { "" };
     let margin = precision.number((high - low) / 2.0);
     format!("{} ±{}{star}", precision.signed(contrast.difference.value), margin.trim_end_matches('%'))
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Report, Story, replay_command};
@@ -9,11 +10,11 @@ use crate::apparatus::{Apparatus, ClauseId, Crux};
 use crate::input::printable;
 use crate::report::board::Diagram;
 use crate::report::figures::{CAVEAT, counted};
-use crate::report::grounds::{Ground, abridged, brief, clause_and_page, hanging, keyword, wrapped};
+use crate::report::grounds::{Depth, Ground, abridged, brief, clause_and_page, hanging, keyword, wrapped};
 use crate::report::provenance::{command_words, write_conjectures};
 use crate::report::simulate::{conditions, write_remarks};
 use crate::study::compare::Contender;
-use crate::study::parting::{Dispute, Parting, Relation};
+use crate::study::parting::{Act, Dispute, Parting, Relation};
 use crate::syntax::{Doubt, Evidence};
 
 /// Beyond so many, the clauses that set a rule set apart are only named.
@@ -21,18 +22,26 @@ const MOST_CLAUSES: usize = 8;
 /// How much is shown of a clause that does not say itself in prose.
 const MOST_SOURCE_LINES: usize = 8;
 
-/// The passages whose translation has been given, so that none is given twice.
+/// What has been said already, so that no translation or reason is given twice.
 #[derive(Default)]
-struct Translated(Vec<String>);
+struct Said(FxHashSet<String>);
 
-impl Translated {
-    fn evidence(&mut self, apparatus: &Apparatus, evidence: &[Evidence], indent: usize) -> String {
+impl Said {
+    fn evidence(
+        &mut self,
+        apparatus: &Apparatus,
+        evidence: &[Evidence],
+        depth: Depth,
+        indent: usize,
+    ) -> String {
         let mut text = String::new();
-        for ground in evidence.iter().map(|it| Ground::of(apparatus, it)) {
+        for mut ground in evidence.iter().map(|it| Ground::of(apparatus, it)) {
+            ground.reason = ground.reason.filter(|reason| self.0.insert(reason.clone()));
             text += &wrapped(&ground.line(), indent);
-            if let Some(cited) = ground.citation.filter(|it| !self.0.contains(&it.passage)) {
+            if let Some(cited) =
+                ground.citation.filter(|it| depth == Depth::Passage && self.0.insert(it.passage.clone()))
+            {
                 text += &cited.passage_text(indent + 2);
-                self.0.push(cited.passage);
             }
         }
         text
@@ -46,12 +55,12 @@ fn heading(title: &str, rule: &str) -> String {
 
 impl Report<'_> {
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut translated = Translated::default();
-        write!(out, "{}", self.opening(&mut translated))?;
+        let mut said = Said::default();
+        write!(out, "{}", self.opening(&mut said))?;
 
         write!(out, "\n{}", heading(if self.crux().is_some() { "The readings" } else { "The rules" }, "-"))?;
         for index in 0..self.contenders.len() {
-            write!(out, "\n{}", self.introduction(index, &mut translated))?;
+            write!(out, "\n{}", self.introduction(index, &mut said))?;
         }
         self.left_out.iter().try_for_each(|reason| write!(out, "\n{}", wrapped(reason, 0)))?;
 
@@ -68,7 +77,7 @@ impl Report<'_> {
             self.contenders.iter().zip(self.plans).zip(&self.comparison.summaries)
         {
             let rules = command_words(contender.apparatus, &contender.choices);
-            write_remarks(out, &format!(" under {}", contender.name), &rules, plan, summary)?;
+            write_remarks(out, &format!(" under `{}`", contender.name), &rules, plan, summary)?;
         }
         write_conjectures(out, &self.conjectures())?;
         writeln!(out, "\n{CAVEAT}")
@@ -80,7 +89,7 @@ impl Report<'_> {
         format!("Each plays {}{}", conditions(&self.plans[0]), rivals.unwrap_or_default())
     }
 
-    fn opening(&self, translated: &mut Translated) -> String {
+    fn opening(&self, said: &mut Said) -> String {
         let apparatus = self.contenders[0].apparatus;
         let Some(Crux { name, question, grounds, doubt, .. }) = self.crux() else {
             let names: Vec<_> = self.contenders[1..].iter().map(|it| &it.name).collect();
@@ -96,11 +105,11 @@ impl Report<'_> {
             + "\n"
             + &wrapped(&format!("The crux {}, in {}.{doubt}", name.text, apparatus.file_name()), 0)
             + if grounds.evidence.is_empty() { "" } else { "\n" }
-            + &translated.evidence(apparatus, &grounds.evidence, 2)
+            + &said.evidence(apparatus, &grounds.evidence, Depth::Passage, 2)
     }
 
     /// What a rule set holds, on what grounds, and the clauses that set it apart.
-    fn introduction(&self, index: usize, translated: &mut Translated) -> String {
+    fn introduction(&self, index: usize, said: &mut Said) -> String {
         let contender @ Contender { name, apparatus, .. } = &self.contenders[index];
         let mut text = match contender.reading {
             None => wrapped(&format!("{name}: {} ({})", apparatus.title(), apparatus.file_name()), 0),
@@ -114,7 +123,7 @@ impl Report<'_> {
                 let proposer = reading.grounds.proposer.iter().map(|it| format!("proposed by {}", it.text));
                 wrapped(&format!("{name}{standing}: {}", reading.summary.text), 0)
                     + &proposer.map(|line| wrapped(&line, 2)).collect::<String>()
-                    + &translated.evidence(apparatus, &reading.grounds.evidence, 2)
+                    + &said.evidence(apparatus, &reading.grounds.evidence, Depth::Passage, 2)
             }
         };
         let settings = self.settings_apart(index);
@@ -123,18 +132,19 @@ impl Report<'_> {
         }
         let clauses = self.disputed_clauses(index);
         let (in_full, named) = clauses.split_at(clauses.len().min(MOST_CLAUSES));
-        text.extend(in_full.iter().map(|id| clause(contender, *id, translated)));
+        text.extend(in_full.iter().map(|id| clause(contender, *id, said)));
         let mut list = |lead: &str, apparatus: &Apparatus, ids: &[ClauseId]| {
             let names: Vec<_> = ids.iter().map(|id| apparatus.clause_name(*id)).collect();
             text.extend((!ids.is_empty()).then(|| wrapped(&format!("{lead} {}", abridged(&names, 30)), 2)));
         };
         list("+ and", apparatus, named);
         let first = &self.contenders[0];
-        list(
-            &format!("- without these of {}:", first.name),
-            first.apparatus,
-            &first.clauses_not_in(contender),
-        );
+        let is_replaced = |id: &ClauseId| {
+            clauses.iter().any(|own| apparatus.clause_name(*own) == first.apparatus.clause_name(*id))
+        };
+        let lacked: Vec<_> =
+            first.clauses_not_in(contender).into_iter().filter(|id| !is_replaced(id)).collect();
+        list("- without", first.apparatus, &lacked);
         text
     }
 
@@ -153,12 +163,12 @@ impl Report<'_> {
         settings(&self.contenders[index]).into_iter().filter(is_disputed).collect()
     }
 
-    /// `shown` holds the boards that have been drawn, each with the rival that it was drawn for.
+    /// `shown` holds the parting games that have been drawn, each with the name of its rival.
     fn relation(
         &self,
         pair: [&Contender; 2],
         relation: &Relation,
-        shown: &mut Vec<(String, String)>,
+        shown: &mut Vec<(Vec<Act>, String)>,
     ) -> String {
         let [first, rival] = pair.map(|it| &it.name);
         let body = match relation {
@@ -172,36 +182,31 @@ impl Report<'_> {
             }
             Relation::Parting(parting) => parting_text(pair, parting, shown),
         };
-        wrapped(&format!("{rival} against {first}"), 0) + &body
+        wrapped(&format!("`{rival}` against `{first}`"), 0) + &body
     }
 }
 
 /// A clause's name and place, what it says, and any evidence that its reading does not give.
-fn clause(contender: &Contender, id: ClauseId, translated: &mut Translated) -> String {
+fn clause(contender: &Contender, id: ClauseId, said: &mut Said) -> String {
     let apparatus = contender.apparatus;
     let (clause, place) = (apparatus.clause(id), apparatus.sources.locate(apparatus.clause(id).span));
-    let label = match (keyword(&clause.rule), clause.name.text.as_str()) {
-        (keyword, name) if keyword == name => format!("{name} ({}:{})", place.file, place.line),
-        (keyword, name) => format!("{keyword} {name} ({}:{})", place.file, place.line),
+    let source = apparatus.sources.text(clause.span);
+    let (label, body) = match (keyword(&clause.rule), clause.name.text.as_str(), &clause.grounds.says) {
+        (.., None) if !source.contains('\n') => (source.to_owned(), String::new()),
+        (keyword, name, says) => (
+            if keyword == name { name.to_owned() } else { format!("{keyword} {name}") },
+            says.as_ref()
+                .map_or_else(|| source_lines(source, place.column - 1), |it| hanging("      ", &it.text, 6)),
+        ),
     };
-    let mut text = hanging("  + ", &label, 4);
-    match &clause.grounds.says {
-        Some(says) => text += &hanging("      ", &says.text, 6),
-        None => text += &source_lines(apparatus.sources.text(clause.span), place.column - 1),
-    }
     let is_explained =
         contender.reading.is_some() && apparatus.entry(id).context.reading == contender.reading;
-    match (is_explained, contender.reading) {
-        (true, _) => text + &translated.evidence(apparatus, &clause.grounds.evidence, 6),
-        (false, Some(_)) => text + &translated.evidence(apparatus, apparatus.evidence(id), 6),
-        // Whole files differ in too much for every passage to be translated.
-        (false, None) => {
-            text.extend(
-                apparatus.evidence(id).iter().map(|it| wrapped(&Ground::of(apparatus, it).line(), 6)),
-            );
-            text
-        }
-    }
+    let evidence = if is_explained { &clause.grounds.evidence } else { apparatus.evidence(id) };
+    // Whole files differ in too much for every passage to be translated.
+    let depth = if contender.reading.is_some() { Depth::Passage } else { Depth::Quotation };
+    hanging("  + ", &format!("{label} ({}:{})", place.file, place.line), 4)
+        + &body
+        + &said.evidence(apparatus, evidence, depth, 6)
 }
 
 /// A clause as it is written, less the `margin` at which it stood.
@@ -215,7 +220,7 @@ fn source_lines(source: &str, margin: usize) -> String {
     lines.take(MOST_SOURCE_LINES).chain(rest).collect()
 }
 
-fn parting_text(pair: [&Contender; 2], parting: &Parting, shown: &mut Vec<(String, String)>) -> String {
+fn parting_text(pair: [&Contender; 2], parting: &Parting, shown: &mut Vec<(Vec<Act>, String)>) -> String {
     let story = Story::of(pair, parting);
     let board = |side: usize| {
         let diagram = Diagram::new(&pair[side].game);
@@ -224,22 +229,27 @@ fn parting_text(pair: [&Contender; 2], parting: &Parting, shown: &mut Vec<(Strin
     let mut text = hanging("  ", &story.frequency, 2);
     let has_two_boards =
         parting.acts.is_empty() && matches!(parting.dispute, Dispute::Board | Dispute::Position);
+    let twin = shown
+        .iter()
+        .find(|(acts, _)| *acts == parting.acts && !acts.is_empty())
+        .map(|(_, name)| name.clone());
     if !has_two_boards && parting.dispute != Dispute::Players {
         // Marks that only one of them has may be the very point.
-        let board = board(usize::from(pair[1].game.pieces.marks.len() > pair[0].game.pieces.marks.len()));
-        match shown.iter().find(|(known, _)| *known == board) {
-            Some((_, name)) => text += &wrapped(&format!("The position is that shown for {name}."), 2),
-            None => text += &format!("\n{board}\n"),
+        let drawn = usize::from(pair[1].game.pieces.marks.len() > pair[0].game.pieces.marks.len());
+        match &twin {
+            Some(name) => text += &wrapped(&format!("The game shown for `{name}` leads to it too."), 2),
+            None if parting.acts.is_empty() => text += &format!("\n{}\n", board(drawn)),
+            None => text += &format!("  The shortest game found that leads to it:\n\n{}\n", board(drawn)),
         }
-        shown.push((board, pair[1].name.clone()));
+        shown.push((parting.acts.clone(), pair[1].name.clone()));
         text += &wrapped(&story.scene, 2);
     }
     for (side, contender) in pair.iter().enumerate() {
-        text += &wrapped(&format!("Under {}, {}", contender.name, story.accounts[side]), 2);
+        text += &wrapped(&format!("Under `{}`, {}", contender.name, story.accounts[side]), 2);
         text += &responsible(contender.apparatus, &parting.views[side].responsible);
         text.extend(has_two_boards.then(|| format!("\n{}\n", board(side))));
     }
-    if !parting.acts.is_empty() {
+    if !parting.acts.is_empty() && twin.is_none() {
         text += &format!("  To follow the game:\n    {}\n", printable(&replay_command(pair, 1, parting)));
     }
     text.trim_end().to_owned() + "\n"

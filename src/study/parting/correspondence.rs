@@ -78,15 +78,18 @@ impl<'g> Correspondence<'g> {
         let board = &games[0].board;
         let cells = (1..=board.rows * board.columns).map(|square| [Some(Square(square)); 2]);
         let variable_key = |it: &Variable| (it.name.clone(), it.kind, it.holder);
+        let marks = complete(pair_by(games.map(|game| &game.pieces.marks[..]), Clone::clone));
+        let variables = complete(pair_by(games.map(|game| &game.variables[..]), variable_key));
+        let is_laid_out_alike = piles.iter().chain(&paired_stores).all(|[first, second]| first == second)
+            && marks.iter().all(|[first, second]| first == second)
+            && variables.iter().all(|[a, b]| games[0].variables[*a].first == games[1].variables[*b].first);
         Self {
             games,
             piles: piles.into_iter().map(|pair| pair.map(|index| index.map(PileId))).collect(),
             squares: cells.chain(paired_stores.iter().map(store_squares)).collect(),
-            marks: complete(pair_by(games.map(|game| &game.pieces.marks[..]), Clone::clone)),
-            variables: complete(pair_by(games.map(|game| &game.variables[..]), variable_key)),
-            is_laid_out_alike: games[0].pieces == games[1].pieces
-                && games[0].variables == games[1].variables
-                && paired_stores.iter().all(|[first, second]| first == second),
+            marks,
+            variables,
+            is_laid_out_alike,
         }
     }
 
@@ -110,24 +113,36 @@ impl<'g> Correspondence<'g> {
 
     fn compare_pieces(&self, states: [&State; 2], found: &mut Vec<Pair<Fact>>) {
         for piles in &self.piles {
+            let total = |side: usize| piles[side].map_or(0, |pile| states[side].total(pile));
+            // Most squares are empty, so the search stops once every piece has been met.
+            let mut unmet = total(0) + total(1);
             for squares in &self.squares {
-                let places = [piles[0].zip(squares[0]), piles[1].zip(squares[1])];
-                let count =
-                    |side: usize| places[side].map_or(0, |(pile, square)| states[side].count(pile, square));
-                if count(0) != count(1) {
-                    found.push(places.map(|place| place.map(|(pile, square)| Fact::Pieces { pile, square })));
-                } else if count(0) > 0 {
-                    for marks in &self.marks {
-                        let is_marked = |side: usize| {
-                            places[side]
-                                .map(|(pile, square)| states[side].marks(pile, square) >> marks[side] & 1)
-                        };
-                        let fact = |side: usize| {
-                            places[side].map(|(pile, square)| Fact::Mark { pile, square, mark: marks[side] })
-                        };
-                        found.extend((is_marked(0) != is_marked(1)).then(|| [0, 1].map(fact)));
-                    }
+                if unmet == 0 {
+                    break;
                 }
+                let place = |side: usize| piles[side].zip(squares[side]);
+                let count =
+                    |side: usize| place(side).map_or(0, |(pile, square)| states[side].count(pile, square));
+                let (first, second) = (count(0), count(1));
+                unmet -= first + second;
+                if first != second {
+                    found.push(
+                        [0, 1].map(|side| place(side).map(|(pile, square)| Fact::Pieces { pile, square })),
+                    );
+                } else if let (1.., Some(first), Some(second)) = (first, place(0), place(1)) {
+                    self.compare_marks(states, [first, second], found);
+                }
+            }
+        }
+    }
+
+    fn compare_marks(&self, states: [&State; 2], places: [(PileId, Square); 2], found: &mut Vec<Pair<Fact>>) {
+        for marks in &self.marks {
+            let bit = |side: usize| states[side].marks(places[side].0, places[side].1) >> marks[side] & 1;
+            let fact =
+                |side: usize| Fact::Mark { pile: places[side].0, square: places[side].1, mark: marks[side] };
+            if bit(0) != bit(1) {
+                found.push([Some(fact(0)), Some(fact(1))]);
             }
         }
     }

@@ -53,12 +53,21 @@ pub(super) struct Lockstep<'a, 'p> {
     pub acts: Vec<Act>,
     /// A measure of the time spent that is the same on every computer.
     pub work: u64,
+    /// Whether moves made of the same choices have ever been found to be written differently.
+    pub is_quick_unsound: bool,
 }
 
 impl<'a, 'p> Lockstep<'a, 'p> {
     pub fn new(programs: &'p [Program; 2], correspondence: &'a Correspondence<'p>, max_turns: u32) -> Self {
         let machines = programs.each_ref().map(|program| Machine::new(program, max_turns));
-        Self { machines, correspondence, steps: Vec::new(), acts: Vec::new(), work: 0 }
+        Self {
+            machines,
+            correspondence,
+            steps: Vec::new(),
+            acts: Vec::new(),
+            work: 0,
+            is_quick_unsound: false,
+        }
     }
 
     /// Plays a game until the rule sets part, it ends, or it has `most_steps` throws and moves.
@@ -117,12 +126,16 @@ impl<'a, 'p> Lockstep<'a, 'p> {
 
     /// None if the moves can be taken to be the same, in the same order.
     fn notations(&mut self, care: Care) -> Result<Option<[Vec<String>; 2]>, Blamed> {
-        if care == Care::Quick && self.machines[0].moves() == self.machines[1].moves() {
+        let look_alike = self.machines[0].moves() == self.machines[1].moves();
+        if care == Care::Quick && look_alike {
             return Ok(None);
         }
         self.work += COST_OF_WORDS;
         let described = self.both(|_, machine| machine.describe_moves())?;
-        Ok(Some(described.map(|moves| moves.into_iter().map(|info| info.notation).collect())))
+        let notations: [Vec<_>; 2] =
+            described.map(|moves| moves.into_iter().map(|info| info.notation).collect());
+        self.is_quick_unsound |= look_alike && notations[0] != notations[1];
+        Ok(Some(notations))
     }
 
     /// Any difference but one in the legal moves.

@@ -5,6 +5,7 @@ mod lockstep;
 mod shrink;
 mod view;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use indicatif::ProgressBar;
@@ -25,9 +26,11 @@ use correspondence::Correspondence;
 use lockstep::{Blamed, Care, Lockstep, Step};
 use shrink::{Follower, shrink};
 
+/// So many games are compared exactly; the rest too, if these show that they must be.
+const EXACT_GAMES: u64 = 40;
 /// If none of the planned games parts, more are played in rounds, up to so many or so much work.
 const FURTHER_GAMES: u64 = 20_000;
-const FURTHER_WORK: u64 = 3_000_000;
+const FURTHER_WORK: u64 = 2_000_000;
 const ROUND: u64 = 100;
 
 /// How two rule sets stand to each other in play.
@@ -43,7 +46,7 @@ pub enum Relation {
 }
 
 /// What two rule sets first disagree about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Dispute {
     /// How many players there are.
@@ -120,28 +123,38 @@ pub fn replay<'p>(
     Ok(session)
 }
 
+/// The games that ended in one kind of dispute.
+struct Cases {
+    count: u64,
+    /// The shortest of them, and its number.
+    steps: Vec<Step>,
+    number: u64,
+}
+
 /// What some games in lockstep came to.
 #[derive(Default)]
 struct Survey {
     games: u64,
-    parted: u64,
     work: u64,
-    /// With the number of its game.
-    shortest: Option<(u64, Vec<Step>)>,
+    is_quick_unsound: bool,
+    cases: BTreeMap<Dispute, Cases>,
 }
 
 impl Survey {
-    fn consider(&mut self, number: u64, steps: &[Step]) {
-        if self.shortest.as_ref().is_none_or(|(other, best)| (steps.len(), number) < (best.len(), *other)) {
-            self.shortest = Some((number, steps.to_vec()));
+    fn note(&mut self, dispute: Dispute, count: u64, number: u64, steps: &[Step]) {
+        let known =
+            self.cases.entry(dispute).or_insert_with(|| Cases { count: 0, steps: steps.to_vec(), number });
+        known.count += count;
+        if (steps.len(), number) < (known.steps.len(), known.number) {
+            (known.steps, known.number) = (steps.to_vec(), number);
         }
     }
 
     fn merge(mut self, other: Self) -> Self {
         self.games += other.games;
-        self.parted += other.parted;
         self.work += other.work;
-        other.shortest.iter().for_each(|(number, steps)| self.consider(*number, steps));
+        self.is_quick_unsound |= other.is_quick_unsound;
+        other.cases.iter().for_each(|(dispute, it)| self.note(*dispute, it.count, it.number, &it.steps));
         self
     }
 }
@@ -171,12 +184,11 @@ impl Search<'_> {
                 players.begin(number);
                 survey.games += 1;
                 let played = lockstep.play(&mut players, care, usize::MAX);
-                if played.map_err(|blamed| fault_in(self.plan.seed, number, agents, blamed))?.is_some() {
-                    survey.parted += 1;
-                    survey.consider(number, &lockstep.steps);
+                if let Some(dispute) = played.map_err(|it| fault_in(self.plan.seed, number, agents, it))? {
+                    survey.note(dispute, 1, number, &lockstep.steps);
                 }
             }
-            Ok(Survey { work: lockstep.work, ..survey })
+            Ok(Survey { work: lockstep.work, is_quick_unsound: lockstep.is_quick_unsound, ..survey })
         })?;
         Ok(shares.into_iter().fold(Survey::default(), Survey::merge))
     }
@@ -184,9 +196,12 @@ impl Search<'_> {
     /// The planned games, and then random ones until one parts or patience runs out.
     fn survey_until_parted(&self, progress: &ProgressBar) -> Result<Survey, GameFault> {
         let Plan { games, agents, .. } = self.plan;
-        let mut survey = self.survey(1..games + 1, agents, Care::Exact, progress)?;
+        let mut survey = self.survey(1..EXACT_GAMES.min(*games) + 1, agents, Care::Exact, progress)?;
+        let care = if survey.is_quick_unsound { Care::Exact } else { Care::Quick };
+        let rest = self.survey(survey.games + 1..games + 1, agents, care, progress)?;
+        survey = survey.merge(rest);
         let (work_limit, random) = (survey.work + FURTHER_WORK, vec![AgentSpec::Random; agents.len()]);
-        while survey.parted == 0 && survey.games < games + FURTHER_GAMES && survey.work < work_limit {
+        while survey.cases.is_empty() && survey.games < games + FURTHER_GAMES && survey.work < work_limit {
             let round = survey.games + 1..survey.games + 1 + ROUND;
             survey = survey.merge(self.survey(round, &random, Care::Quick, &ProgressBar::hidden())?);
         }
@@ -198,8 +213,8 @@ fn fault_in(seed: u64, game_number: u64, agents: &[AgentSpec], (rule_set, fault)
     GameFault { fault, seed, game_number, agents: agents.to_vec(), rule_set }
 }
 
-/// Plays the plan's games under both rule sets, on the present pool, and shrinks the shortest
-/// that parts. The plan is that of the first; a fault names the first as 0 and the second as 1.
+/// Plays the plan's games under both rule sets, on the present pool, and shrinks one that parts
+/// in the commonest way. The plan is that of the first; a fault names the first as 0 and the second as 1.
 pub fn find(pair: [&Contender; 2], plan: &Plan, progress: &ProgressBar) -> Result<Relation, GameFault> {
     let [first, second] = pair.map(|contender| &*contender.game);
     let blame = |number, blamed| fault_in(plan.seed, number, &plan.agents, blamed);
@@ -218,18 +233,20 @@ pub fn find(pair: [&Contender; 2], plan: &Plan, progress: &ProgressBar) -> Resul
     let programs = &pair.map(|contender| Program::new(contender.game.clone(), Watch::Nothing));
     let search = Search { programs, correspondence: Correspondence::new([first, second]), plan };
     let survey = search.survey_until_parted(progress)?;
-    let Some((number, steps)) = survey.shortest else {
+    let parted = survey.cases.values().map(|cases| cases.count).sum();
+    let Some((commonest, Cases { number, steps, .. })) =
+        survey.cases.into_iter().max_by_key(|(_, it)| it.count)
+    else {
         return Ok(Relation::NoDifference { games: survey.games });
     };
     let (mut lockstep, mut follower) = (search.lockstep(), Follower::new(first.players.len(), plan.seed));
-    let steps = shrink(&mut lockstep, &mut follower, steps);
+    let steps = shrink(&mut lockstep, &mut follower, commonest, steps);
     follower.follow(&steps);
     let dispute = lockstep.play(&mut follower, Care::Exact, steps.len()).map_err(|it| blame(number, it))?;
     let facts = search.correspondence.differences(lockstep.machines.each_ref().map(|it| it.state()));
     // The further games were random and were stopped at the first find, so they give no fair share.
-    let arises_in = (if survey.games > plan.games { 0 } else { survey.parted }, plan.games);
-    parting(dispute.unwrap_or(Dispute::Moves), lockstep.acts, facts, arises_in)
-        .map_err(|it| blame(number, it))
+    let arises_in = (if survey.games > plan.games { 0 } else { parted }, plan.games);
+    parting(dispute.unwrap_or(commonest), lockstep.acts, facts, arises_in).map_err(|it| blame(number, it))
 }
 
 fn unlike_equipment(first: &Game, second: &Game) -> Option<Dispute> {

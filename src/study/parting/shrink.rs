@@ -5,15 +5,16 @@
 
 use std::collections::VecDeque;
 
+use super::Dispute;
 use super::lockstep::{Care, Driver, Lockstep, Step};
 use crate::agents::Chance;
 use crate::compile::Throw;
 use crate::engine::{Fault, Machine, Move};
 
-/// In the units of [`Lockstep::work`]: about a third of a second.
-const BUDGET: u64 = 900_000;
+/// In the units of [`Lockstep::work`]: a few tenths of a second.
+const BUDGET: u64 = 500_000;
 /// Attempts without a gain after which the game is taken to be as short as it will get.
-const PATIENCE: u32 = 6_000;
+const PATIENCE: u32 = 3_000;
 /// How far down his list a player looks for a move that is legal.
 const REACH: usize = 12;
 /// A stream that no seat has.
@@ -89,14 +90,19 @@ impl<'p> Driver<'p> for Follower {
     }
 }
 
-/// A game in which the rule sets part, no longer than `steps`.
-pub(super) fn shrink(lockstep: &mut Lockstep, follower: &mut Follower, mut steps: Vec<Step>) -> Vec<Step> {
+/// A game that ends in the same kind of dispute as `steps` does, and is no longer.
+pub(super) fn shrink(
+    lockstep: &mut Lockstep,
+    follower: &mut Follower,
+    dispute: Dispute,
+    mut steps: Vec<Step>,
+) -> Vec<Step> {
     let (limit, mut fruitless) = (lockstep.work + BUDGET, 0);
     while !steps.is_empty() && lockstep.work < limit && fruitless < PATIENCE {
         follower.follow_altered(&steps);
         fruitless += 1;
         // A game of the same length is taken too, since it may be easier to shorten.
-        if let Ok(Some(_)) = lockstep.play(follower, Care::Quick, steps.len()) {
+        if lockstep.play(follower, Care::Quick, steps.len()) == Ok(Some(dispute)) {
             if lockstep.steps.len() < steps.len() {
                 fruitless = 0;
             }
