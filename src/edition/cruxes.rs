@@ -138,7 +138,8 @@ impl Dispute {
                 footing: brief(apparatus, evidence),
                 // What it merely inherits is printed once, with the crux.
                 support: Support {
-                    basis: evidence.iter().map(|it| it.basis).max(),
+                    basis: (evidence.iter().map(|it| it.basis).max())
+                        .or_else(|| apparatus.clauses_of(id).filter_map(|it| apparatus.basis(it)).max()),
                     ..Support::new(apparatus, &written.grounds, &written.grounds.evidence)
                 },
                 sources: cited.collect::<std::collections::BTreeSet<_>>().into_iter().collect(),

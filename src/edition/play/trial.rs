@@ -5,14 +5,16 @@ use serde::Serialize;
 
 use super::parting::PartingGame;
 use super::{Played, Study};
-use crate::apparatus::Crux;
+use crate::apparatus::{Apparatus, Crux};
 use crate::edition::Volume;
 use crate::report::compare::Report;
-use crate::report::figures::thousands;
+use crate::report::figures::{self, thousands};
 use crate::report::svg::Drawing;
 use crate::study::compare::{self, Contender, Contrast, Rival};
 use crate::study::measures::Measure;
 use crate::study::parting::Relation;
+use crate::study::simulate::Summary;
+use crate::study::statistics::Estimate;
 
 #[derive(Default, Serialize)]
 pub(super) struct Trial {
@@ -20,6 +22,8 @@ pub(super) struct Trial {
     /// Readings that could not take part, each with the reason.
     left_out: Vec<String>,
     plots: Vec<Plot>,
+    /// The measures that need no plot, each with its one value.
+    unchanged: Vec<(String, String)>,
     /// Whether under some reading every game was the same game.
     has_one_game: bool,
     command: String,
@@ -27,7 +31,8 @@ pub(super) struct Trial {
 
 #[derive(Serialize)]
 struct Plot {
-    title: String,
+    name: String,
+    description: String,
     figure: Drawing,
 }
 
@@ -40,6 +45,15 @@ struct Outcome {
     /// The measures that it clearly raises, and those that it clearly lowers.
     raises: Vec<String>,
     lowers: Vec<String>,
+}
+
+/// The estimate of a measure, if it is the very same under every reading.
+fn common_estimate(apparatus: &Apparatus, summaries: &[Summary], name: &str) -> Option<Estimate> {
+    let mut estimates = summaries.iter().map(|summary| {
+        summary.samples.iter().find(|(measure, _)| measure.name(apparatus) == name)?.1.estimate()
+    });
+    let first = estimates.next()??;
+    estimates.all(|other| other == Some(first)).then_some(first)
 }
 
 impl Study<'_> {
@@ -70,17 +84,23 @@ impl Study<'_> {
             .map_err(|fault| self.fault(&contenders[fault.rule_set].choices, &fault))?;
         let report =
             Report { contenders: &contenders, plans: &plans, comparison: &comparison, left_out: &[] };
+        let (mut plots, mut unchanged) = (Vec::new(), Vec::new());
+        for figure in report.plots() {
+            let (name, description) = figure.title().split_once(": ").unwrap_or_default();
+            let (name, description) = (name.to_owned(), description.to_owned());
+            match common_estimate(apparatus, &comparison.summaries, &name) {
+                Some(estimate) => unchanged.push((name, figures::value(&estimate))),
+                None => plots.push(Plot { name, description, figure }),
+            }
+        }
         let rivals = contenders[1..].iter().zip(&comparison.rivals);
         Ok(Trial {
             rivals: rivals
                 .map(|(other, rival)| self.outcome([&contenders[0], other], rival))
                 .collect::<Played<_>>()?,
             left_out,
-            plots: report
-                .plots()
-                .into_iter()
-                .map(|figure| Plot { title: figure.title().into(), figure })
-                .collect(),
+            plots,
+            unchanged,
             has_one_game: comparison.summaries.iter().any(|summary| summary.is_one_game()),
             command: self
                 .command("compare", &format!("--crux {} --games {}", crux.name.text, self.plan.games)),

@@ -1,0 +1,64 @@
+//! The TEI, against the schema of TEI P5.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use super::{HOSTILE, attributes, files_in, publish, race, read_xml};
+use crate::support::{program, repository, shared};
+
+#[test]
+fn a_crux_is_an_app_with_its_witnesses_proposer_and_certainty() {
+    let tei = publish(&race(""), &["--format", "tei"]).exits(0).stdout;
+    let opening = |element: &str| tei.lines().find(|line| line.starts_with(&format!("<{element} "))).unwrap();
+    assert_eq!(attributes(opening("app"), "corresp"), ["#passage-book.meeting"]);
+    for (name, of_lemma, of_rival) in
+        [("n", "taken", "barred"), ("wit", "#adopted", "#interpretation-1"), ("cert", "unknown", "low")]
+    {
+        assert_eq!([opening("lem"), opening("rdg")].map(|it| attributes(it, name)[0]), [of_lemma, of_rival]);
+    }
+    let proposer = &attributes(opening("rdg"), "resp")[0][1..];
+    assert!(
+        tei.lines().any(|line| line.contains(&format!("xml:id=\"{proposer}\"")) && line.contains("A reader"))
+    );
+    assert!(tei.contains("<seg type=\"disputed\" corresp=\"#crux-meeting\">hostem tollit</seg>"));
+}
+
+#[test]
+fn hostile_text_stays_text() {
+    let tei = publish(&race(HOSTILE), &["--format", "tei"]).exits(0).stdout;
+    let (text, elements) = read_xml(&tei);
+    for place in ["A race", "Currunt per ordinem", "They run in order.", "Invented for a test.", "A reader"] {
+        assert!(text.contains(&format!("{place} {HOSTILE}")), "{place}");
+    }
+    assert!(!elements.iter().any(|name| name == "script" || name == "b"));
+}
+
+#[test]
+fn every_game_is_valid_and_every_pointer_resolves() {
+    let desk = race(&format!("{HOSTILE} \u{FFFF}"));
+    let bundled = repository().join("variants");
+    desk.ludus(&["edition", "race.lud", bundled.to_str().unwrap(), "--format", "tei", "--out", "tei"])
+        .exits(0);
+    let mut documents = files_in(&desk.path().join("tei"));
+    documents.retain(|name, _| name.ends_with(".xml"));
+    assert!(["race.xml", "tab.xml", "charatch.xml"].iter().all(|name| documents.contains_key(*name)));
+    for (name, tei) in &documents {
+        let ids: BTreeSet<_> = attributes(tei, "xml:id").into_iter().collect();
+        let pointers =
+            ["wit", "resp", "source", "corresp", "target"].into_iter().flat_map(|it| attributes(tei, it));
+        for pointer in pointers.flat_map(|list| list.split(' ')) {
+            assert!(
+                pointer.strip_prefix('#').is_some_and(|id| ids.contains(id)),
+                "{name} points to {pointer}"
+            );
+        }
+    }
+    let (Some(jing), Some(schema)) = (program("jing"), shared("oracle/tei_all.rng")) else { return };
+    let verdict = Command::new(jing)
+        .current_dir(desk.path().join("tei"))
+        .arg(schema)
+        .args(documents.keys())
+        .output()
+        .unwrap();
+    assert!(verdict.status.success(), "{}", String::from_utf8_lossy(&verdict.stdout));
+}
