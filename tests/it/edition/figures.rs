@@ -39,8 +39,8 @@ fn a_store_stands_where_the_track_meets_it() {
 #[test]
 fn a_ring_is_round_then_folded_then_described() {
     let ring = opening_of("charatch", &[]);
-    let distances = ["1", "9", "20"].map(|label| centre(&ring, label)).map(|(x, y)| x.hypot(y).round());
-    assert!(distances.iter().all(|it| *it == distances[0]), "{distances:?}");
+    let distances = ["1", "9", "20"].map(|label| centre(&ring, label)).map(|(x, y)| x.hypot(y));
+    assert!(distances.iter().all(|it| (it - distances[0]).abs() < 0.2), "{distances:?}");
 
     let folded = opening_of("charatch", &["--set", "subjects=200"]);
     assert_eq!(centre(&folded, "20").0, centre(&folded, "21").0);
