@@ -24,7 +24,9 @@ use crate::study::sweep::{FactorKind, Request, Results, Row, Sweep, Vary};
 const LONG_SWEEP: u64 = 500_000;
 
 #[derive(clap::Args)]
-#[command(mut_arg("games", |games| games.default_value("200")))]
+#[command(mut_arg("games", |games| games.default_value("100")))]
+// Lower than elsewhere, since among many combinations some never end, and those take most of the time.
+#[command(mut_arg("max_turns", |turns| turns.default_value("2000")))]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,

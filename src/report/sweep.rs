@@ -164,8 +164,12 @@ impl Report<'_> {
                 format!("{:.1e}", design.allowed).replace('e', " x 10^")
             ),
         };
-        let [title, agents, seed] = ["title", "agents", "seed"].map(|key| self.field(key));
-        format!("{title}: {tried}, {} each; agents {agents}; seed {seed}", counted(design.games, "game"))
+        let [title, agents, seed, turns] =
+            ["title", "agents", "seed", "max_turns"].map(|key| self.field(key));
+        format!(
+            "{title}: {tried}, {} each; agents {agents}; seed {seed}; turn limit {turns}",
+            counted(design.games, "game")
+        )
     }
 
     fn remarks(&self, ranking: &Ranking, is_first: bool) -> String {
@@ -241,7 +245,12 @@ impl Report<'_> {
             write_wrapped(
                 out,
                 "  - ",
-                &format!("{fault}, with{} --seed {}", options.collect::<String>(), row.seed),
+                &format!(
+                    "{fault}, with{} --seed {} --max-turns {}",
+                    options.collect::<String>(),
+                    row.seed,
+                    self.field("max_turns")
+                ),
             )?;
         }
         if faults.len() > MOST_FAULTS {
