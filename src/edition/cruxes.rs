@@ -93,12 +93,12 @@ fn cautions(apparatus: &Apparatus, id: ReadingId) -> Vec<String> {
         .collect()
 }
 
-/// Whether the first player's tracks and links would be drawn alike.
-fn have_same_ways(one: &Board, other: &Board) -> bool {
+/// Whether a player's tracks and links would be drawn alike.
+fn have_same_ways(one: &Board, other: &Board, player: usize) -> bool {
     let tracks = |board: &Board| {
-        board.tracks.iter().map(|it| (it.is_loop, it.squares.first().cloned())).collect::<Vec<_>>()
+        board.tracks.iter().map(|it| (it.is_loop, it.squares.get(player).cloned())).collect::<Vec<_>>()
     };
-    let links = |board: &Board| board.links.iter().map(|it| it.ends.first().copied()).collect::<Vec<_>>();
+    let links = |board: &Board| board.links.iter().map(|it| it.ends.get(player).copied()).collect::<Vec<_>>();
     tracks(one) == tracks(other) && links(one) == links(other)
 }
 
@@ -124,7 +124,11 @@ impl Dispute {
         let opinions: Vec<_> = volume.interpretations.iter().filter_map(opinion).collect();
         let game_under = |id| compile::compile(apparatus, &apparatus.adjust(choices, &[id]).ok()?).ok();
         let games: Vec<_> = crux.reading_ids().map(game_under).collect();
-        let ways_differ = games.iter().flatten().any(|game| !have_same_ways(&game.board, &volume.game.board));
+        let ways_differ = |player: &usize| {
+            games.iter().flatten().any(|game| !have_same_ways(&game.board, &volume.game.board, *player))
+        };
+        let players = games.iter().flatten().map(|game| game.players.len()).min().unwrap_or(0);
+        let rerouted = (0..players).find(ways_differ);
         let throws_differ = games.iter().flatten().any(|game| !have_same_throws(game, &volume.game));
         let reading = |(id, game): (ReadingId, &Option<Game>)| {
             let (written, evidence) = (apparatus.reading(id), apparatus.reading_evidence(id));
@@ -150,7 +154,7 @@ impl Dispute {
                     .filter(|(_, it)| it.reading == written.name.text)
                     .map(|it| it.0)
                     .collect(),
-                ways: game.as_ref().filter(|_| ways_differ).map(|game| Ways::of(game, 0)),
+                ways: game.as_ref().zip(rerouted).map(|(game, player)| Ways::of(game, player)),
                 throws: (game.iter().filter(|_| throws_differ))
                     .flat_map(|it| &it.throws)
                     .map(Throws::of)

@@ -8,7 +8,7 @@ use crate::compile::{Game, ThrowTable};
 use crate::diagnostic::Span;
 use crate::engine::{DEFAULT_MAX_TURNS, Machine, Program, Watch};
 use crate::report::grounds::{ClauseNote, Support, brief};
-use crate::report::svg::{Diagram, Drawing, Unit};
+use crate::report::svg::{Diagram, Drawing};
 
 #[derive(Serialize)]
 pub(super) struct Rule {
@@ -96,7 +96,7 @@ impl Throws {
             again: fall.throw.again,
             called: fall.called.clone(),
             odds: fall.odds.to_string(),
-            percentage: Unit::Share.write(fall.odds.as_f64()),
+            percentage: format!("{:.2}%", fall.odds.as_f64() * 100.0),
         });
         Self { name: table.name.clone(), falls: falls.collect() }
     }

@@ -60,13 +60,14 @@ pub fn identity(apparatus: &Apparatus) -> PathBuf {
     Disk.identity(&apparatus.sources.file(apparatus.root).path)
 }
 
-/// Whether `variant` is an opinion about `game` rather than another game: it is a variant of it that
+/// Whether `variant` is an opinion on the cruxes of `game` rather than another game: it is a variant of it that
 /// raises no crux of its own and drops none.
 pub fn interprets(variant: &Apparatus, game: &Apparatus) -> bool {
     let base = identity(game);
     let is_base =
         |file: FileId| file != variant.root && Disk.identity(&variant.sources.file(file).path) == base;
-    variant.documents.iter().any(|document| is_base(document.file))
+    game.cruxes().next().is_some()
+        && variant.documents.iter().any(|document| is_base(document.file))
         && variant.cruxes().all(|crux| game.find_crux(&crux.name.text).is_ok())
         && game.cruxes().all(|crux| taken_by(variant, &crux.name.text).is_some())
 }

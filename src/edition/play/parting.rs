@@ -6,6 +6,7 @@ use crate::compile::Square;
 use crate::edition::rules::Rule;
 use crate::engine::{Fault, Program, Watch};
 use crate::report::compare::{Story, figure};
+use crate::report::grounds::abridged;
 use crate::report::svg::{Diagram, Drawing};
 use crate::report::transcript::{self, Line};
 use crate::session::{Entry, Session};
@@ -53,6 +54,15 @@ fn narrative(lines: &[Line]) -> String {
     told.chunk_by(|a, b| a.turn == b.turn).map(sentence).collect::<Vec<_>>().join(" ")
 }
 
+/// " In the hand of south: 2, 4.", for each player with throws in hand.
+fn hands(session: &Session) -> String {
+    let hand = |(player, name): (usize, &String)| {
+        let throws: Vec<_> = session.state().hand(player).map(|throw| throw.to_string()).collect();
+        (!throws.is_empty()).then(|| format!(" In the hand of {name}: {}.", abridged(&throws, 12)))
+    };
+    session.game().players.iter().enumerate().filter_map(hand).collect()
+}
+
 impl PartingGame {
     pub fn of(pair: [&Contender; 2], parting: &Parting, max_turns: u32) -> Result<Self, Fault> {
         let game = &pair[0].game;
@@ -76,7 +86,7 @@ impl PartingGame {
             let effects =
                 session.entries()[before..].iter().take_while(|it| !matches!(it, Entry::Turn { .. }));
             let end = before + effects.count();
-            let caption = || narrative(&transcript::lines(&session)[told..end]);
+            let caption = || narrative(&transcript::lines(&session)[told..end]) + &hands(&session);
             match undrawn {
                 0 => steps.push(step(caption(), &session, std::slice::from_ref(info))),
                 1 => steps.push(step(

@@ -9,6 +9,8 @@ use crate::compile::{Board, Figure, Square};
 use crate::engine::MotionInfo;
 
 const TRACK_DASHES: [&str; 4] = ["", "9 4", "2 3", "10 3 2 3"];
+const LINK: Pen = Pen::line(RUBRIC, 1.5);
+const CONDITIONAL_LINK: Pen = LINK.dashed("4 3");
 const MOVE: Pen = Pen::line(RUBRIC, 2.2);
 
 /// A line bent to one side.
@@ -81,10 +83,12 @@ pub(super) fn draw_ways(canvas: &mut Canvas, board: &Board, layout: &Layout, pla
         let rivals = joined.iter().filter(|ends| **ends == (from, to) || **ends == (to, from)).count();
         joined.push((from, to));
         let bow = Bow::outward(layout, start, end, CELL * (0.62 + 0.4 * rivals as f64));
-        bow.draw(canvas, 7.0, Pen::line(RUBRIC, 1.5).dashed(if link.is_conditional { "4 3" } else { "" }));
+        bow.draw(canvas, 7.0, if link.is_conditional { CONDITIONAL_LINK } else { LINK });
         draw_number(canvas, bow.middle(), joined.len());
-        let text = format!("{}{}", link.name, if link.is_conditional { " (on a condition)" } else { "" });
-        entries.push(Entry { sample: Sample::Number(joined.len()), text });
+        entries.push(Entry { sample: Sample::Number(joined.len()), text: link.name.clone() });
+    }
+    if board.links.iter().any(|link| link.is_conditional) {
+        entries.push(Entry { sample: Sample::Arrow(CONDITIONAL_LINK), text: "not always open".to_owned() });
     }
     entries
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::{Add, Mul, Sub};
 
-use unicode_width::UnicodeWidthStr;
+use unicode_width::UnicodeWidthChar;
 
 pub(super) const INK: &str = "#211d19";
 pub(super) const FAINT: &str = "#6b6257";
@@ -160,16 +160,23 @@ impl Font {
 
     /// An estimate: the reader's own fonts decide.
     pub fn width_of(self, text: &str) -> f64 {
-        text.width() as f64 * self.size * if self.is_bold { 0.57 } else { 0.53 }
+        let ems = |letter: char| match letter {
+            'i' | 'j' | 'l' | 't' | 'f' | 'r' | ' ' | '-' | '.' | ',' | ':' => 0.31,
+            'm' | 'w' | 'M' | 'W' | '%' => 0.86,
+            'A'..='Z' => 0.7,
+            _ => 0.58 * letter.width().unwrap_or(0) as f64,
+        };
+        text.chars().map(ems).sum::<f64>() * self.size * if self.is_bold { 1.08 } else { 1.0 }
     }
 
     /// The text, cut short if it is wider than this.
     pub fn fitted(self, text: &str, width: f64) -> String {
-        let room = (width / self.width_of("n")) as usize;
-        if text.width() <= room {
+        if self.width_of(text) <= width {
             return text.to_owned();
         }
-        text.chars().take(room.saturating_sub(1)).chain(['…']).collect()
+        let ends = text.char_indices().map(|(end, _)| end);
+        let end = ends.take_while(|end| self.width_of(&text[..*end]) + self.size <= width).last();
+        format!("{}…", &text[..end.unwrap_or(0)])
     }
 }
 

@@ -68,6 +68,6 @@ pub(super) fn draw(canvas: &mut Canvas, game: &Game, entries: &[Entry]) {
             }
         }
         canvas.text(pen_at + at(sample_width + 5.0, 0.0), &text, FONT);
-        pen_at.x += width + 14.0;
+        pen_at.x += width + 18.0;
     }
 }

@@ -90,7 +90,8 @@ fn the_command_on_a_page_gives_the_figures_on_it() {
     let desk = race("");
     publish(&desk, &["--out", "site", "--seed", "7"]).exits(0);
     let page = desk.read("site/race/crux-meeting.html");
-    let command = page.split("<code>ludus ").nth(1).unwrap().split('<').next().unwrap();
+    let command = page.split("<code><span>ludus ").nth(1).unwrap().split("</code>").next().unwrap();
+    let command = command.replace("<span>", "").replace("</span>", "");
     let drawing = desk.ludus(&command.split(' ').chain(["--svg", "-"]).collect::<Vec<_>>()).exits(0).stdout;
     let plots: Vec<_> = page.split("class=\"plot\"").skip(1).collect();
     assert!(!plots.is_empty());
