@@ -1,0 +1,142 @@
+//! How fast ludus plays, beside hand-written engines and OpenSpiel. See `docs/performance.md`.
+//!
+//! Each round runs every contestant once, so that a machine that slows down slows them all.
+
+#[allow(dead_code, reason = "the differential tests use the rest")]
+mod baselines;
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::process::Command;
+use std::time::Instant;
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::SeedableRng;
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+const ROUNDS: usize = 7;
+const LUDUS: &str = env!("CARGO_BIN_EXE_ludus");
+const KALAH: &str = "variants/controls/kalah.lud";
+const OWARE: &str = "variants/controls/oware.lud";
+const TAB: &str = "variants/tab.lud";
+
+fn output_of(command: &mut Command) -> Outcome<std::process::Output> {
+    let output = command.output()?;
+    if output.status.success() { Ok(output) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+}
+
+/// The output of a command and its time in seconds, start-up included.
+fn ludus(arguments: &str) -> Outcome<(Vec<u8>, f64)> {
+    let start = Instant::now();
+    let output = output_of(Command::new(LUDUS).args(arguments.split(' ')))?;
+    Ok((output.stdout, start.elapsed().as_secs_f64()))
+}
+
+struct Simulated {
+    moves_a_second: f64,
+    moves_a_game: f64,
+}
+
+fn simulate(game: &str, games: u32, threads: u32) -> Outcome<Simulated> {
+    let (report, seconds) = ludus(&format!("simulate {game} --games {games} --threads {threads} --format json"))?;
+    let moves = serde_json::from_slice::<serde_json::Value>(&report)?["moves"].as_f64().ok_or("no `moves` in the report")?;
+    Ok(Simulated { moves_a_second: moves / seconds, moves_a_game: moves / f64::from(games) })
+}
+
+fn hand_written(games: u32, mut play: impl FnMut(&mut Xoshiro256PlusPlus) -> u64) -> f64 {
+    let (mut rng, start) = (Xoshiro256PlusPlus::seed_from_u64(1), Instant::now());
+    (0..games).map(|_| play(&mut rng)).sum::<u64>() as f64 / start.elapsed().as_secs_f64()
+}
+
+/// Games a second. The rollouts do not count their moves, but the rules, and so the mean length, are ours.
+fn open_spiel(game: &str, games: u32) -> Outcome<f64> {
+    let python = std::env::var("PYTHON").unwrap_or_else(|_| "python3".to_owned());
+    let output = output_of(Command::new(python).args(["benches/rollouts.py", game, &games.to_string()]))?;
+    Ok(f64::from(games) / String::from_utf8(output.stdout)?.trim().parse::<f64>()?)
+}
+
+fn compile_milliseconds() -> Outcome<f64> {
+    const TIMES: usize = 300;
+    let tab = ludus::Variant::open(TAB)?;
+    let cruxes = tab.cruxes();
+    let combination = |number: usize| -> Vec<(&str, &str)> {
+        let pick = |index: usize, count: usize| ((number * 31 + index).pow(3) % 1009) % count;
+        cruxes.iter().enumerate().map(|(index, (crux, all))| (*crux, all[pick(index, all.len())])).collect()
+    };
+    let combinations: Vec<_> = (0..).map(combination).filter(|readings| tab.allows(readings)).take(TIMES).collect();
+    let start = Instant::now();
+    for readings in &combinations {
+        std::hint::black_box(tab.game(readings, &[])?);
+    }
+    Ok(start.elapsed().as_secs_f64() * 1e3 / TIMES as f64)
+}
+
+/// Needs GNU time.
+fn peak_megabytes(games: u32) -> Outcome<f64> {
+    let arguments = ["-f", "%M", LUDUS, "simulate", KALAH, "--games", &games.to_string()];
+    let output = output_of(Command::new("/usr/bin/time").args(arguments))?;
+    Ok(String::from_utf8(output.stderr)?.trim().parse::<f64>()? / 1024.0)
+}
+
+fn round(with_open_spiel: bool) -> Outcome<Vec<(&'static str, f64)>> {
+    let millions = |rate: f64| rate / 1e6;
+    let kalah = simulate(KALAH, 300_000, 1)?;
+    let spiel_kalah = with_open_spiel.then(|| open_spiel("mancala", 60_000)).transpose()?;
+    let oware = simulate(OWARE, 80_000, 1)?;
+    let spiel_oware = with_open_spiel.then(|| open_spiel("oware", 12_000)).transpose()?;
+    let tab = simulate(TAB, 12_000, 1)?.moves_a_second;
+    let plain_kalah = hand_written(400_000, baselines::kalah::random_game);
+    let plain_tab = hand_written(12_000, |rng| baselines::tab::random_game(13, rng));
+    let long_tab = simulate(&format!("{TAB} --set length=131 --max-turns 100000"), 150, 1)?.moves_a_second;
+    let mut figures = vec![
+        ("Kalah, ludus (M moves/s)", millions(kalah.moves_a_second)),
+        ("Kalah, hand-written (M moves/s)", millions(plain_kalah)),
+        ("Kalah, ludus / hand-written", kalah.moves_a_second / plain_kalah),
+        ("Oware, ludus (M moves/s)", millions(oware.moves_a_second)),
+        ("Tab, ludus (M moves/s)", millions(tab)),
+        ("Tab, hand-written (M moves/s)", millions(plain_tab)),
+        ("Tab, ludus / hand-written", tab / plain_tab),
+        ("Tab, time of a move at length 131 / 13", tab / long_tab),
+        ("Tab, two threads / one", simulate(TAB, 24_000, 2)?.moves_a_second / tab),
+        ("Tab, one combination compiled (ms)", compile_milliseconds()?),
+        ("Tab, show (ms)", ludus(&format!("show {TAB}"))?.1 * 1e3),
+        ("Tab, check (s)", ludus(&format!("check {TAB}"))?.1),
+        ("Charatch, run with all of 10,000 subjects (s)", ludus("run variants/charatch.lud --set subjects=10000 --set quota=10000")?.1),
+    ];
+    if let Some((spiel_kalah, spiel_oware)) = spiel_kalah.zip(spiel_oware) {
+        let (spiel_kalah, spiel_oware) = (spiel_kalah * kalah.moves_a_game, spiel_oware * oware.moves_a_game);
+        figures.extend([
+            ("Kalah, OpenSpiel (M moves/s)", millions(spiel_kalah)),
+            ("Kalah, ludus / OpenSpiel", kalah.moves_a_second / spiel_kalah),
+            ("Oware, OpenSpiel (M moves/s)", millions(spiel_oware)),
+            ("Oware, ludus / OpenSpiel", oware.moves_a_second / spiel_oware),
+            ("Tab, ludus / OpenSpiel's Kalah", tab / spiel_kalah),
+        ]);
+    }
+    Ok(figures)
+}
+
+fn main() -> Outcome<()> {
+    let with_open_spiel = open_spiel("mancala", 1).is_ok();
+    if !with_open_spiel {
+        println!("OpenSpiel is left out: install `open_spiel` with pip, and name that Python in PYTHON.");
+    }
+    let mut samples = BTreeMap::<&str, Vec<f64>>::new();
+    for number in 1..=ROUNDS {
+        eprintln!("round {number} of {ROUNDS}");
+        round(with_open_spiel)?.into_iter().for_each(|(name, value)| samples.entry(name).or_default().push(value));
+    }
+    println!("{:48} {:>8} {:>8} {:>8}", "", "median", "least", "most");
+    for (name, values) in &mut samples {
+        values.sort_by(f64::total_cmp);
+        println!("{name:48} {:8.2} {:8.2} {:8.2}", values[ROUNDS / 2], values[0], values[ROUNDS - 1]);
+    }
+    for games in [1_000, 1_000_000] {
+        match peak_megabytes(games) {
+            Ok(peak) => println!("Kalah, peak memory for {games} games: {peak:.1} MB"),
+            Err(error) => println!("Memory is left out: {error}"),
+        }
+    }
+    Ok(())
+}
