@@ -1,0 +1,72 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: macos-latest, target: x86_64-apple-darwin }
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+    runs-on: ${{ matrix.os }}
+    env:
+      TARGET: ${{ matrix.target }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - name: Build
+        run: |
+          rustup toolchain install stable --profile minimal --target "$TARGET"
+          cargo +stable build --release --locked --target "$TARGET"
+      - name: Try the program as a user would
+        if: matrix.target != 'x86_64-apple-darwin'
+        run: |
+          ludus="$PWD/target/$TARGET/release/ludus"
+          cd "$RUNNER_TEMP"
+          "$ludus" init games
+          "$ludus" check games/variants/tab.lud
+          "$ludus" test games/variants
+      - name: Pack
+        run: |
+          mkdir ludus dist
+          cp README.md LICENSE-APACHE LICENSE-MIT ludus/
+          cp -R docs ludus/
+          if [ "$RUNNER_OS" = Windows ]; then
+            cp "target/$TARGET/release/ludus.exe" ludus/
+            7z a "dist/ludus-$TARGET.zip" ludus
+          else
+            cp "target/$TARGET/release/ludus" ludus/
+            tar -czf "dist/ludus-$TARGET.tar.gz" ludus
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ludus-${{ matrix.target }}
+          path: dist/*
+
+  publish:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Draft the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --draft --generate-notes
