@@ -18,7 +18,7 @@ impl Comparison {
         }
     }
 
-    fn negated(self) -> Self {
+    pub fn negated(self) -> Self {
         match self {
             Self::Equal => Self::NotEqual,
             Self::NotEqual => Self::Equal,

@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex};
 
 use super::core::Core;
 use super::event::Event;
-use super::generate::Player;
 use super::lists::{Each, draw_up};
 use super::machine::Move;
 use super::motion::{Detail, Planner};
+use super::play::Player;
 use super::program::{Lower, Watch};
 use super::values::{Number, Test};
 use crate::apparatus::ClauseId;

@@ -18,7 +18,9 @@ pub(super) struct Block(Box<[Code<()>]>);
 impl Block {
     #[inline(always)]
     pub fn run(&self, core: &mut Core) {
-        self.0.iter().for_each(|effect| effect(core));
+        for effect in &self.0 {
+            effect(core);
+        }
     }
 }
 
@@ -99,8 +101,8 @@ impl Lower<'_> {
             }
             Effect::If { condition, then, otherwise } => {
                 let (then, otherwise) = (self.block_in(then, setting), self.block_in(otherwise, setting));
-                let condition = self.test(condition);
-                Box::new(move |core| if condition(core) { then.run(core) } else { otherwise.run(core) })
+                let condition = self.all(condition.conjuncts(), true);
+                Box::new(move |core| if condition.holds(core) { then.run(core) } else { otherwise.run(core) })
             }
             &Effect::For { slot, ref among, ref body } => {
                 let (items, body) = (self.items(among), self.block_in(body, setting));

@@ -4,14 +4,15 @@
 use super::core::Core;
 use super::fault::Problem;
 use super::program::Lower;
+use super::quick::Quick;
 use super::state::Held;
-use super::values::{Code, Number, Test};
+use super::values::{Code, Number};
 use crate::compile::ir::{List, Reduction, Slot};
 use crate::diagnostic::Span;
 
 pub(super) struct Throws {
     player: usize,
-    condition: Option<(Slot, Test)>,
+    condition: Option<(Slot, Quick)>,
 }
 
 impl Throws {
@@ -21,9 +22,9 @@ impl Throws {
         let mut index = 0;
         while let Some(&held) = core.state.position.hands[self.player].get(index) {
             index += 1;
-            let is_wanted = self.condition.as_ref().is_none_or(|(slot, holds)| {
+            let is_wanted = self.condition.as_ref().is_none_or(|(slot, condition)| {
                 core.set(*slot, held.value);
-                holds(core)
+                condition.holds(core)
             });
             if core.burn(1) || is_wanted && receive(core, held) {
                 return true;
@@ -79,7 +80,9 @@ impl Lower<'_> {
         match list {
             &List::Hand(player) => Some(Throws { player, condition: None }),
             List::Where { list, slot, condition } => match **list {
-                List::Hand(player) => Some(Throws { player, condition: Some((*slot, self.test(condition))) }),
+                List::Hand(player) => {
+                    Some(Throws { player, condition: Some((*slot, self.quick(condition, true))) })
+                }
                 _ => None,
             },
             _ => None,

@@ -3,22 +3,23 @@
 //! Level 0 is before any choice, and each `for` or `let` of the move adds one. Three more follow:
 //! what is lifted is known, the path is known, and one square of the path is being looked at.
 
-use crate::compile::ir::{Arithmetic, Expr, Form, Header, List, Slot, Veto, Way};
+use crate::compile::ir::{Arithmetic, Comparison, Expr, Form, Header, List, Slot, Veto, Way};
 use crate::compile::{Game, Inspect, Node};
 use crate::syntax::Stage;
 
 /// A check that is made as soon as its level is reached.
+#[derive(Clone)]
 pub(super) enum Check {
     Require(Expr),
     /// Works out part of a veto ahead of the rest.
     Remember(Slot, Expr),
     Refuse {
-        gate: Option<Slot>,
         stage: Stage,
         condition: Expr,
     },
 }
 
+#[derive(Clone)]
 pub(super) struct Schedule<'g> {
     game: &'g Game,
     form: &'g Form,
@@ -70,11 +71,17 @@ impl<'g> Schedule<'g> {
         self.guarded = earlier;
     }
 
-    pub fn add_vetoes(&mut self) {
-        self.form.vetoes.iter().for_each(|veto| self.refuse(veto));
+    /// The part of a veto that is cheap and depends on the position alone, if the rest looks at the path.
+    pub fn stage_of(&self, veto: &Veto) -> Expr {
+        let level = |part: &Expr| self.level_after(part, self.lifted_level(), self.path_level());
+        let parts = veto.guard.condition.conjuncts();
+        if parts.iter().all(|part| level(part) < self.path_level()) {
+            return Expr::TRUE;
+        }
+        Expr::all(parts.iter().filter(|part| level(part) == 0 && !part.mentions(is_about_asking)).cloned())
     }
 
-    fn refuse(&mut self, veto: &Veto) {
+    pub fn refuse(&mut self, veto: &Veto) {
         let exceptions = veto.permits.iter().map(|permit| permit.condition.clone().negated());
         let whole = Expr::all([veto.guard.condition.clone()].into_iter().chain(exceptions));
         let innermost = self.path_level() + 1;
@@ -92,9 +99,10 @@ impl<'g> Schedule<'g> {
         let lands_once = veto.stage == Stage::Landing
             && !matches!(&self.form.motion, Some(it) if matches!(it.way, Way::Sow(_)));
         let stage = if last < innermost || lands_once { Stage::Move } else { veto.stage };
-        let condition = Expr::all(parts.into_iter().map(|(_, part)| part));
+        let is_set = gate.map(|gate| Expr::compare(Comparison::NotEqual, Expr::Slot(gate), Expr::FALSE));
+        let condition = Expr::all(is_set.into_iter().chain(parts.into_iter().map(|(_, part)| part)));
         let level = last.min(self.path_level());
-        self.levels[level].push(Check::Refuse { gate, stage, condition });
+        self.levels[level].push(Check::Refuse { stage, condition });
     }
 
     /// Moves out of the innermost loop whatever parts of a veto do not depend on it.
@@ -149,6 +157,10 @@ impl<'g> Schedule<'g> {
             _ => self.bound.iter().position(|bound| *bound == slot).map_or(0, |index| index + 1),
         }
     }
+}
+
+fn is_about_asking(node: Node) -> bool {
+    matches!(node, Node::Expr(Expr::Asking(_)))
 }
 
 /// The slots that a question reads from the frame in which it is asked, or from those around that.

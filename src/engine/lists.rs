@@ -35,14 +35,7 @@ fn hand_on(core: &mut Core, items: impl IntoIterator<Item = i32>, receive: Recei
 impl Lower<'_> {
     pub fn each(&self, list: &List) -> Each {
         if let Some(set) = self.square_set(list, Order::Matters) {
-            return Box::new(move |core, receive| {
-                set.words.iter().any(|word| {
-                    let mut bits = word.bits(&core.state.position);
-                    let squares =
-                        std::iter::from_fn(|| (bits != 0).then(|| word.next(&mut bits, set.descending)));
-                    core.burn(1) || hand_on(core, squares, receive)
-                })
-            });
+            return Box::new(move |core, receive| set.any(core, receive));
         }
         match list {
             List::Fixed { items, .. } => {
@@ -138,12 +131,12 @@ impl Lower<'_> {
     }
 
     fn filter(&self, list: &List, slot: Slot, condition: &Expr, ends_at_first_failure: bool) -> Each {
-        let (each, condition) = (self.each(list), self.test(condition));
+        let (each, condition) = (self.each(list), self.quick(condition, true));
         Box::new(move |core, receive| {
             let mut stopped = false;
             each(core, &mut |core, item| {
                 core.set(slot, item);
-                if !condition(core) {
+                if !condition.holds(core) {
                     return ends_at_first_failure;
                 }
                 stopped = receive(core, item);
@@ -182,10 +175,12 @@ impl Lower<'_> {
     pub fn nth(&self, list: &List, n: &Expr, wraps: bool, missing: i32) -> Number {
         if let (Expr::Const(1), Some(set)) = (n, self.square_set(list, Order::Matters)) {
             return Number::code(move |core| {
-                let mut words = set.words.iter().map(|word| (word, word.bits(&core.state.position)));
-                words
-                    .find(|(_, bits)| *bits != 0)
-                    .map_or(missing, |(word, mut bits)| word.next(&mut bits, set.descending))
+                let mut first = missing;
+                set.any(core, |_, square| {
+                    first = square;
+                    true
+                });
+                first
             });
         }
         let n = self.number(n);

@@ -19,6 +19,14 @@ pub struct Move {
     pub(super) choices: [i32; MAX_CHOICES],
 }
 
+impl Move {
+    /// A move of at most two choices.
+    #[inline(always)]
+    pub(super) fn with(form: u16, branch: i32, first: i32, second: i32) -> Self {
+        Self { form, branch, choices: [first, second, 0, 0, 0, 0] }
+    }
+}
+
 /// What the game is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prompt {

@@ -8,8 +8,8 @@ use super::program::{Lower, Watch};
 use super::state::{Heap, Layer};
 use super::values::{Code, Number};
 use super::walk::{PathStep, Walker, reach};
-use crate::compile::ir::{Expr, List, Motion, NOWHERE, Slot, Way};
-use crate::compile::{Inspect, MarkRules, Node};
+use crate::compile::ir::{List, Motion, NOWHERE, Slot, Way};
+use crate::compile::{MarkRules, Node};
 use crate::diagnostic::Span;
 use crate::syntax::Moment;
 
@@ -211,51 +211,6 @@ impl Lower<'_> {
             }
             moves(core);
         })
-    }
-
-    /// A sowing round a circuit needs no plan if nothing looks at it on the way, and so can be done
-    /// in one pass. The closure returns whether there was anything to sow.
-    pub fn sow_at_once(&self, motion: &Motion) -> Option<Code<bool>> {
-        let Way::Sow(walk) = &motion.way else { return None };
-        let reads_only_slots = |condition: &Expr| {
-            let is_pure = |node: Node| match node {
-                Node::Expr(expr) => {
-                    expr.is_trivial() || matches!(expr, Expr::Compare(..) | Expr::And(_) | Expr::Or(_))
-                }
-                Node::List(_) => false,
-            };
-            !condition.mentions(|node| !is_pure(node))
-        };
-        let is_unwatched = self.watch == Watch::Nothing && motion.on_landing.is_empty();
-        if !(is_unwatched
-            && walk.route.is_circuit
-            && walk.skips.iter().all(|(_, it)| reads_only_slots(&it.condition)))
-        {
-            return None;
-        }
-        let (planner, mover, walker) =
-            (self.planner(motion, Detail::Destination), self.mover(motion), self.walker(walk, false));
-        Some(Box::new(move |core| {
-            if !planner.lift(core) {
-                return false;
-            }
-            let nodes = &walker.route.nodes;
-            let mut node = walker.route.entry[core.get(Slot::ORIGIN) as usize] as usize;
-            let Some(lifted) = (node != 0).then(|| mover.pick_up(core)).flatten() else { return false };
-            let (each, mut left) = (mover.one_of(lifted), lifted.count);
-            core.burn(left as usize);
-            while left > 0 {
-                node = nodes[node].next as usize;
-                if walker.skips.is_empty() || walker.skip(core, nodes[node].square, left).is_none() {
-                    core.state.position.add(mover.to, nodes[node].square, each, &mover.rules);
-                    left -= 1;
-                } else if core.burn(1) {
-                    break;
-                }
-            }
-            core.set(Slot::PATH_START, core.path.len() as i32);
-            reach(core, nodes[node].square, |_| true)
-        }))
     }
 
     /// A motion that is only an effect: it takes the first path that is open.

@@ -4,8 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use super::describe::Describer;
 use super::effects::Block;
-use super::generate::{Generator, Goal, Player};
+use super::generate::Goal;
+use super::play::Player;
 use super::questions::QuestionCode;
+use super::quick::Quick;
+use super::search::Generator;
 use super::state::{Layer, State};
 use super::turn::Fingerprinter;
 use super::values::{Number, Test};
@@ -59,7 +62,7 @@ pub(super) struct FormCode {
 }
 
 pub(super) struct StepCode {
-    pub condition: Option<Test>,
+    pub condition: Option<Quick>,
     pub action: ActionCode,
     pub clause: ClauseId,
     pub span: Span,
@@ -188,7 +191,7 @@ impl Lower<'_> {
             },
         };
         let condition = &step.guard.condition;
-        let condition = (*condition != Expr::TRUE).then(|| self.test(condition));
+        let condition = (*condition != Expr::TRUE).then(|| self.quick(condition, true));
         StepCode { condition, action, clause: step.guard.clause.0, span: step.span.0 }
     }
 }

@@ -7,12 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::core::Core;
 use super::fault::{MAX_DEPTH, Problem};
-use super::generate::{Generator, Goal, MoveReader};
+use super::generate::Goal;
 use super::hoist::borrowed_slots;
 use super::machine::Move;
 use super::program::{Lower, Program, Watch};
+use super::search::{Generator, MoveReader};
 use super::values::{Number, Test};
-use crate::compile::ir::Expr;
+use crate::compile::ir::{Expr, Slot};
 
 pub(super) struct QuestionCode {
     /// Built when first asked, since many questions never are.
@@ -100,9 +101,11 @@ impl Lower<'_> {
 
     pub fn afterwards(&self, player: usize, index: usize, asker: u64, value: &Expr) -> Number {
         let form = &self.game.sides[player].forms[index];
-        let (reader, value) = (MoveReader::new(index, form, form.motion.is_some()), self.number(value));
+        let (reader, value) = (MoveReader::new(index, form), self.number(value));
+        let has_paths = form.motion.is_some();
         Number::code(move |core| {
-            let (judged, asking) = (reader.read(core), core.asking);
+            let (judged, asking) =
+                (reader.read(core, if has_paths { core.get(Slot::BRANCH) } else { 0 }), core.asking);
             core.asking |= asker;
             let value = core.imagine(|core| {
                 play(core, player, &judged);

@@ -1,8 +1,12 @@
 //! "The squares of this region with such pieces", as a few operations on bits.
 
+use super::core::Core;
 use super::program::Lower;
 use super::state::Position;
 use crate::compile::ir::List;
+
+/// Between the cost of an empty word and of a full one.
+const WORK_FOR_A_WORD: usize = 4;
 
 /// Sixty-four squares of a set.
 #[derive(Clone, Copy)]
@@ -20,20 +24,38 @@ impl Word {
     pub fn bits(&self, position: &Position) -> u64 {
         self.region & ((position.occupied[self.piles[0]] | position.occupied[self.piles[1]]) ^ self.inverse)
     }
-
-    /// Takes the next square out of `bits`, which are not all zero.
-    #[inline(always)]
-    pub fn next(&self, bits: &mut u64, descending: bool) -> i32 {
-        let bit = if descending { bits.ilog2() } else { bits.trailing_zeros() };
-        *bits ^= 1 << bit;
-        self.first_square + bit as i32
-    }
 }
 
 pub(super) struct SquareSet {
     /// In the order of the list.
     pub words: Box<[Word]>,
     pub descending: bool,
+}
+
+impl SquareSet {
+    /// Goes through the squares until `receive` returns true, and returns whether it did.
+    #[inline(always)]
+    pub fn any(&self, core: &mut Core, mut receive: impl FnMut(&mut Core, i32) -> bool) -> bool {
+        for word in &self.words {
+            let mut bits = word.bits(&core.state.position);
+            if core.burn(WORK_FOR_A_WORD) {
+                return true;
+            }
+            // Turned round, so that the loop can always take the lowest bit, which is quickest.
+            let flip = if self.descending { 63 } else { 0 };
+            if self.descending {
+                bits = bits.reverse_bits();
+            }
+            while bits != 0 {
+                let square = word.first_square + (bits.trailing_zeros() ^ flip) as i32;
+                bits &= bits - 1;
+                if receive(core, square) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
 }
 
 /// Whether the order of a list, and anything that stands in it twice, matter to the one who asks.

@@ -4,7 +4,7 @@ use super::core::Core;
 use super::event::Event;
 use super::fault::{Fault, MAX_ACTS_IN_TURN, MAX_WORK, Problem};
 use super::machine::{Machine, Prompt};
-use super::program::{ActionCode, SideCode, StepCode, Watch};
+use super::program::{ActionCode, EndingCode, SideCode, StepCode, Watch};
 use super::state::{NOT_BEGUN, Position, Status};
 use crate::compile::Verdict;
 use crate::diagnostic::Span;
@@ -76,7 +76,7 @@ impl<'p> Machine<'p> {
 
     #[inline(always)]
     fn take_step(&mut self, side: &'p SideCode, step: &'p StepCode) -> Result<Option<Prompt>, Fault> {
-        if step.condition.as_ref().is_some_and(|holds| !holds(&mut self.core)) {
+        if step.condition.as_ref().is_some_and(|condition| !condition.holds(&mut self.core)) {
             self.core.state.position.cursor.step += 1;
             return Ok(None);
         }
@@ -190,7 +190,12 @@ impl<'p> Machine<'p> {
         if std::mem::replace(&mut self.tested_at, self.core.changes) == self.core.changes {
             return false;
         }
-        side.usual_endings.iter().any(|index| self.ends_by(side, *index))
+        for index in &side.usual_endings {
+            if self.ends_by(side, *index) {
+                return true;
+            }
+        }
+        false
     }
 
     fn ends_on_occasion(&mut self, occasion: impl for<'c> Fn(&'c mut Core<'p>) -> &'c mut bool) -> bool {
@@ -204,14 +209,19 @@ impl<'p> Machine<'p> {
     #[inline(always)]
     fn ends_by(&mut self, side: &SideCode, index: usize) -> bool {
         let ending = &side.endings[index];
-        if !(ending.condition)(&mut self.core) {
-            return false;
+        let holds = (ending.condition)(&mut self.core);
+        if holds {
+            self.finish(ending);
         }
+        holds
+    }
+
+    #[cold]
+    fn finish(&mut self, ending: &EndingCode) {
         self.report(Event::Applied(ending.clause));
         (self.core.verdict, self.core.clause) = (Verdict::NoWinner, ending.clause);
         ending.effects.run(&mut self.core);
         self.stop(Status::Finished { verdict: self.core.verdict, clause: ending.clause });
-        true
     }
 
     fn stop(&mut self, status: Status) {

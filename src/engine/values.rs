@@ -3,6 +3,7 @@
 use super::core::Core;
 use super::fault::Problem;
 use super::program::Lower;
+use super::quick::Band;
 use super::square_set::Order;
 use super::state::{Layer, Position, Status};
 use crate::compile::Verdict;
@@ -47,32 +48,6 @@ impl Counter {
     pub fn on(&self, position: &Position, square: i32) -> i32 {
         let heaps = self.layers.iter().map(|layer| position.heap(*layer, square));
         heaps.map(|heap| if heap.marks & self.marks == self.marks { heap.count } else { 0 }).sum()
-    }
-}
-
-/// A comparison with a constant as a test for lying in a range, so that one closure serves all six.
-#[derive(Clone, Copy)]
-struct Band {
-    low: i32,
-    width: u32,
-}
-
-impl Band {
-    fn new(comparison: Comparison, number: i32) -> Option<Self> {
-        let (low, high) = match comparison {
-            Comparison::Equal => (number, number),
-            Comparison::NotEqual => (number.wrapping_add(1), number.wrapping_sub(1)),
-            Comparison::Less => (i32::MIN, number.checked_sub(1)?),
-            Comparison::LessOrEqual => (i32::MIN, number),
-            Comparison::Greater => (number.checked_add(1)?, i32::MAX),
-            Comparison::GreaterOrEqual => (number, i32::MAX),
-        };
-        Some(Self { low, width: high.wrapping_sub(low) as u32 })
-    }
-
-    #[inline(always)]
-    fn holds(self, value: i32) -> bool {
-        value.wrapping_sub(self.low) as u32 <= self.width
     }
 }
 
@@ -262,11 +237,11 @@ impl Lower<'_> {
             &Expr::Asking(bit) => Box::new(move |core| (core.asking & bit != 0) == wanted),
             &Expr::Can(question) => self.can(question, wanted),
             &Expr::Bind { slot, ref value, ref body } => {
-                let (value, body) = (self.number(value), self.test_for(body, wanted));
+                let (value, body) = (self.number(value), self.quick(body, wanted));
                 Box::new(move |core| {
                     let value = value.get(core);
                     core.set(slot, value);
-                    body(core)
+                    body.holds(core)
                 })
             }
             Expr::Register(Register::Again) => {
@@ -278,21 +253,18 @@ impl Lower<'_> {
 
     /// Gives `result` if every part is `each`.
     fn junction(&self, parts: &[Expr], each: bool, result: bool) -> Test {
-        let tests: Vec<Test> = parts.iter().map(|part| self.test_for(part, each)).collect();
-        match <[Test; 2]>::try_from(tests) {
-            Ok([first, second]) => Box::new(move |core| (first(core) && second(core)) == result),
-            Err(tests) => Box::new(move |core| tests.iter().all(|test| test(core)) == result),
-        }
+        let all = self.all(parts, each);
+        Box::new(move |core| all.holds(core) == result)
     }
 
     fn comparison(&self, comparison: Comparison, left: &Expr, right: &Expr, wanted: bool) -> Test {
-        if let Some(band) = right.constant().and_then(|number| Band::new(comparison, number)) {
+        if let Some(band) = right.constant().and_then(|number| Band::new(comparison, number, wanted)) {
             if let Expr::Arithmetic(Arithmetic::Modulo, number, divisor, _) = left
                 && **divisor == Expr::Const(2)
             {
-                return fused!(self, &**number, |value| band.holds(value & 1) == wanted);
+                return fused!(self, &**number, |value| band.holds(value & 1));
             }
-            return fused!(self, left, |value| band.holds(value) == wanted);
+            return fused!(self, left, |value| band.holds(value));
         }
         let (left, right) = (self.number(left), self.number(right));
         Box::new(move |core| comparison.holds(left.get(core), right.get(core)) == wanted)

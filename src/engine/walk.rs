@@ -33,7 +33,7 @@ pub(super) type Arrive<'a> = &'a dyn Fn(&mut Core) -> bool;
 pub(super) struct Walker {
     pub route: Arc<Route>,
     links: Vec<(ClauseId, Test)>,
-    pub skips: Vec<(Stage, ClauseId, Test)>,
+    skips: Vec<(Stage, ClauseId, Test)>,
     takes_closed_links: bool,
 }
 
@@ -142,7 +142,7 @@ impl Walker {
     }
 
     #[inline(always)]
-    pub fn skip(&self, core: &mut Core, square: i32, left: i32) -> Option<u16> {
+    fn skip(&self, core: &mut Core, square: i32, left: i32) -> Option<u16> {
         core.set(Slot::HERE, square);
         let applies = |stage: Stage| stage == Stage::Step || (stage == Stage::Landing) == (left == 1);
         self.skips.iter().position(|(stage, _, test)| applies(*stage) && test(core)).map(|index| index as u16)

@@ -1,0 +1,340 @@
+//! The search for moves as nested loops: one level for each choice, with the checks that can be made there.
+
+use super::core::Core;
+use super::fault::{MAX_MOVES_IN_POSITION, Problem};
+use super::hoist::{Check, Schedule};
+use super::lists::draw_up;
+use super::machine::Move;
+use super::motion::Detail;
+use super::program::Lower;
+use super::quick::Quick;
+use super::square_set::{Order, SquareSet};
+use super::state::Layer;
+use super::values::{Code, Number, Test};
+use crate::compile::ir::{Expr, Form, Header, List, Motion, Slot, Way};
+use crate::syntax::Stage;
+
+/// Returns whether the search is over.
+pub(super) type Generator = Code<bool>;
+
+/// Reads the move that the slots describe.
+#[derive(Clone)]
+pub(super) struct MoveReader {
+    form: u16,
+    choices: Box<[Slot]>,
+}
+
+impl MoveReader {
+    pub fn new(index: usize, form: &Form) -> Self {
+        let choice = |line: &Header| if let Header::Choose(slot, _) = line { Some(*slot) } else { None };
+        Self { form: index as u16, choices: form.header.iter().filter_map(choice).collect() }
+    }
+
+    #[inline(always)]
+    pub fn read(&self, core: &Core, branch: i32) -> Move {
+        let choices = std::array::from_fn(|index| self.choices.get(index).map_or(0, |slot| core.get(*slot)));
+        Move { form: self.form, branch, choices }
+    }
+
+    /// Returns whether the search must stop.
+    #[inline(always)]
+    pub fn collect(&self, core: &mut Core, branch: i32) -> bool {
+        let form = self.form;
+        match *self.choices {
+            [a] => core.moves.push(Move::with(form, branch, core.get(a), 0)),
+            [a, b] => core.moves.push(Move::with(form, branch, core.get(a), core.get(b))),
+            _ => core.moves.push(self.read(core, branch)),
+        }
+        has_too_many(core)
+    }
+}
+
+#[inline(always)]
+fn has_too_many(core: &mut Core) -> bool {
+    let is_over = core.moves.len() > MAX_MOVES_IN_POSITION;
+    if is_over {
+        core.fail(Problem::TooManyMoves, None);
+    }
+    is_over
+}
+
+enum CheckCode {
+    Require(Quick),
+    Let(Slot, Number),
+    Remember(Slot, Test),
+}
+
+/// What follows when the checks of a level are passed.
+pub(super) enum Then {
+    /// Add the move to the list, with the number of its path if paths were looked for.
+    Collect(MoveReader, bool),
+    Found,
+    Search(Generator),
+    Leap(Box<Leap>),
+}
+
+/// A whole pile that is carried along a plain stretch of track has one path, which need not be looked at.
+pub(super) struct Leap {
+    layer: Layer,
+    origin: Slot,
+    distance: Number,
+    /// How far the plain stretch goes from each square.
+    runs: Box<[u32]>,
+    reader: Option<MoveReader>,
+    otherwise: Generator,
+}
+
+struct Level {
+    checks: Vec<CheckCode>,
+    then: Then,
+}
+
+impl Level {
+    #[inline(always)]
+    fn run(&self, core: &mut Core) -> bool {
+        for check in &self.checks {
+            match check {
+                CheckCode::Require(test) if !test.holds(core) => return false,
+                CheckCode::Require(_) => {}
+                CheckCode::Let(slot, value) => {
+                    let value = value.get(core);
+                    core.set(*slot, value);
+                }
+                CheckCode::Remember(slot, test) => {
+                    let holds = test(core);
+                    core.set(*slot, holds.into());
+                }
+            }
+        }
+        match &self.then {
+            Then::Collect(reader, has_paths) => {
+                reader.collect(core, if *has_paths { core.get(Slot::BRANCH) } else { 0 })
+            }
+            Then::Found => true,
+            Then::Search(generator) => generator(core),
+            Then::Leap(leap) => {
+                let (origin, distance) = (core.get(leap.origin), leap.distance.get(core));
+                let is_plain = (distance as u32).wrapping_sub(1) < leap.runs[origin as usize];
+                if !is_plain || core.state.position.heap(leap.layer, origin).count == 0 {
+                    return (leap.otherwise)(core);
+                }
+                leap.reader.as_ref().is_none_or(|reader| reader.collect(core, 0))
+            }
+        }
+    }
+
+    fn of(generator: impl Fn(&mut Core) -> bool + Send + Sync + 'static) -> Self {
+        Level { checks: Vec::new(), then: Then::Search(Box::new(generator)) }
+    }
+
+    fn into_generator(self) -> Generator {
+        match self {
+            Level { checks, then: Then::Search(generator) } if checks.is_empty() => generator,
+            level => Box::new(move |core| level.run(core)),
+        }
+    }
+}
+
+impl Lower<'_> {
+    /// Builds the levels from the innermost outwards. With no `detail`, paths are not looked for.
+    pub fn search(&self, form: &Form, schedule: Schedule, detail: Option<Detail>, then: Then) -> Generator {
+        let mut levels = schedule.levels;
+        let mut checks =
+            || -> Vec<CheckCode> { levels.pop().into_iter().flatten().map(|it| self.check(it)).collect() };
+        let mut level = Level { checks: checks(), then };
+        match &form.motion {
+            Some(motion) => level = self.motion_level(motion, detail, checks(), level),
+            None => drop(level.checks.splice(0..0, checks())),
+        }
+        for line in form.header.iter().rev().filter(|line| !matches!(line, Header::When(_))) {
+            level.checks.splice(0..0, checks());
+            match line {
+                Header::Choose(slot, among) => level = self.choice(*slot, among, level),
+                Header::Let(slot, value) => level.checks.insert(0, CheckCode::Let(*slot, self.number(value))),
+                Header::When(_) => {}
+            }
+        }
+        level.checks.splice(0..0, checks());
+        level.into_generator()
+    }
+
+    /// `lifted` are the checks that need to know what is lifted; `arrived` needs the path too.
+    fn motion_level(
+        &self,
+        motion: &Motion,
+        detail: Option<Detail>,
+        lifted: Vec<CheckCode>,
+        arrived: Level,
+    ) -> Level {
+        let planner = |detail| self.planner(motion, detail);
+        let then = match detail {
+            None if lifted.is_empty() => return arrived,
+            None => arrived.then,
+            Some(detail) if lifted.is_empty() => {
+                let finish = match &arrived.then {
+                    _ if !arrived.checks.is_empty() => None,
+                    Then::Collect(reader, _) => Some(Some(reader.clone())),
+                    Then::Found => Some(None),
+                    Then::Search(_) | Then::Leap(_) => None,
+                };
+                let planner = planner(detail);
+                let general = Level::of(move |core| {
+                    planner.lift(core) && planner.paths(core, |core| arrived.run(core))
+                });
+                return match finish {
+                    Some(reader) => self.with_leap(motion, reader, general),
+                    None => general,
+                };
+            }
+            Some(detail) => {
+                let planner = planner(detail);
+                Then::Search(Box::new(move |core| planner.paths(core, |core| arrived.run(core))))
+            }
+        };
+        let (lifter, lifted) = (planner(Detail::Destination), Level { checks: lifted, then });
+        Level::of(move |core| lifter.lift(core) && lifted.run(core))
+    }
+
+    fn with_leap(&self, motion: &Motion, reader: Option<MoveReader>, general: Level) -> Level {
+        let Motion {
+            pile,
+            marks: 0,
+            amount: None,
+            from: Expr::Slot(origin),
+            way: Way::Carry(distance, walk),
+            ..
+        } = motion
+        else {
+            return general;
+        };
+        if !walk.skips.is_empty() || !distance.is_trivial() {
+            return general;
+        }
+        let leap = Leap {
+            layer: self.layer(*pile),
+            origin: *origin,
+            distance: self.number(distance),
+            runs: walk.route.entry.iter().map(|node| walk.route.nodes[*node as usize].run).collect(),
+            reader,
+            otherwise: general.into_generator(),
+        };
+        Level { checks: Vec::new(), then: Then::Leap(leap.into()) }
+    }
+
+    fn check(&self, check: Check) -> CheckCode {
+        match check {
+            Check::Require(condition) => CheckCode::Require(self.quick(&condition, true)),
+            Check::Remember(slot, condition) => CheckCode::Remember(slot, self.test(&condition)),
+            Check::Refuse { stage: Stage::Move, condition } => {
+                CheckCode::Require(self.quick(&condition, false))
+            }
+            Check::Refuse { stage, condition } => {
+                let refuses = self.at_stage(stage, self.test(&condition));
+                CheckCode::Require(Quick::Other(Box::new(move |core| !refuses(core))))
+            }
+        }
+    }
+
+    /// Tests whether `test` holds on any square of the path that `stage` looks at. Unless the
+    /// pieces are sown, a landing is the destination, and so is judged as part of the move.
+    pub fn at_stage(&self, stage: Stage, test: Test) -> Test {
+        if stage == Stage::Move {
+            return test;
+        }
+        Box::new(move |core| {
+            let mut steps = core.path_range();
+            if stage == Stage::Passing {
+                steps.next_back();
+            }
+            let holds = steps.any(|index| {
+                let step = core.path[index];
+                core.set(Slot::HERE, step.square);
+                (stage != Stage::Landing || step.skip.is_none()) && test(core)
+            });
+            core.set(Slot::HERE, core.get(Slot::DESTINATION));
+            holds
+        })
+    }
+
+    /// Tries `next` with each different item of a list.
+    fn choice(&self, slot: Slot, among: &List, next: Level) -> Level {
+        if let Some(set) = self.square_set(among, Order::Matters) {
+            return choice_of_square(slot, set, next);
+        }
+        if let Some(throws) = self.throws(among) {
+            return Level::of(move |core| {
+                throws.any(core, |core, held| {
+                    core.set(slot, held.value);
+                    next.run(core)
+                })
+            });
+        }
+        let each = self.each(among);
+        Level::of(move |core| {
+            let start = draw_up(core, &each).start;
+            keep_distinct(&mut core.stack, start);
+            let stopped = (start..core.stack.len()).any(|index| {
+                core.set(slot, core.stack[index]);
+                core.burn(1) || next.run(core)
+            });
+            core.stack.truncate(start);
+            stopped
+        })
+    }
+}
+
+fn choice_of_square(slot: Slot, set: SquareSet, next: Level) -> Level {
+    match (next.checks.as_slice(), &next.then) {
+        // Every square is a move.
+        ([], Then::Collect(reader, false)) if *reader.choices == [slot] => {
+            let form = reader.form;
+            Level::of(move |core| {
+                set.any(core, |core, square| {
+                    core.moves.push(Move::with(form, 0, square, 0));
+                    false
+                }) || has_too_many(core)
+            })
+        }
+        // Most squares fail for the size of their pile.
+        (&[CheckCode::Require(Quick::Count(layer, counted, band)), ..], _) if counted == slot => {
+            let next = next.into_generator();
+            Level::of(move |core| {
+                set.any(core, |core, square| {
+                    band.holds(core.state.position.heap(layer, square).count) && {
+                        core.set(slot, square);
+                        next(core)
+                    }
+                })
+            })
+        }
+        _ => Level::of(move |core| {
+            set.any(
+                core,
+                #[inline(always)]
+                |core, square| {
+                    core.set(slot, square);
+                    next.run(core)
+                },
+            )
+        }),
+    }
+}
+
+/// Removes repeats from the top of the stack, keeping the order.
+fn keep_distinct(stack: &mut Vec<i32>, start: usize) {
+    let items = &stack[start..];
+    if items.is_sorted_by(|a, b| a < b) || items.is_sorted_by(|a, b| a > b) {
+        return;
+    }
+    const SHORT: usize = 32;
+    let mut seen = (items.len() > SHORT).then(rustc_hash::FxHashSet::default);
+    let mut end = start;
+    for index in start..stack.len() {
+        let item = stack[index];
+        if seen.as_mut().map_or_else(|| !stack[start..end].contains(&item), |seen| seen.insert(item)) {
+            stack[end] = item;
+            end += 1;
+        }
+    }
+    stack.truncate(end);
+}
