@@ -7,10 +7,13 @@ import pyspiel  # type: ignore[import-not-found, unused-ignore]
 
 
 def seconds_for(game: str, games: int) -> float:
-    state = pyspiel.load_game(game).new_initial_state()
+    rules = pyspiel.load_game(game)
+    # Python cannot call the evaluator, but a search of one simulation calls it once, on the first position.
     evaluator = pyspiel.RandomRolloutEvaluator(games, 1)
+    bot = pyspiel.MCTSBot(rules, evaluator, 1.0, 1, 100, False, 1, False)
+    state = rules.new_initial_state()
     start = time.perf_counter()
-    evaluator.evaluate(state)
+    bot.mcts_search(state)
     return time.perf_counter() - start
 
 

@@ -39,8 +39,11 @@ struct Simulated {
 }
 
 fn simulate(game: &str, games: u32, threads: u32) -> Outcome<Simulated> {
-    let (report, seconds) = ludus(&format!("simulate {game} --games {games} --threads {threads} --format json"))?;
-    let moves = serde_json::from_slice::<serde_json::Value>(&report)?["moves"].as_f64().ok_or("no `moves` in the report")?;
+    let (report, seconds) =
+        ludus(&format!("simulate {game} --games {games} --threads {threads} --format json"))?;
+    let moves = serde_json::from_slice::<serde_json::Value>(&report)?["moves"]
+        .as_f64()
+        .ok_or("no `moves` in the report")?;
     Ok(Simulated { moves_a_second: moves / seconds, moves_a_game: moves / f64::from(games) })
 }
 
@@ -64,7 +67,8 @@ fn compile_milliseconds() -> Outcome<f64> {
         let pick = |index: usize, count: usize| ((number * 31 + index).pow(3) % 1009) % count;
         cruxes.iter().enumerate().map(|(index, (crux, all))| (*crux, all[pick(index, all.len())])).collect()
     };
-    let combinations: Vec<_> = (0..).map(combination).filter(|readings| tab.allows(readings)).take(TIMES).collect();
+    let combinations: Vec<_> =
+        (0..).map(combination).filter(|readings| tab.allows(readings)).take(TIMES).collect();
     let start = Instant::now();
     for readings in &combinations {
         std::hint::black_box(tab.game(readings, &[])?);
@@ -102,7 +106,10 @@ fn round(with_open_spiel: bool) -> Outcome<Vec<(&'static str, f64)>> {
         ("Tab, one combination compiled (ms)", compile_milliseconds()?),
         ("Tab, show (ms)", ludus(&format!("show {TAB}"))?.1 * 1e3),
         ("Tab, check (s)", ludus(&format!("check {TAB}"))?.1),
-        ("Charatch, run with all of 10,000 subjects (s)", ludus("run variants/charatch.lud --set subjects=10000 --set quota=10000")?.1),
+        (
+            "Charatch, run with all of 10,000 subjects (s)",
+            ludus("run variants/charatch.lud --set subjects=10000 --set quota=10000")?.1,
+        ),
     ];
     if let Some((spiel_kalah, spiel_oware)) = spiel_kalah.zip(spiel_oware) {
         let (spiel_kalah, spiel_oware) = (spiel_kalah * kalah.moves_a_game, spiel_oware * oware.moves_a_game);
@@ -125,7 +132,9 @@ fn main() -> Outcome<()> {
     let mut samples = BTreeMap::<&str, Vec<f64>>::new();
     for number in 1..=ROUNDS {
         eprintln!("round {number} of {ROUNDS}");
-        round(with_open_spiel)?.into_iter().for_each(|(name, value)| samples.entry(name).or_default().push(value));
+        round(with_open_spiel)?
+            .into_iter()
+            .for_each(|(name, value)| samples.entry(name).or_default().push(value));
     }
     println!("{:48} {:>8} {:>8} {:>8}", "", "median", "least", "most");
     for (name, values) in &mut samples {

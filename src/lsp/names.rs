@@ -171,8 +171,8 @@ impl Surroundings {
                     corpus.passages().iter().map(move |passage| Thing::Passage(corpus, passage))
                 })
                 .collect(),
-            Slot::Crux => apparatus.cruxes().map(Thing::Crux).collect(),
-            Slot::Reading(name) => (apparatus.cruxes().filter(|crux| crux.name.text == name))
+            Slot::Crux => apparatus.all_cruxes().iter().map(Thing::Crux).collect(),
+            Slot::Reading(name) => (apparatus.all_cruxes().iter().filter(|crux| crux.name.text == name))
                 .flat_map(|crux| crux.reading_ids().map(Thing::Reading))
                 .collect(),
             Slot::Clause => {
@@ -189,7 +189,7 @@ impl Surroundings {
     /// What the word at the cursor names: several things, where rival readings each define it.
     pub fn named<'a>(&'a self, apparatus: &'a Apparatus) -> Vec<Thing<'a>> {
         let Some(word) = &self.at else { return Vec::new() };
-        let readings = apparatus.cruxes().flat_map(Crux::reading_ids).map(Thing::Reading);
+        let readings = apparatus.all_cruxes().iter().flat_map(Crux::reading_ids).map(Thing::Reading);
         let declarations = readings.chain(apparatus.claims.iter().map(Thing::Claim));
         let mut declared_here = declarations.filter(|thing| thing.declared(apparatus).1 == word.span);
         if let Some(thing) = declared_here.next() {

@@ -12,16 +12,23 @@ use crate::support::{Desk, repository};
 
 fn pages() -> Vec<PathBuf> {
     let docs = std::fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.filter(|path| path.extension().is_some_and(|it| it == "md")).chain([repository().join("README.md")]).collect()
+    docs.filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .chain([repository().join("README.md")])
+        .collect()
 }
 
 /// The language and text of each fenced block.
 fn blocks(page: &str) -> Vec<(&str, String)> {
     let (mut blocks, mut lines) = (Vec::new(), page.lines());
     while let Some(line) = lines.next() {
-        if let Some((indent, language)) = line.split_once("```").filter(|(indent, _)| indent.trim().is_empty()) {
+        if let Some((indent, language)) =
+            line.split_once("```").filter(|(indent, _)| indent.trim().is_empty())
+        {
             let body = lines.by_ref().take_while(|line| line.trim() != "```");
-            blocks.push((language, body.map(|line| format!("{}\n", line.strip_prefix(indent).unwrap_or(line))).collect()));
+            blocks.push((
+                language,
+                body.map(|line| format!("{}\n", line.strip_prefix(indent).unwrap_or(line))).collect(),
+            ));
         }
     }
     blocks
@@ -29,18 +36,24 @@ fn blocks(page: &str) -> Vec<(&str, String)> {
 
 fn words(command: &str) -> Vec<&str> {
     let parts = command.split('"').enumerate();
-    parts.flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }).collect()
+    parts
+        .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
+        .collect()
 }
 
 fn run_session(desk: &Desk, session: &str) {
     let session = format!("\n{}", session.replace("\\\n", " "));
     for exchange in session.split("\n$ ").skip(1) {
         let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
-        let (command, saved_as) = command.split_once(" > ").map_or((command, None), |(command, file)| (command, Some(file)));
+        let (command, saved_as) =
+            command.split_once(" > ").map_or((command, None), |(command, file)| (command, Some(file)));
         let words = words(command);
         assert_eq!(words[0], "ludus", "only ludus is run in a console block: {command}");
         let output = desk.ludus(&words[1..]);
-        assert!(output.code == Some(0) || output.code == Some(1) && !shown.trim().is_empty(), "{command}\n{output:?}");
+        assert!(
+            output.code == Some(0) || output.code == Some(1) && !shown.trim().is_empty(),
+            "{command}\n{output:?}"
+        );
         if let Some(file) = saved_as {
             std::fs::write(desk.path().join(file.trim()), &output.stdout).unwrap();
         }
@@ -49,7 +62,12 @@ fn run_session(desk: &Desk, session: &str) {
         let mut rests = streams.each_ref().map(String::as_str);
         for piece in shown.lines().flat_map(|line| line.split("...")).map(squeezed) {
             let found = rests.iter_mut().find_map(|rest| Some(*rest = rest.split_once(&piece)?.1));
-            assert!(found.is_some(), "`{command}` does not print `{piece}`:\n{}{}", output.stdout, output.stderr);
+            assert!(
+                found.is_some(),
+                "`{command}` does not print `{piece}`:\n{}{}",
+                output.stdout,
+                output.stderr
+            );
         }
     }
 }
@@ -59,7 +77,8 @@ fn run_page(name: &str) {
     let mut base = String::new();
     let page = std::fs::read_to_string(repository().join(name)).unwrap();
     for (number, (language, text)) in blocks(&page).into_iter().enumerate() {
-        let saved_as = text.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|path| !path.contains(' '));
+        let saved_as =
+            text.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|path| !path.contains(' '));
         match (language, saved_as) {
             ("console", _) => run_session(&desk, &text),
             ("lud" | "toml", Some(path)) => desk = desk.with(path, &text),
@@ -114,7 +133,11 @@ pages_with_examples! {
 fn no_page_with_examples_is_left_out() {
     for page in pages().into_iter().filter(|page| !RUN.iter().any(|name| page.ends_with(name))) {
         let text = std::fs::read_to_string(&page).unwrap();
-        assert!(blocks(&text).iter().all(|(language, _)| !["lud", "console"].contains(language)), "{}", page.display());
+        assert!(
+            blocks(&text).iter().all(|(language, _)| !["lud", "console"].contains(language)),
+            "{}",
+            page.display()
+        );
     }
 }
 
@@ -138,8 +161,21 @@ fn every_code_is_explained() {
                 folders.push(path);
             } else if path.extension().is_some_and(|it| it == "rs") {
                 let source: String = std::fs::read_to_string(path).unwrap().split_whitespace().collect();
-                for call in ["::error(\"", "::warning(\"", "::note(\"", "fault(\"", "refuse(\"", "::unknown(\"", "code:\""] {
-                    codes.extend(source.split(call).skip(1).filter_map(|rest| Some(rest.split_once("\",")?.0.to_owned())));
+                for call in [
+                    "::error(\"",
+                    "::warning(\"",
+                    "::note(\"",
+                    "fault(\"",
+                    "refuse(\"",
+                    "::unknown(\"",
+                    "code:\"",
+                ] {
+                    codes.extend(
+                        source
+                            .split(call)
+                            .skip(1)
+                            .filter_map(|rest| Some(rest.split_once("\",")?.0.to_owned())),
+                    );
                 }
             }
         }

@@ -1,0 +1,8 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { files: ["src/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["editors/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+];
