@@ -66,11 +66,12 @@ impl Explorer<'_> {
                 return Ok(node);
             }
         } else {
-            let key = self.writer.key(&self.machine);
+            self.writer.write_position(&self.machine);
+            let key = self.writer.key();
             if let Some(node) = self.positions.get(key) {
                 return Ok(*node);
             }
-            self.allowance.take(key.len())?;
+            self.allowance.take(self.writer.weight())?;
             self.positions.insert(key.into(), new);
             if self.waiting.len() * (self.writer.unpacked_size() + STATE_OVERHEAD) < WAITING_BYTES {
                 self.waiting.push_back((self.nodes.len(), self.machine.state().clone()));

@@ -20,9 +20,6 @@ pub const DEFAULT_MAX_POSITIONS: usize = 1_000_000;
 /// How near the two bounds on a probability must come.
 pub const TOLERANCE: f64 = 1e-9;
 
-/// Positions whose keys are longer than this count as several, so that the limit bounds memory too.
-const KEY_BYTES_IN_POSITION: usize = 256;
-
 #[derive(Debug)]
 pub enum Refusal {
     TooManyPositions,
@@ -121,13 +118,15 @@ fn margin(machine: &mut Machine) -> Result<i64, Fault> {
 
 /// The positions that may still be looked at.
 struct Allowance {
+    positions: usize,
+    /// The sum of their weights.
     used: usize,
     limit: usize,
 }
 
 impl Allowance {
-    fn take(&mut self, key_bytes: usize) -> Result<(), Refusal> {
-        self.used += 1 + key_bytes / KEY_BYTES_IN_POSITION;
+    fn take(&mut self, weight: usize) -> Result<(), Refusal> {
+        (self.positions, self.used) = (self.positions + 1, self.used + weight);
         if self.used > self.limit { Err(Refusal::TooManyPositions) } else { Ok(()) }
     }
 }
@@ -159,7 +158,7 @@ pub fn solve(program: &Program, max_positions: usize, max_turns: u32) -> Result<
         return Err(Refusal::TooManyPlayers);
     }
     let machine = || Machine::new(program, max_turns);
-    let allowance = || Allowance { used: 0, limit: max_positions };
+    let allowance = || Allowance { positions: 0, used: 0, limit: max_positions };
     if !game.has_chance() {
         match by_search(Search::new(machine(), allowance()), game.has_score()) {
             Ok(solution) => return Ok(solution),

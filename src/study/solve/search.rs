@@ -63,7 +63,7 @@ impl<'p> Search<'p> {
     }
 
     pub fn positions(&self) -> usize {
-        self.allowance.used
+        self.allowance.positions
     }
 
     pub(super) fn bounds(&mut self, stake: Stake) -> Result<Bounds, Halt> {
@@ -159,13 +159,14 @@ impl<'p> Search<'p> {
     /// Where the bounds of the machine's position are kept, unless its value depends on its past.
     fn remember(&mut self) -> Result<Option<usize>, Refusal> {
         if self.method() == Method::TreeSearch {
-            return self.allowance.take(0).map(|()| None);
+            return self.allowance.take(1).map(|()| None);
         }
-        let key = self.writer.key(&self.machine);
+        self.writer.write_position(&self.machine);
+        let key = self.writer.key();
         if let Some(index) = self.indices.get(key) {
             return Ok(Some(*index));
         }
-        self.allowance.take(key.len())?;
+        self.allowance.take(self.writer.weight())?;
         self.indices.insert(key.into(), self.known.len());
         self.known.push(UNKNOWN);
         Ok(Some(self.known.len() - 1))

@@ -112,3 +112,22 @@ fn perft_counts_nothing_for_a_game_that_has_ended() {
     assert_eq!(report["counts"], json!([2, 3, 1, 0]));
     assert_says(&run_bundled("perft variants/tab.lud").exits(1).stderr, "games without chance");
 }
+
+/// The board is so large that the last positions are not kept, and have to be played out again.
+#[test]
+fn positions_that_do_not_fit_in_memory_are_found_again() {
+    let source = "ludus 1\ngame \"Wide\"\ninferred \"Invented for a test.\"\nplayers south, north\nboard 100 by 100\npieces men
+variable picked = 0
+throw coin with 1 lots of white or black { otherwise -> white }
+turn cast, play, recast, stop
+step cast { throw coin }
+step play { offer moves }
+step recast { throw coin }
+step stop { set picked to 0 - picked }
+move pick { for n in 1 through 600; set picked to n }
+end lucky { when picked is -600 and sum(hand) is 2; winner south }
+end unlucky { when picked < 0; winner north }
+";
+    let report = run(&Desk::empty().with("wide.lud", source), "solve wide.lud --format json").json();
+    assert_eq!([&report["win_probability"], &report["positions"]], [&json!(0.25), &json!(1203)]);
+}
