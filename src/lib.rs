@@ -16,8 +16,6 @@
 //! # Ok::<(), ludus::Error>(())
 //! ```
 
-#![allow(dead_code, unused_imports)]
-
 mod agents;
 mod apparatus;
 mod cli;

@@ -241,12 +241,14 @@ impl Expr {
 }
 
 /// Counts from 1, and round again if `wraps`.
+#[inline]
 pub fn nth_of(items: &[i32], n: i32, wraps: bool) -> Option<i32> {
     let index = usize::try_from(n).ok()?.checked_sub(1)?;
     items.get(if wraps { index.checked_rem(items.len())? } else { index }).copied()
 }
 
 /// The item at `start` and those after it: to the end, or once round if `closed`.
+#[inline]
 pub fn onward_from(items: &[i32], start: usize, closed: bool) -> impl Iterator<Item = i32> {
     items[start..].iter().chain(&items[..if closed { start } else { 0 }]).copied()
 }

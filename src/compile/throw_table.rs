@@ -78,6 +78,7 @@ impl ThrowTable {
     }
 
     /// The throw that a uniformly random number stands for.
+    #[inline]
     pub fn sample(&self, random: u64) -> Throw {
         self.outcomes[self.thresholds.partition_point(|threshold| *threshold <= random)].0
     }

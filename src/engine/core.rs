@@ -14,7 +14,8 @@ use crate::diagnostic::Span;
 use crate::syntax::Moment;
 
 /// A power of two, so that masking an index spares the bounds check.
-const SLOTS: usize = 32 * Slot::FRAME as usize;
+const FRAMES: usize = 32;
+const SLOTS: usize = FRAMES * Slot::FRAME as usize;
 
 /// The slots that describe a motion.
 pub(super) type MotionSlots = [i32; Slot::FIRST_FREE as usize];
@@ -35,6 +36,12 @@ pub(super) struct Core<'p> {
     /// The clauses that are waiting for an answer, a bit for each.
     pub asking: u64,
     pub answers: Vec<Answer>,
+    /// While the legal moves are being found: the forms that are done, and those of them that gave a move.
+    pub searched: u64,
+    pub fruitful: u64,
+    pub max_turns: u32,
+    /// The count of changes when the endings were last tried.
+    pub tested_at: u64,
     /// How many moves deep play is only imagined.
     pub lookahead: usize,
     spare: Vec<Position>,
@@ -49,7 +56,7 @@ pub(super) struct Core<'p> {
 }
 
 impl<'p> Core<'p> {
-    pub fn new(program: &'p Program) -> Box<Self> {
+    pub fn new(program: &'p Program, max_turns: u32) -> Box<Self> {
         Box::new(Self {
             program,
             state: program.blank.clone(),
@@ -62,6 +69,10 @@ impl<'p> Core<'p> {
             changes: 1,
             asking: 0,
             answers: vec![Answer::default(); program.game().questions.len()],
+            searched: 0,
+            fruitful: 0,
+            max_turns,
+            tested_at: 0,
             lookahead: 0,
             spare: Vec::new(),
             jump: None,
@@ -85,12 +96,20 @@ impl<'p> Core<'p> {
         self.slots[(self.base + slot.0) as usize % SLOTS] = value;
     }
 
-    pub fn motion_slots(&self) -> MotionSlots {
-        std::array::from_fn(|index| self.get(Slot(index as i32)))
+    /// The slots of the present frame that describe a motion.
+    #[inline(always)]
+    pub fn motion(&mut self) -> &mut MotionSlots {
+        let frame = self.base as usize / Slot::FRAME as usize % FRAMES;
+        &mut self.slots.as_chunks_mut::<{ Slot::FRAME as usize }>().0[frame].as_chunks_mut().0[0]
     }
 
-    pub fn set_motion_slots(&mut self, values: MotionSlots) {
-        (0..).zip(values).for_each(|(index, value)| self.set(Slot(index), value));
+    /// Fills some of them.
+    #[inline(always)]
+    pub fn describe<const N: usize>(&mut self, values: [(Slot, i32); N]) {
+        let motion = self.motion();
+        for (slot, value) in values {
+            motion[slot.0 as usize] = value;
+        }
     }
 
     /// The path of the motion in the present frame.
@@ -164,10 +183,10 @@ impl<'p> Core<'p> {
             return;
         }
         let program = self.program;
-        let motion = self.motion_slots();
+        let motion = *self.motion();
         for tally in program.sides[player].tallies.iter().filter(|tally| tally.moment == moment) {
             let amount = i64::from(self.in_frame(|core| {
-                core.set_motion_slots(motion);
+                *core.motion() = motion;
                 tally.amount.get(core)
             }));
             let total = &mut self.tallies[tally.measure];

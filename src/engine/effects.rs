@@ -5,6 +5,7 @@ use super::event::Event;
 use super::fault::{MAX_HELD, MAX_PIECES, MAX_RECORD, Problem};
 use super::lists::{Each, draw_up};
 use super::program::{Lower, Watch};
+use super::quick::Condition;
 use super::state::{Heap, Layer};
 use super::values::{Code, Number};
 use crate::apparatus::ClauseId;
@@ -13,13 +14,21 @@ use crate::compile::{PileId, Square, Verdict};
 use crate::diagnostic::Span;
 use crate::syntax::Moment;
 
-pub(super) struct Block(Box<[Code<()>]>);
+/// An effect, and when it applies. Most triggers do not, and so are never called.
+struct Guarded {
+    condition: Condition,
+    effect: Code<()>,
+}
+
+pub(super) struct Block(Box<[Guarded]>);
 
 impl Block {
     #[inline(always)]
     pub fn run(&self, core: &mut Core) {
-        for effect in &self.0 {
-            effect(core);
+        for Guarded { condition, effect } in &self.0 {
+            if condition.holds(core) {
+                effect(core);
+            }
         }
     }
 }
@@ -83,7 +92,20 @@ impl Lower<'_> {
         for effect in effects {
             match effect {
                 Effect::Clause(_, body) if !self.traces() => codes.extend(self.block_in(body, setting).0),
-                _ => codes.push(self.effect(effect, setting)),
+                Effect::If { condition, then, otherwise } if otherwise.is_empty() => {
+                    let effect = match then.as_slice() {
+                        [only] => self.effect(only, setting),
+                        _ => {
+                            let block = self.block_in(then, setting);
+                            Box::new(move |core: &mut Core| block.run(core))
+                        }
+                    };
+                    codes.push(Guarded { condition: self.condition(condition, true), effect });
+                }
+                _ => codes.push(Guarded {
+                    condition: self.condition(&Expr::TRUE, true),
+                    effect: self.effect(effect, setting),
+                }),
             }
         }
         Block(codes.into())
@@ -91,7 +113,11 @@ impl Lower<'_> {
 
     fn effect(&self, effect: &Effect, setting: Setting) -> Code<()> {
         match effect {
-            Effect::Clause(clause, body) => traced(clause.0, self.block_in(body, setting)),
+            Effect::Clause(clause, body) if self.traces() => traced(clause.0, self.block_in(body, setting)),
+            Effect::Clause(_, body) => {
+                let body = self.block_in(body, setting);
+                Box::new(move |core| body.run(core))
+            }
             &Effect::Let(slot, ref value) => {
                 let value = self.number(value);
                 Box::new(move |core| {
@@ -101,7 +127,7 @@ impl Lower<'_> {
             }
             Effect::If { condition, then, otherwise } => {
                 let (then, otherwise) = (self.block_in(then, setting), self.block_in(otherwise, setting));
-                let condition = self.all(condition.conjuncts(), true);
+                let condition = self.condition(condition, true);
                 Box::new(move |core| if condition.holds(core) { then.run(core) } else { otherwise.run(core) })
             }
             &Effect::For { slot, ref among, ref body } => {
@@ -128,9 +154,9 @@ impl Lower<'_> {
             Effect::Motion(motion) if setting.is_landing => {
                 let moves = self.unplanned(motion);
                 Box::new(move |core| {
-                    let landing = core.motion_slots();
+                    let landing = *core.motion();
                     moves(core);
-                    core.set_motion_slots(landing);
+                    *core.motion() = landing;
                 })
             }
             Effect::Motion(motion) => self.unplanned(motion),
@@ -212,6 +238,18 @@ impl Lower<'_> {
         pieces: &Selection,
         act: impl Fn(&mut Core, Picked) + Send + Sync + 'static,
     ) -> Code<()> {
+        if let (Extent::Square(square), None, 0) = (&pieces.extent, &pieces.amount, pieces.piles.marks) {
+            let (square, layers) = (self.number(square), self.counter(&pieces.piles).layers);
+            return Box::new(move |core| {
+                let square = square.get(core);
+                for (index, layer) in layers.iter().enumerate() {
+                    let count = core.state.position.heap(*layer, square).count;
+                    if count > 0 {
+                        act(core, Picked { index, layer: *layer, square, count });
+                    }
+                }
+            });
+        }
         let squares = match &pieces.extent {
             Extent::Square(square) => Items::One(self.number(square)),
             extent => Items::Many(self.each(&self.holding(&pieces.piles, extent))),
@@ -341,11 +379,11 @@ fn traced(clause: ClauseId, body: Block) -> Code<()> {
 }
 
 fn witness_capture(core: &mut Core, picked: Picked, to: Option<i32>, watch: Watch) {
-    let motion = core.motion_slots();
+    let motion = *core.motion();
     core.set(Slot::HERE, picked.square);
     core.set(Slot::ARRIVING, picked.count);
     core.tally(core.state.mover(), Moment::Capture);
-    core.set_motion_slots(motion);
+    *core.motion() = motion;
     if watch == Watch::Everything {
         let (from, to) = (Square(picked.square as u32), to.map(|square| Square(square as u32)));
         let pile = PileId(picked.layer.pile);

@@ -4,6 +4,7 @@ use super::core::Core;
 use super::hoist::{Check, Schedule};
 use super::motion::{Detail, mentions_path};
 use super::program::Lower;
+use super::quick::{Condition, Quick};
 use super::search::{Generator, MoveReader, Then};
 use crate::compile::Inspect;
 use crate::compile::ir::{Expr, Form, Header, List, Motion, Slot, Veto, Way};
@@ -19,17 +20,71 @@ pub(super) enum Goal {
     Find,
 }
 
+/// The search for the moves of a form, and a test that spares it whenever it can.
+pub(super) struct Search {
+    is_worthwhile: Condition,
+    generator: Generator,
+}
+
+impl Search {
+    /// Returns whether the goal was to find a move and there is one, or work had to stop.
+    #[inline(always)]
+    pub fn run(&self, core: &mut Core) -> bool {
+        self.is_worthwhile.holds(core) && (self.generator)(core)
+    }
+}
+
 impl Lower<'_> {
     pub fn form(&self, index: usize) -> &Form {
         &self.game.sides[self.player].forms[index]
     }
 
     /// The search for those legal moves of a form that also meet `wanted`.
-    pub fn generator(&self, index: usize, wanted: &Expr, goal: Goal) -> Generator {
+    pub fn generator(&self, index: usize, wanted: &Expr, goal: Goal) -> Search {
         let form = self.form(index);
         let mut schedule = Schedule::empty(self.game, form);
         schedule.add_conditions();
         schedule.require(wanted, schedule.path_level());
+        let is_worthwhile = self.first_tests(form, &mut schedule);
+        Search { is_worthwhile, generator: self.with_vetoes(index, schedule, wanted, goal) }
+    }
+
+    /// The conditions that depend on no choice, and those that the choices imply.
+    fn first_tests(&self, form: &Form, schedule: &mut Schedule) -> Condition {
+        let mut tests = Vec::new();
+        for (index, line) in form.header.iter().filter(|line| !matches!(line, Header::When(_))).enumerate() {
+            match line {
+                Header::Choose(_, List::Hand(player)) => tests.push(Quick::HoldsAny(*player, true)),
+                Header::Choose(slot, _) => tests.extend(
+                    schedule.levels[index + 1].iter().find_map(|check| self.some_pile_is_tall(check, *slot)),
+                ),
+                _ => {}
+            }
+        }
+        for check in std::mem::take(&mut schedule.levels[0]) {
+            match check {
+                Check::Require(condition) => tests.push(self.quick(&condition, true)),
+                other => schedule.levels[0].push(other),
+            }
+        }
+        Condition::all(tests)
+    }
+
+    /// If a check wants two or more pieces on a square, there must be more of them than squares that hold them.
+    fn some_pile_is_tall(&self, check: &Check, square: Slot) -> Option<Quick> {
+        let Check::Require(condition) = check else { return None };
+        let Quick::Count(layer, slot, band) = self.quick(condition, true) else { return None };
+        let words = layer.words..layer.words + (self.game.board.square_count() + 1).div_ceil(64);
+        let test = move |core: &mut Core| {
+            let position = &core.state.position;
+            position.occupied[words.clone()].iter().map(|word| word.count_ones()).sum::<u32>()
+                < position.totals[layer.pile] as u32
+        };
+        (slot == square && !band.holds(0) && !band.holds(1)).then(|| Quick::Other(Box::new(test)))
+    }
+
+    fn with_vetoes(&self, index: usize, schedule: Schedule, wanted: &Expr, goal: Goal) -> Generator {
+        let form = self.form(index);
         if goal == Goal::Trace {
             let (judge, reader, has_paths) =
                 (self.judge(form), MoveReader::new(index, form), form.motion.is_some());
@@ -39,21 +94,21 @@ impl Lower<'_> {
             return self.search(form, schedule, Some(Detail::Path), Then::Search(Box::new(finish)));
         }
         let needs_path = form.mentions(mentions_path) || wanted.mentions(mentions_path);
-        let with_vetoes = |mut schedule: Schedule, vetoes: &mut dyn Iterator<Item = &Veto>| {
+        let heeding = |mut schedule: Schedule, vetoes: &mut dyn Iterator<Item = &Veto>| {
             vetoes.for_each(|veto| schedule.refuse(veto));
             self.plain_search(index, schedule, goal, needs_path)
         };
         // Many vetoes hold only at one stage of the game. While none of them can, a search that
         // leaves them out need not even find where a move ends.
         let stages: Vec<Expr> = form.vetoes.iter().map(|veto| schedule.stage_of(veto)).collect();
-        let whole = with_vetoes(schedule.clone(), &mut form.vetoes.iter());
+        let whole = heeding(schedule.clone(), &mut form.vetoes.iter());
         if stages.iter().all(|stage| *stage == Expr::TRUE) {
             return whole;
         }
         let lasting = form.vetoes.iter().zip(&stages).filter(|(_, stage)| **stage == Expr::TRUE);
-        let lean = with_vetoes(schedule, &mut lasting.map(|(veto, _)| veto));
+        let lean = heeding(schedule, &mut lasting.map(|(veto, _)| veto));
         let any_can_hold =
-            self.quick(&Expr::either(stages.into_iter().filter(|stage| *stage != Expr::TRUE)), true);
+            self.condition(&Expr::either(stages.into_iter().filter(|stage| *stage != Expr::TRUE)), true);
         Box::new(move |core| if any_can_hold.holds(core) { whole(core) } else { lean(core) })
     }
 

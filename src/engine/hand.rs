@@ -22,10 +22,11 @@ impl Throws {
         let mut index = 0;
         while let Some(&held) = core.state.position.hands[self.player].get(index) {
             index += 1;
-            let is_wanted = self.condition.as_ref().is_none_or(|(slot, condition)| {
+            let mut is_wanted = true;
+            if let Some((slot, condition)) = &self.condition {
                 core.set(*slot, held.value);
-                condition.holds(core)
-            });
+                is_wanted = condition.holds(core);
+            }
             if core.burn(1) || is_wanted && receive(core, held) {
                 return true;
             }

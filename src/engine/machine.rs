@@ -48,15 +48,12 @@ pub struct TallyTotal {
 ///
 /// After a [`Fault`], only [`Machine::start`] and [`Machine::restore`] make sense.
 pub struct Machine<'p> {
-    pub(super) core: Box<Core<'p>>,
-    pub(super) max_turns: u32,
-    /// The count of changes when the endings were last tried.
-    pub(super) tested_at: u64,
+    core: Box<Core<'p>>,
 }
 
 impl<'p> Machine<'p> {
     pub fn new(program: &'p Program, max_turns: u32) -> Self {
-        Self { core: Core::new(program), max_turns, tested_at: 0 }
+        Self { core: Core::new(program, max_turns) }
     }
 
     pub fn program(&self) -> &'p Program {
@@ -68,7 +65,7 @@ impl<'p> Machine<'p> {
     }
 
     pub fn max_turns(&self) -> u32 {
-        self.max_turns
+        self.core.max_turns
     }
 
     pub fn state(&self) -> &State {
@@ -89,14 +86,14 @@ impl<'p> Machine<'p> {
                 if let Some(step) = opening.step {
                     (state.position.cursor.step, state.progress.turn) = (step, 1);
                     state.position.cursor.next = (opening.mover + 1) % program.sides.len();
-                    self.report(Event::TurnBegan { turn: 1, player: opening.mover });
+                    self.core.trace(Event::TurnBegan { turn: 1, player: opening.mover });
                 }
             }
         }
         self.core.tallies.fill(TallyTotal::default());
         (self.core.jump, self.core.state.progress.captured) = (None, 0);
-        self.verify(program.game().title_span)?;
-        self.advance()
+        self.core.verify(program.game().title_span)?;
+        self.prompt()
     }
 
     /// Returns to a state that this program has been in. A move found there may be played at once;
@@ -108,13 +105,13 @@ impl<'p> Machine<'p> {
         (core.fuel, core.fault, core.jump) = (MAX_WORK, None, None);
         core.stack.clear();
         core.path.clear();
-        self.tested_at = core.changes;
+        core.tested_at = core.changes;
     }
 
     /// What a restored state is waiting for.
     pub fn prompt(&mut self) -> Result<Prompt, Fault> {
         self.core.fuel = MAX_WORK;
-        self.advance()
+        self.core.resume()
     }
 
     /// The legal moves, when the prompt is for one.
@@ -124,26 +121,47 @@ impl<'p> Machine<'p> {
 
     fn step(&self) -> Option<&'p StepCode> {
         let is_playing = self.core.state.progress.status == Status::Playing;
-        self.side().steps.get(self.core.state.position.cursor.step).filter(|_| is_playing)
+        self.core.side().steps.get(self.core.state.position.cursor.step).filter(|_| is_playing)
     }
 
     /// Plays a legal move. If none is being asked for, nothing happens.
+    #[inline]
     pub fn play(&mut self, chosen: Move) -> Result<Prompt, Fault> {
+        let core = &mut *self.core;
+        let side = core.side();
+        let (Some(form), Status::Playing) = (side.only_form, core.state.progress.status) else {
+            return self.play_in_step(chosen);
+        };
+        let form = &side.forms[form];
+        core.begin_act();
+        core.state.progress.moves += 1;
+        (form.play)(core, &chosen);
+        core.path.clear();
+        if !core.tries_endings(side) && core.jump.is_none() && core.fuel >= 0 {
+            return core.advance_simply();
+        }
+        core.verify(form.span)?;
+        core.go_on(1);
+        core.resume()
+    }
+
+    #[inline(never)]
+    fn play_in_step(&mut self, chosen: Move) -> Result<Prompt, Fault> {
         let Some(StepCode { action: ActionCode::Offer { repeatedly, .. }, .. }) = self.step() else {
             return self.prompt();
         };
-        let side = self.side();
+        let core = &mut *self.core;
+        let side = core.side();
         let form = &side.forms[usize::from(chosen.form)];
-        self.begin_act();
-        self.core.state.progress.moves += 1;
-        (form.play)(&mut self.core, &chosen);
-        self.tally(Moment::Move);
-        self.core.path.clear();
-        self.verify(form.span)?;
-        self.go_on(usize::from(!repeatedly));
-        self.ends_after_changes(side);
-        self.verify(form.span)?;
-        self.advance()
+        core.begin_act();
+        core.state.progress.moves += 1;
+        (form.play)(core, &chosen);
+        core.note(Moment::Move);
+        core.path.clear();
+        core.go_on(usize::from(!repeatedly));
+        core.tries_endings(side);
+        core.verify(form.span)?;
+        core.advance(side)
     }
 
     /// Takes a throw. If none is being asked for, nothing happens.
@@ -151,25 +169,26 @@ impl<'p> Machine<'p> {
         let Some(&StepCode { action: ActionCode::Throw(table), clause, span, .. }) = self.step() else {
             return self.prompt();
         };
-        self.begin_act();
+        self.core.begin_act();
         let position = &mut self.core.state.position;
         let player = position.cursor.mover;
         position.hold(player, throw.value);
         (position.cursor.thrown, position.cursor.again) = (throw.value, throw.again);
-        self.report(Event::Applied(clause));
-        self.report(Event::Threw { player, table, throw });
-        self.side().on_throw.run(&mut self.core);
-        self.tally(Moment::Throw);
-        self.verify(span)?;
-        self.go_on(1);
-        self.advance()
+        self.core.trace(Event::Applied(clause));
+        self.core.trace(Event::Threw { player, table, throw });
+        let side = self.core.side();
+        side.on_throw.run(&mut self.core);
+        self.core.note(Moment::Throw);
+        self.core.verify(span)?;
+        self.core.go_on(1);
+        self.core.advance(side)
     }
 
     /// Works something out without playing.
     fn inquire<T>(&mut self, work: impl FnOnce(&mut Core<'p>) -> T) -> Result<T, Fault> {
         self.core.fuel = MAX_WORK;
         let result = work(&mut self.core);
-        self.verify(self.game().title_span).map(|()| result)
+        self.core.verify(self.game().title_span).map(|()| result)
     }
 
     /// 0 in a game that declares no score.
@@ -179,13 +198,13 @@ impl<'p> Machine<'p> {
 
     /// Whether the nth condition that the game was compiled with holds, in the mover's view.
     pub fn probe(&mut self, index: usize) -> Result<bool, Fault> {
-        let side = self.side();
+        let side = self.core.side();
         self.inquire(|core| side.probes[index](core))
     }
 
     /// Describes each of [`Machine::moves`], in the same order.
     pub fn describe_moves(&mut self) -> Result<Vec<MoveInfo>, Fault> {
-        let (side, lower) = (self.side(), self.core.program.lower(self.state().mover(), Watch::Nothing));
+        let (side, lower) = (self.core.side(), self.core.program.lower(self.state().mover(), Watch::Nothing));
         let mut times_written = rustc_hash::FxHashMap::<String, u32>::default();
         self.inquire(|core| {
             let count = core.moves.len();

@@ -54,7 +54,7 @@ impl Planner {
     pub fn lift(&self, core: &mut Core) -> bool {
         let origin = self.from.get(core);
         let heap = core.state.position.heap(self.layer, origin);
-        let moving = self.amount.as_ref().map_or(heap.count, |amount| amount.get(core));
+        let moving = if let Some(amount) = &self.amount { amount.get(core) } else { heap.count };
         if moving <= 0 || moving > heap.count || heap.marks & self.marks != self.marks {
             return false;
         }
@@ -63,19 +63,20 @@ impl Planner {
             WayCode::Carry(distance, _) => (moving, distance.get(core)),
             WayCode::Sow(_) => (1, moving),
         };
-        core.set(Slot::ORIGIN, origin);
-        core.set(Slot::MOVING, moving);
-        core.set(Slot::ARRIVING, arriving);
-        core.set(Slot::DISTANCE, distance);
-        core.set(Slot::MARKS, heap.marks as i32);
+        core.describe([
+            (Slot::ORIGIN, origin),
+            (Slot::MOVING, moving),
+            (Slot::ARRIVING, arriving),
+            (Slot::DISTANCE, distance),
+            (Slot::MARKS, heap.marks as i32),
+        ]);
         distance > 0
     }
 
     /// Calls `arrive` for each path of what has been lifted, until it returns true.
     #[inline(always)]
     pub fn paths(&self, core: &mut Core, arrive: impl Fn(&mut Core) -> bool) -> bool {
-        core.set(Slot::BRANCH, 0);
-        core.set(Slot::PATH_START, core.path.len() as i32);
+        core.describe([(Slot::BRANCH, 0), (Slot::PATH_START, core.path.len() as i32)]);
         let walker = match &self.way {
             WayCode::To(square) => {
                 let square = square.get(core);

@@ -58,7 +58,7 @@ impl Lower<'_> {
         Box::new(move |core, chosen| {
             recall(core, chosen);
             if is_watched {
-                core.set_motion_slots(Default::default());
+                *core.motion() = Default::default();
                 reported.iter().for_each(|clause| core.report(Event::Applied(*clause)));
                 core.clause = reported.first().copied().filter(|_| core.is_real()).unwrap_or(core.clause);
             }

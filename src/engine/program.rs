@@ -4,11 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use super::describe::Describer;
 use super::effects::Block;
-use super::generate::Goal;
+use super::generate::{Goal, Search};
 use super::play::Player;
 use super::questions::QuestionCode;
-use super::quick::Quick;
-use super::search::Generator;
+use super::quick::Condition;
+
 use super::state::{Layer, State};
 use super::turn::Fingerprinter;
 use super::values::{Number, Test};
@@ -46,8 +46,11 @@ pub(super) struct SideCode {
     pub steps: Vec<StepCode>,
     pub forms: Vec<FormCode>,
     pub endings: Vec<EndingCode>,
-    /// Which endings can hold when the game is neither `stuck` nor `repeated`.
-    pub usual_endings: Vec<usize>,
+    /// Whether nothing at all happens, or is watched, between one turn and the next.
+    pub turns_plainly: bool,
+    pub next_player: usize,
+    /// The one form on offer, if a turn is one move and nothing is done or watched before or after it.
+    pub only_form: Option<usize>,
     pub asks_if_stuck: bool,
     pub score: Number,
     pub tallies: Vec<TallyCode>,
@@ -55,14 +58,14 @@ pub(super) struct SideCode {
 }
 
 pub(super) struct FormCode {
-    pub generate: Generator,
+    pub search: Search,
     pub play: Player,
     pub describer: OnceLock<Describer>,
     pub span: Span,
 }
 
 pub(super) struct StepCode {
-    pub condition: Option<Quick>,
+    pub condition: Condition,
     pub action: ActionCode,
     pub clause: ClauseId,
     pub span: Span,
@@ -75,7 +78,9 @@ pub(super) enum ActionCode {
 }
 
 pub(super) struct EndingCode {
-    pub condition: Test,
+    /// Whether it can hold only when the game is `stuck` or `repeated`.
+    pub needs_occasion: bool,
+    pub condition: Condition,
     pub effects: Block,
     pub clause: ClauseId,
 }
@@ -97,7 +102,7 @@ impl Program {
             sides: (0..game.sides.len()).map(|player| Lower { player, ..lower }.side()).collect(),
             questions: (0..game.questions.len()).map(|question| lower.question_code(question)).collect(),
             opening: lower.block(game.opening.as_ref().map_or(&[], |opening| &opening.effects), None),
-            fingerprinter: Fingerprinter::new(blank.position(), game.tests_repetition),
+            fingerprinter: Fingerprinter::new(blank.position(), &game),
             blank,
             game,
         }
@@ -131,13 +136,10 @@ impl Lower<'_> {
 
     fn side(&self) -> SideCode {
         let side = &self.game.sides[self.player];
-        let needs_occasion = |ending: &ir::Ending| {
-            let is_occasion =
-                |part: &Expr| matches!(part, Expr::Register(Register::Stuck | Register::Repeated));
-            ending.guard.condition.conjuncts().iter().any(is_occasion)
-        };
+        let is_quiet =
+            side.on_turn_start.is_empty() && side.on_turn_end.is_empty() && self.watch == Watch::Nothing;
         let form = |(index, form): (usize, &ir::Form)| FormCode {
-            generate: self.generator(
+            search: self.generator(
                 index,
                 &Expr::TRUE,
                 if self.traces() { Goal::Trace } else { Goal::Collect },
@@ -147,7 +149,8 @@ impl Lower<'_> {
             span: form.span.0,
         };
         let ending = |ending: &ir::Ending| EndingCode {
-            condition: self.test(&ending.guard.condition),
+            needs_occasion: needs_occasion(&ending.guard.condition),
+            condition: self.condition(&ending.guard.condition, true),
             effects: self.block(&ending.effects, None),
             clause: ending.guard.clause.0,
         };
@@ -165,9 +168,19 @@ impl Lower<'_> {
             steps: side.steps.iter().map(|step| self.step(step)).collect(),
             forms: side.forms.iter().enumerate().map(form).collect(),
             endings: side.endings.iter().map(ending).collect(),
-            usual_endings: (0..side.endings.len())
-                .filter(|index| !needs_occasion(&side.endings[*index]))
-                .collect(),
+            turns_plainly: is_quiet && !self.game.tests_repetition && !self.game.reads_turn,
+            only_form: match side.steps.as_slice() {
+                [ir::Step { guard, action: ir::Action::Offer { forms, repeatedly: false, .. }, .. }]
+                    if guard.condition == Expr::TRUE
+                        && forms.len() == 1
+                        && is_quiet
+                        && !self.game.reads_turn =>
+                {
+                    Some(forms[0])
+                }
+                _ => None,
+            },
+            next_player: (self.player + 1) % self.game.sides.len(),
             asks_if_stuck: (side.endings.iter()).any(|ending| {
                 ending
                     .guard
@@ -190,8 +203,15 @@ impl Lower<'_> {
                 otherwise: otherwise.as_ref().map(|effects| self.block(effects, None)),
             },
         };
-        let condition = &step.guard.condition;
-        let condition = (*condition != Expr::TRUE).then(|| self.quick(condition, true));
+        let condition = self.condition(&step.guard.condition, true);
         StepCode { condition, action, clause: step.guard.clause.0, span: step.span.0 }
+    }
+}
+
+fn needs_occasion(condition: &Expr) -> bool {
+    match condition {
+        Expr::And(parts) => parts.iter().any(needs_occasion),
+        Expr::Or(parts) => parts.iter().all(needs_occasion),
+        _ => matches!(condition, Expr::Register(Register::Stuck | Register::Repeated)),
     }
 }

@@ -7,18 +7,19 @@ use rustc_hash::FxHashMap;
 
 use super::core::Core;
 use super::fault::{MAX_DEPTH, Problem};
-use super::generate::Goal;
+use super::generate::{Goal, Search};
 use super::hoist::borrowed_slots;
 use super::machine::Move;
 use super::program::{Lower, Program, Watch};
-use super::search::{Generator, MoveReader};
+use super::search::MoveReader;
 use super::values::{Number, Test};
-use crate::compile::ir::{Expr, Slot};
+use crate::compile::ir::{Expr, Header, Question, Slot};
+use crate::compile::{Inspect, Node};
 
 pub(super) struct QuestionCode {
     /// Built when first asked, since many questions never are.
-    finders: OnceLock<Vec<Generator>>,
-    collectors: OnceLock<Vec<Generator>>,
+    finders: OnceLock<Vec<Search>>,
+    collectors: OnceLock<Vec<Search>>,
     /// Where the answer is remembered, if it depends on the position alone. Equal questions share it.
     memory: Option<usize>,
 }
@@ -31,7 +32,7 @@ pub(super) struct Answer {
 }
 
 impl Program {
-    fn searches(&self, question: usize, goal: Goal) -> &[Generator] {
+    fn searches(&self, question: usize, goal: Goal) -> &[Search] {
         let code = &self.questions[question];
         (if goal == Goal::Find { &code.finders } else { &code.collectors }).get_or_init(|| {
             let question = &self.game().questions[question];
@@ -80,13 +81,63 @@ impl Lower<'_> {
 
     pub fn can(&self, question: usize, wanted: bool) -> Test {
         let asker = self.game.questions[question].asker;
+        let (settled_by, player) = (self.forms_that_settle(question), self.game.questions[question].player);
         Box::new(move |core| {
+            if let Some(forms) = settled_by.filter(|forms| {
+                core.searched & forms == *forms && core.is_real() && core.state.mover() == player
+            }) {
+                return (core.fruitful & forms != 0) == wanted;
+            }
             let found = answer(core, question, asker, -1, |core| {
                 let searches = core.program.searches(question, Goal::Find);
-                core.in_frame(|core| searches.iter().any(|search| search(core))).into()
+                core.in_frame(|core| searches.iter().any(|search| search.run(core))).into()
             });
             (found != 0) == wanted
         })
+    }
+
+    /// The forms, as bits, whose ordinary moves answer a question: it must put no condition on
+    /// them, and it must make no difference to them that the asking clause is set aside.
+    fn forms_that_settle(&self, question: usize) -> Option<u64> {
+        let Question { player, asker, forms, .. } = &self.game.questions[question];
+        let all = &self.game.sides[*player].forms;
+        let is_awake = Expr::Asking(*asker).negated();
+        let is_askers_own = |form: usize| {
+            all[form]
+                .header
+                .iter()
+                .any(|line| matches!(line, Header::When(it) if it.condition.conjuncts().contains(&is_awake)))
+        };
+        let (mut bits, mut reached) = (0, Vec::new());
+        for (form, wanted) in forms.iter().filter(|(form, _)| !is_askers_own(*form)) {
+            bits |= 1_u64.checked_shl(*form as u32).filter(|_| *wanted == Expr::TRUE)?;
+            reached.push(*form);
+        }
+        let (mut index, mut is_affected) = (0, false);
+        while let Some(&form) = reached.get(index) {
+            index += 1;
+            all[form].visit(&mut |node| match node {
+                Node::Expr(Expr::Asking(bit)) => is_affected |= bit == asker,
+                Node::Expr(Expr::Most { .. } | Expr::Afterwards { .. }) => is_affected = true,
+                Node::Expr(Expr::Can(inner)) => {
+                    let inner = &self.game.questions[*inner];
+                    for (form, wanted) in &inner.forms {
+                        is_affected |= inner.player != *player
+                            || wanted.mentions(|it| {
+                                matches!(
+                                    it,
+                                    Node::Expr(Expr::Can(_) | Expr::Most { .. } | Expr::Afterwards { .. })
+                                )
+                            });
+                        if !reached.contains(form) {
+                            reached.push(*form);
+                        }
+                    }
+                }
+                _ => {}
+            });
+        }
+        (!is_affected && bits != 0).then_some(bits)
     }
 
     pub fn most(&self, question: usize, bound: &Expr) -> Number {
@@ -134,7 +185,7 @@ fn longest_run(core: &mut Core, question: usize, bound: i32, known: &mut FxHashM
     }
     if bound == 1 {
         return core
-            .in_frame(|core| program.searches(question, Goal::Find).iter().any(|search| search(core)))
+            .in_frame(|core| program.searches(question, Goal::Find).iter().any(|search| search.run(core)))
             .into();
     }
     let key =
@@ -142,7 +193,7 @@ fn longest_run(core: &mut Core, question: usize, bound: i32, known: &mut FxHashM
     if let Some(longest) = known.get(&key) {
         return *longest;
     }
-    core.in_frame(|core| program.searches(question, Goal::Collect).iter().any(|search| search(core)));
+    core.in_frame(|core| program.searches(question, Goal::Collect).iter().any(|search| search.run(core)));
     let mut longest = 0;
     for index in start..core.moves.len() {
         let chosen = core.moves[index];

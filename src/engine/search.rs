@@ -1,5 +1,7 @@
 //! The search for moves as nested loops: one level for each choice, with the checks that can be made there.
 
+use std::sync::Arc;
+
 use super::core::Core;
 use super::fault::{MAX_MOVES_IN_POSITION, Problem};
 use super::hoist::{Check, Schedule};
@@ -7,10 +9,11 @@ use super::lists::draw_up;
 use super::machine::Move;
 use super::motion::Detail;
 use super::program::Lower;
-use super::quick::Quick;
-use super::square_set::{Order, SquareSet};
-use super::state::Layer;
+use super::quick::{Condition, Quick};
+use super::square_set::{Order, SquareSet, Word};
+use super::state::{Heap, Layer};
 use super::values::{Code, Number, Test};
+use crate::compile::Route;
 use crate::compile::ir::{Expr, Form, Header, List, Motion, Slot, Way};
 use crate::syntax::Stage;
 
@@ -59,7 +62,7 @@ fn has_too_many(core: &mut Core) -> bool {
 }
 
 enum CheckCode {
-    Require(Quick),
+    Require(Condition),
     Let(Slot, Number),
     Remember(Slot, Test),
 }
@@ -70,18 +73,48 @@ pub(super) enum Then {
     Collect(MoveReader, bool),
     Found,
     Search(Generator),
-    Leap(Box<Leap>),
 }
 
-/// A whole pile that is carried along a plain stretch of track has one path, which need not be looked at.
+/// A whole pile that is carried along a plain stretch of track has one path, which need not be walked.
 pub(super) struct Leap {
     layer: Layer,
     origin: Slot,
     distance: Number,
-    /// How far the plain stretch goes from each square.
-    runs: Box<[u32]>,
-    reader: Option<MoveReader>,
+    route: Arc<Route>,
+    /// What follows once the destination is known.
+    arrived: Arc<Level>,
     otherwise: Generator,
+}
+
+impl Leap {
+    /// None if the way is not plain.
+    #[inline(always)]
+    fn destination(&self, origin: i32, distance: i32) -> Option<i32> {
+        let node = self.route.entry[origin as usize] as usize;
+        let is_plain = (distance as u32).wrapping_sub(1) < self.route.nodes[node].run;
+        if is_plain { Some(self.route.nodes[node + distance as usize].square) } else { None }
+    }
+
+    #[inline(always)]
+    fn run(&self, core: &mut Core, origin: i32, distance: i32) -> bool {
+        let Heap { count, marks } = core.state.position.heap(self.layer, origin);
+        if count == 0 {
+            return false;
+        }
+        let Some(square) = self.destination(origin, distance) else { return (self.otherwise)(core) };
+        core.describe([
+            (Slot::ORIGIN, origin),
+            (Slot::MOVING, count),
+            (Slot::ARRIVING, count),
+            (Slot::DISTANCE, distance),
+            (Slot::MARKS, marks as i32),
+            (Slot::DESTINATION, square),
+            (Slot::PATH_END, 0),
+            (Slot::BRANCH, 0),
+            (Slot::HERE, square),
+        ]);
+        self.arrived.run(core)
+    }
 }
 
 struct Level {
@@ -112,14 +145,6 @@ impl Level {
             }
             Then::Found => true,
             Then::Search(generator) => generator(core),
-            Then::Leap(leap) => {
-                let (origin, distance) = (core.get(leap.origin), leap.distance.get(core));
-                let is_plain = (distance as u32).wrapping_sub(1) < leap.runs[origin as usize];
-                if !is_plain || core.state.position.heap(leap.layer, origin).count == 0 {
-                    return (leap.otherwise)(core);
-                }
-                leap.reader.as_ref().is_none_or(|reader| reader.collect(core, 0))
-            }
         }
     }
 
@@ -142,19 +167,64 @@ impl Lower<'_> {
         let mut checks =
             || -> Vec<CheckCode> { levels.pop().into_iter().flatten().map(|it| self.check(it)).collect() };
         let mut level = Level { checks: checks(), then };
+        let mut lines: Vec<_> = form.header.iter().filter(|line| !matches!(line, Header::When(_))).collect();
+        let lifted = checks();
+        let mut chosen = checks();
         match &form.motion {
-            Some(motion) => level = self.motion_level(motion, detail, checks(), level),
-            None => drop(level.checks.splice(0..0, checks())),
+            Some(
+                motion @ Motion {
+                    marks: 0,
+                    amount: None,
+                    from: Expr::Slot(origin),
+                    way: Way::Carry(distance, walk),
+                    ..
+                },
+            ) if lifted.is_empty()
+                && detail == Some(Detail::Destination)
+                && walk.skips.is_empty()
+                && distance.is_trivial() =>
+            {
+                let (planner, arrived) = (self.planner(motion, Detail::Destination), Arc::new(level));
+                let leap = Leap {
+                    layer: self.layer(motion.pile),
+                    origin: *origin,
+                    distance: self.number(distance),
+                    route: walk.route.clone(),
+                    arrived: arrived.clone(),
+                    otherwise: Box::new(move |core| {
+                        planner.lift(core) && planner.paths(core, |core| arrived.run(core))
+                    }),
+                };
+                let squares = match lines.last() {
+                    Some(Header::Choose(slot, among)) if *slot == leap.origin && chosen.is_empty() => {
+                        self.square_set(among, Order::Matters)
+                    }
+                    _ => None,
+                };
+                level = match squares {
+                    Some(squares) => {
+                        lines.pop();
+                        chosen = checks();
+                        leap_from_each(squares, leap)
+                    }
+                    None => Level::of(move |core| {
+                        let distance = leap.distance.get(core);
+                        leap.run(core, core.get(leap.origin), distance)
+                    }),
+                };
+            }
+            Some(motion) => level = self.motion_level(motion, detail, lifted, level),
+            None => drop(level.checks.splice(0..0, lifted)),
         }
-        for line in form.header.iter().rev().filter(|line| !matches!(line, Header::When(_))) {
-            level.checks.splice(0..0, checks());
+        level.checks.splice(0..0, chosen);
+        for line in lines.into_iter().rev() {
             match line {
                 Header::Choose(slot, among) => level = self.choice(*slot, among, level),
                 Header::Let(slot, value) => level.checks.insert(0, CheckCode::Let(*slot, self.number(value))),
                 Header::When(_) => {}
             }
+            level.checks.splice(0..0, checks());
         }
-        level.checks.splice(0..0, checks());
         level.into_generator()
     }
 
@@ -171,20 +241,10 @@ impl Lower<'_> {
             None if lifted.is_empty() => return arrived,
             None => arrived.then,
             Some(detail) if lifted.is_empty() => {
-                let finish = match &arrived.then {
-                    _ if !arrived.checks.is_empty() => None,
-                    Then::Collect(reader, _) => Some(Some(reader.clone())),
-                    Then::Found => Some(None),
-                    Then::Search(_) | Then::Leap(_) => None,
-                };
                 let planner = planner(detail);
-                let general = Level::of(move |core| {
+                return Level::of(move |core| {
                     planner.lift(core) && planner.paths(core, |core| arrived.run(core))
                 });
-                return match finish {
-                    Some(reader) => self.with_leap(motion, reader, general),
-                    None => general,
-                };
             }
             Some(detail) => {
                 let planner = planner(detail);
@@ -195,42 +255,16 @@ impl Lower<'_> {
         Level::of(move |core| lifter.lift(core) && lifted.run(core))
     }
 
-    fn with_leap(&self, motion: &Motion, reader: Option<MoveReader>, general: Level) -> Level {
-        let Motion {
-            pile,
-            marks: 0,
-            amount: None,
-            from: Expr::Slot(origin),
-            way: Way::Carry(distance, walk),
-            ..
-        } = motion
-        else {
-            return general;
-        };
-        if !walk.skips.is_empty() || !distance.is_trivial() {
-            return general;
-        }
-        let leap = Leap {
-            layer: self.layer(*pile),
-            origin: *origin,
-            distance: self.number(distance),
-            runs: walk.route.entry.iter().map(|node| walk.route.nodes[*node as usize].run).collect(),
-            reader,
-            otherwise: general.into_generator(),
-        };
-        Level { checks: Vec::new(), then: Then::Leap(leap.into()) }
-    }
-
     fn check(&self, check: Check) -> CheckCode {
         match check {
-            Check::Require(condition) => CheckCode::Require(self.quick(&condition, true)),
+            Check::Require(condition) => CheckCode::Require(self.condition(&condition, true)),
             Check::Remember(slot, condition) => CheckCode::Remember(slot, self.test(&condition)),
             Check::Refuse { stage: Stage::Move, condition } => {
-                CheckCode::Require(self.quick(&condition, false))
+                CheckCode::Require(self.condition(&condition, false))
             }
             Check::Refuse { stage, condition } => {
                 let refuses = self.at_stage(stage, self.test(&condition));
-                CheckCode::Require(Quick::Other(Box::new(move |core| !refuses(core))))
+                CheckCode::Require(Condition::unless(refuses))
             }
         }
     }
@@ -263,10 +297,14 @@ impl Lower<'_> {
         }
         if let Some(throws) = self.throws(among) {
             return Level::of(move |core| {
-                throws.any(core, |core, held| {
-                    core.set(slot, held.value);
-                    next.run(core)
-                })
+                throws.any(
+                    core,
+                    #[inline(always)]
+                    |core, held| {
+                        core.set(slot, held.value);
+                        next.run(core)
+                    },
+                )
             });
         }
         let each = self.each(among);
@@ -283,28 +321,81 @@ impl Lower<'_> {
     }
 }
 
-fn choice_of_square(slot: Slot, set: SquareSet, next: Level) -> Level {
-    match (next.checks.as_slice(), &next.then) {
-        // Every square is a move.
-        ([], Then::Collect(reader, false)) if *reader.choices == [slot] => {
-            let form = reader.form;
-            Level::of(move |core| {
-                set.any(core, |core, square| {
-                    core.moves.push(Move::with(form, 0, square, 0));
+fn leap_from_each(squares: SquareSet, leap: Leap) -> Level {
+    // With nothing to ask of the destination, it is enough that there is one.
+    if let ([], Then::Collect(reader, _)) = (leap.arrived.checks.as_slice(), &leap.arrived.then)
+        && let [first, _] = *reader.choices
+    {
+        let form = reader.form;
+        return Level::of(move |core| {
+            let (first, distance) = (core.get(first), leap.distance.get(core));
+            squares.any(
+                core,
+                #[inline(always)]
+                |core, square| {
+                    if core.state.position.heap(leap.layer, square).count == 0
+                        || leap.destination(square, distance).is_none()
+                    {
+                        core.set(leap.origin, square);
+                        return (leap.otherwise)(core);
+                    }
+                    core.moves.push(Move::with(form, 0, first, square));
                     false
-                }) || has_too_many(core)
-            })
+                },
+            ) || has_too_many(core)
+        });
+    }
+    Level::of(move |core| {
+        let distance = leap.distance.get(core);
+        squares.any(
+            core,
+            #[inline(always)]
+            |core, square| {
+                core.set(leap.origin, square);
+                leap.run(core, square, distance)
+            },
+        )
+    })
+}
+
+fn choice_of_square(slot: Slot, set: SquareSet, next: Level) -> Level {
+    let first_check = match next.checks.first() {
+        Some(CheckCode::Require(condition)) => condition.as_quick(),
+        _ => None,
+    };
+    match (first_check, &next.then) {
+        // Every square is a move.
+        (_, Then::Collect(reader, false)) if next.checks.is_empty() && *reader.choices == [slot] => {
+            let form = reader.form;
+            let collect = move |core: &mut Core, word: &Word, descending| {
+                let mut bits = word.bits(&core.state.position);
+                while bits != 0 {
+                    core.moves.push(Move::with(form, 0, word.take(&mut bits, descending), 0));
+                }
+                false
+            };
+            match (&*set.words, set.descending) {
+                (&[word], true) => Level::of(move |core| collect(core, &word, true)),
+                (&[word], false) => Level::of(move |core| collect(core, &word, false)),
+                _ => Level::of(move |core| set.words.iter().any(|word| collect(core, word, set.descending))),
+            }
         }
         // Most squares fail for the size of their pile.
-        (&[CheckCode::Require(Quick::Count(layer, counted, band)), ..], _) if counted == slot => {
+        (Some(&Quick::Count(layer, counted, band)), _) if counted == slot => {
+            let mut next = next;
+            next.checks.remove(0);
             let next = next.into_generator();
             Level::of(move |core| {
-                set.any(core, |core, square| {
-                    band.holds(core.state.position.heap(layer, square).count) && {
-                        core.set(slot, square);
-                        next(core)
-                    }
-                })
+                set.any(
+                    core,
+                    #[inline(always)]
+                    |core, square| {
+                        band.holds(core.state.position.heap(layer, square).count) && {
+                            core.set(slot, square);
+                            next(core)
+                        }
+                    },
+                )
             })
         }
         _ => Level::of(move |core| {

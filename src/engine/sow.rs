@@ -1,20 +1,19 @@
-//! Sowing a whole pile round a circuit in one pass, when nothing looks at the pieces on their way.
-
-use std::sync::Arc;
+//! Sowing a whole pile round a small circuit in one pass, when nothing looks at the pieces on their way.
 
 use super::core::Core;
 use super::program::{Lower, Watch};
 use super::state::Layer;
-use super::walk::reach;
 use crate::compile::Route;
-use crate::compile::ir::{Comparison, Expr, Motion, NOWHERE, Slot, Way};
+use crate::compile::ir::{Comparison, Expr, Motion, Slot, Way};
 use crate::syntax::Stage;
 
 pub(super) struct Sowing {
     layer: Layer,
     origin: Slot,
-    route: Arc<Route>,
-    skips_origin: bool,
+    /// For each square, where its lap begins and how long it is.
+    starts: Box<[(u32, u32)]>,
+    /// The squares sown in going once round from each square.
+    laps: Box<[u8]>,
 }
 
 impl Lower<'_> {
@@ -28,14 +27,27 @@ impl Lower<'_> {
             [(Stage::Step, guard)] if guard.condition == is_origin => true,
             _ => return None,
         };
-        let nodes = &walk.route.nodes[1..];
-        let goes_somewhere =
-            nodes.iter().all(|node| nodes[node.next.max(1) as usize - 1].square != node.square);
         let is_plain =
             self.game.pieces.marks.is_empty() && motion.on_landing.is_empty() && motion.becoming == *pile;
-        (self.watch == Watch::Nothing && is_plain && walk.route.is_circuit && goes_somewhere).then(|| {
-            Sowing { layer: self.layer(*pile), origin: *origin, route: walk.route.clone(), skips_origin }
-        })
+        let Route { entry, nodes, is_circuit, .. } = &*walk.route;
+        if !(self.watch == Watch::Nothing && is_plain && *is_circuit && entry.len().max(nodes.len()) <= 64) {
+            return None;
+        }
+        let (mut starts, mut laps) = (Vec::new(), Vec::new());
+        for (origin, first) in entry.iter().map(|node| *node as usize).enumerate() {
+            let round = (first..nodes.len())
+                .chain(1..first)
+                .map(|node| nodes[nodes[node].next as usize].square as u8);
+            let start = laps.len();
+            laps.extend(
+                round.filter(|square| first != 0 && !(skips_origin && usize::from(*square) == origin)),
+            );
+            if first != 0 && laps.len() == start {
+                return None;
+            }
+            starts.push((start as u32, (laps.len() - start) as u32));
+        }
+        Some(Sowing { layer: self.layer(*pile), origin: *origin, starts: starts.into(), laps: laps.into() })
     }
 }
 
@@ -45,31 +57,33 @@ impl Sowing {
     pub fn run(&self, core: &mut Core) {
         let origin = core.get(self.origin);
         let position = &mut core.state.position;
-        let (heaps, words) =
-            (&mut position.heaps[self.layer.heaps..], &mut position.occupied[self.layer.words..]);
-        let nodes = self.route.nodes.as_slice();
-        let skipped = if self.skips_origin { origin } else { NOWHERE };
+        let heaps = &mut position.heaps[self.layer.heaps..];
         let count = std::mem::take(&mut heaps[origin as usize].count);
-        words[origin as usize / 64] &= !(1 << (origin % 64));
-        let mut node = &nodes[self.route.entry[origin as usize] as usize];
-        let mut left = count;
-        while left > 0 {
-            node = &nodes[node.next as usize];
-            if node.square != skipped {
-                let square = node.square as usize;
-                heaps[square].count += 1;
-                words[square / 64] |= 1 << (square % 64);
-                left -= 1;
+        let (first, length) = self.starts[origin as usize];
+        let lap = &self.laps[first as usize..][..length as usize];
+        let mut bits = position.occupied[self.layer.words] & !(1 << origin);
+        let (mut left, mut last) = (count as usize, 0);
+        while left > 0 && !lap.is_empty() {
+            let sown = &lap[..left.min(lap.len())];
+            for square in sown {
+                heaps[usize::from(*square)].count += 1;
+                bits |= 1 << square;
+                last = *square;
             }
+            left -= sown.len();
         }
+        position.occupied[self.layer.words] = bits;
         core.burn(count as usize);
         core.changes += 1;
-        for (slot, value) in
-            [(Slot::ORIGIN, origin), (Slot::MOVING, count), (Slot::ARRIVING, 1), (Slot::DISTANCE, count)]
-        {
-            core.set(slot, value);
-        }
-        core.set(Slot::PATH_START, core.path.len() as i32);
-        reach(core, node.square, |_| true);
+        let last = last.into();
+        core.describe([
+            (Slot::ORIGIN, origin),
+            (Slot::MOVING, count),
+            (Slot::ARRIVING, 1),
+            (Slot::DISTANCE, count),
+            (Slot::DESTINATION, last),
+            (Slot::HERE, last),
+            (Slot::PATH_END, 0),
+        ]);
     }
 }

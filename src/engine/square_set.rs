@@ -24,6 +24,19 @@ impl Word {
     pub fn bits(&self, position: &Position) -> u64 {
         self.region & ((position.occupied[self.piles[0]] | position.occupied[self.piles[1]]) ^ self.inverse)
     }
+
+    /// Where its bits are and which of them count, if that is all there is to it.
+    pub fn as_plain(&self) -> Option<(usize, u64)> {
+        (self.piles[0] == self.piles[1] && self.inverse == 0).then_some((self.piles[0], self.region))
+    }
+
+    /// Takes the next square out of `bits`, which are not all zero.
+    #[inline(always)]
+    pub fn take(&self, bits: &mut u64, descending: bool) -> i32 {
+        let bit = if descending { 63 - bits.leading_zeros() } else { bits.trailing_zeros() };
+        *bits ^= 1 << bit;
+        self.first_square + bit as i32
+    }
 }
 
 pub(super) struct SquareSet {
@@ -37,19 +50,12 @@ impl SquareSet {
     #[inline(always)]
     pub fn any(&self, core: &mut Core, mut receive: impl FnMut(&mut Core, i32) -> bool) -> bool {
         for word in &self.words {
-            let mut bits = word.bits(&core.state.position);
             if core.burn(WORK_FOR_A_WORD) {
                 return true;
             }
-            // Turned round, so that the loop can always take the lowest bit, which is quickest.
-            let flip = if self.descending { 63 } else { 0 };
-            if self.descending {
-                bits = bits.reverse_bits();
-            }
+            let mut bits = word.bits(&core.state.position);
             while bits != 0 {
-                let square = word.first_square + (bits.trailing_zeros() ^ flip) as i32;
-                bits &= bits - 1;
-                if receive(core, square) {
+                if receive(core, word.take(&mut bits, self.descending)) {
                     return true;
                 }
             }

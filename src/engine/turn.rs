@@ -1,18 +1,20 @@
 //! The order of play: steps, the passing of the turn, and endings.
 
 use super::core::Core;
+use super::effects::Block;
 use super::event::Event;
 use super::fault::{Fault, MAX_ACTS_IN_TURN, MAX_WORK, Problem};
-use super::machine::{Machine, Prompt};
+use super::machine::Prompt;
 use super::program::{ActionCode, EndingCode, SideCode, StepCode, Watch};
-use super::state::{NOT_BEGUN, Position, Status};
-use crate::compile::Verdict;
+use super::state::{Heap, NOT_BEGUN, Position, Status};
+use crate::compile::{Game, Verdict};
 use crate::diagnostic::Span;
 use crate::syntax::Moment;
 
 /// Hashes positions for the test of repetition, as a sum of products so that it is quick.
 pub(super) struct Fingerprinter {
     heap_keys: Vec<u64>,
+    has_marks: bool,
 }
 
 /// The finaliser of SplitMix64.
@@ -24,16 +26,25 @@ fn scramble(seed: u64) -> u64 {
 }
 
 impl Fingerprinter {
-    pub fn new(blank: &Position, is_needed: bool) -> Self {
-        let heaps = if is_needed { blank.heaps.len() } else { 0 };
-        Self { heap_keys: (0..heaps as u64).map(|index| scramble(index << 32) | 1).collect() }
+    pub fn new(blank: &Position, game: &Game) -> Self {
+        let heaps = if game.tests_repetition { blank.heaps.len() } else { 0 };
+        Self {
+            heap_keys: (0..heaps as u64).map(|index| scramble(index << 32) | 1).collect(),
+            has_marks: !game.pieces.marks.is_empty(),
+        }
     }
 
     fn of(&self, position: &Position) -> u64 {
-        let heaps = position.heaps.iter().map(|heap| heap.count as u64 | u64::from(heap.marks) << 20);
-        let board = heaps
-            .zip(&self.heap_keys)
-            .fold(0_u64, |sum, (heap, key)| sum.wrapping_add(heap.wrapping_mul(*key)));
+        let sum = |value: fn(&Heap) -> u32| {
+            let products = position
+                .heaps
+                .iter()
+                .zip(&self.heap_keys)
+                .map(|(heap, key)| key.wrapping_mul(value(heap).into()));
+            products.fold(0, u64::wrapping_add)
+        };
+        let board =
+            sum(|heap| heap.count as u32) ^ if self.has_marks { scramble(sum(|heap| heap.marks)) } else { 0 };
         let mut hash = board.wrapping_add(position.cursor.mover as u64);
         for (player, hand) in position.hands.iter().enumerate() {
             for held in hand {
@@ -45,153 +56,219 @@ impl Fingerprinter {
     }
 }
 
-impl<'p> Machine<'p> {
+impl<'p> Core<'p> {
     #[inline(always)]
     pub(super) fn side(&self) -> &'p SideCode {
-        &self.core.program.sides[self.core.state.position.cursor.mover]
+        &self.program.sides[self.state.position.cursor.mover]
     }
 
     /// Plays on by the rules alone, until a throw or a move is needed or the game is over.
-    pub(super) fn advance(&mut self) -> Result<Prompt, Fault> {
-        loop {
-            if self.core.state.progress.status != Status::Playing {
-                self.core.moves.clear();
-                return Ok(Prompt::Over);
-            }
-            let (side, index) = (self.side(), self.core.state.position.cursor.step);
+    #[inline(always)]
+    pub(super) fn advance(&mut self, mut side: &'p SideCode) -> Result<Prompt, Fault> {
+        while self.state.progress.status == Status::Playing {
+            let index = self.state.position.cursor.step;
             let Some(step) = side.steps.get(index) else {
                 if index == NOT_BEGUN || self.end_turn(side) {
-                    self.begin_turn();
+                    side = self.side();
+                    self.begin_turn(side);
                 }
-                self.verify(self.core.program.game().title_span)?;
+                if self.fuel < 0 {
+                    return Err(self.failure(self.program.game().title_span));
+                }
                 continue;
             };
-            let prompt = self.take_step(side, step)?;
+            match &step.action {
+                _ if !step.condition.holds(self) => self.state.position.cursor.step += 1,
+                ActionCode::Effects(effects) => {
+                    effects.run(self);
+                    self.burn(1);
+                    self.go_on(1);
+                }
+                _ if self.ends_after_changes(side) || self.fuel < 0 => {}
+                ActionCode::Throw(table) => return Ok(Prompt::Throw(*table)),
+                ActionCode::Offer { forms, repeatedly, otherwise } => {
+                    self.find_moves(side, forms)?;
+                    if !self.moves.is_empty() {
+                        return Ok(Prompt::Move);
+                    }
+                    self.go_without_a_move(side, step, *repeatedly, otherwise.as_ref());
+                }
+            }
             self.verify(step.span)?;
-            if let Some(prompt) = prompt {
-                return Ok(prompt);
+        }
+        self.moves.clear();
+        Ok(Prompt::Over)
+    }
+
+    /// What [`Core::advance`] comes to after a move, in a game whose turn is one move and nothing else.
+    #[inline(always)]
+    pub(super) fn advance_simply(&mut self) -> Result<Prompt, Fault> {
+        let cursor = &mut self.state.position.cursor;
+        cursor.mover = cursor.next;
+        let side = &self.program.sides[cursor.mover];
+        self.begin_turn(side);
+        if let (Some(form), Status::Playing, true) =
+            (side.only_form, self.state.progress.status, self.fuel >= 0)
+        {
+            self.find_moves(side, &[form])?;
+            if !self.moves.is_empty() {
+                return Ok(Prompt::Move);
             }
         }
+        self.resume()
+    }
+
+    #[inline(never)]
+    pub(super) fn resume(&mut self) -> Result<Prompt, Fault> {
+        self.advance(self.side())
     }
 
     #[inline(always)]
-    fn take_step(&mut self, side: &'p SideCode, step: &'p StepCode) -> Result<Option<Prompt>, Fault> {
-        if step.condition.as_ref().is_some_and(|condition| !condition.holds(&mut self.core)) {
-            self.core.state.position.cursor.step += 1;
-            return Ok(None);
+    fn find_moves(&mut self, side: &SideCode, forms: &[usize]) -> Result<(), Fault> {
+        self.moves.clear();
+        if let [only] = *forms {
+            let form = &side.forms[only];
+            form.search.run(self);
+            return self.verify(form.span);
         }
-        match &step.action {
-            ActionCode::Effects(effects) => {
-                effects.run(&mut self.core);
-                self.core.burn(1);
-                self.go_on(1);
-            }
-            _ if self.ends_after_changes(side) => {}
-            ActionCode::Throw(table) => return Ok(Some(Prompt::Throw(*table))),
-            ActionCode::Offer { forms, repeatedly, otherwise } => {
-                self.core.moves.clear();
-                for form in forms.iter().map(|form| &side.forms[*form]) {
-                    (form.generate)(&mut self.core);
-                    self.verify(form.span)?;
-                }
-                if !self.core.moves.is_empty() {
-                    return Ok(Some(Prompt::Move));
-                }
-                if side.asks_if_stuck && self.ends_on_occasion(|core| &mut core.is_stuck) {
-                    self.forget_idle_turn();
-                } else if *repeatedly || otherwise.is_some() {
-                    self.report(Event::NoMove { step: step.clause, player: self.core.state.mover() });
-                    otherwise.iter().for_each(|effects| effects.run(&mut self.core));
-                    self.core.burn(1);
-                    self.go_on(1);
-                } else {
-                    self.forget_idle_turn();
-                    self.stop(Status::Stalled);
-                }
-            }
+        self.fruitful = 0;
+        for index in forms {
+            let (form, found, bit) =
+                (&side.forms[*index], self.moves.len(), 1_u64.unbounded_shl(*index as u32));
+            form.search.run(self);
+            self.verify(form.span)?;
+            self.searched |= bit;
+            self.fruitful |= if self.moves.len() > found { bit } else { 0 };
         }
-        Ok(None)
+        self.searched = 0;
+        Ok(())
+    }
+
+    fn go_without_a_move(
+        &mut self,
+        side: &SideCode,
+        step: &StepCode,
+        repeatedly: bool,
+        otherwise: Option<&Block>,
+    ) {
+        if side.asks_if_stuck && self.ends_on_occasion(|core| &mut core.is_stuck) {
+            self.forget_idle_turn();
+        } else if repeatedly || otherwise.is_some() {
+            self.trace(Event::NoMove { step: step.clause, player: self.state.mover() });
+            otherwise.inspect(|effects| effects.run(self));
+            self.burn(1);
+            self.go_on(1);
+        } else {
+            self.forget_idle_turn();
+            self.stop(Status::Stalled);
+        }
     }
 
     /// A last turn in which nothing could be done is not counted.
     fn forget_idle_turn(&mut self) {
-        let progress = &mut self.core.state.progress;
+        let progress = &mut self.state.progress;
         progress.turn -= u32::from(progress.acts == 0 && progress.turn > 0);
     }
 
     /// Moves on by so many steps, unless a `go to` has said where.
     #[inline(always)]
     pub(super) fn go_on(&mut self, steps: usize) {
-        let cursor = &mut self.core.state.position.cursor;
-        cursor.step = self.core.jump.take().unwrap_or(cursor.step + steps);
+        let cursor = &mut self.state.position.cursor;
+        cursor.step = self.jump.take().unwrap_or(cursor.step + steps);
     }
 
     /// Notes a throw or a move.
     #[inline(always)]
     pub(super) fn begin_act(&mut self) {
-        self.core.fuel = MAX_WORK;
-        self.core.changes += 1;
-        self.core.state.progress.acts += 1;
-        if self.core.state.progress.acts > MAX_ACTS_IN_TURN {
-            self.core.fail(Problem::EndlessTurn, None);
+        self.fuel = MAX_WORK;
+        self.changes += 1;
+        self.state.progress.acts += 1;
+        if self.state.progress.acts > MAX_ACTS_IN_TURN {
+            self.fail(Problem::EndlessTurn, None);
         }
     }
 
     /// Returns whether the game goes on.
     #[inline(always)]
     fn end_turn(&mut self, side: &SideCode) -> bool {
-        side.on_turn_end.run(&mut self.core);
-        self.tally(Moment::TurnEnd);
-        self.core.jump = None;
-        if self.ends_after_changes(side) || self.core.fuel < 0 {
+        if !side.turns_plainly {
+            self.close_turn(side);
+        }
+        if self.ends_after_changes(side) || self.fuel < 0 {
             return false;
         }
-        let cursor = &mut self.core.state.position.cursor;
+        let cursor = &mut self.state.position.cursor;
         (cursor.mover, cursor.thrown, cursor.again) = (cursor.next, 0, false);
         true
     }
 
+    #[inline(never)]
+    fn close_turn(&mut self, side: &SideCode) {
+        side.on_turn_end.run(self);
+        self.note(Moment::TurnEnd);
+        self.jump = None;
+    }
+
     #[inline(always)]
-    fn begin_turn(&mut self) {
-        let (program, side) = (self.core.program, self.side());
-        let cursor = &mut self.core.state.position.cursor;
-        cursor.next = if cursor.mover + 1 == program.sides.len() { 0 } else { cursor.mover + 1 };
-        cursor.step = 0;
-        self.core.fuel = MAX_WORK;
-        self.core.path.clear();
-        // Answers may depend on whose turn it is; endings are tried again only if they count turns.
-        self.core.changes += 1;
-        self.tested_at += u64::from(!program.game().reads_turn);
-        if program.game().tests_repetition
-            && self.is_repetition()
-            && self.ends_on_occasion(|core| &mut core.is_repeated)
-        {
-            return;
+    fn begin_turn(&mut self, side: &SideCode) {
+        let cursor = &mut self.state.position.cursor;
+        (cursor.next, cursor.step) = (side.next_player, 0);
+        self.fuel = MAX_WORK;
+        // Answers may depend on whose turn it is, but that alone is no reason to try the endings again.
+        self.changes += 1;
+        self.tested_at += 1;
+        if side.turns_plainly {
+            self.count_turn();
+        } else {
+            self.open_turn(side);
         }
-        let progress = &mut self.core.state.progress;
+    }
+
+    /// Returns whether the turn limit allows it.
+    #[inline(always)]
+    fn count_turn(&mut self) -> bool {
+        let progress = &mut self.state.progress;
         if progress.turn >= self.max_turns {
-            return self.stop(Status::Capped);
+            self.stop(Status::Capped);
+            return false;
         }
         (progress.turn, progress.acts) = (progress.turn + 1, 0);
-        self.report(Event::TurnBegan { turn: self.core.state.turn(), player: self.core.state.mover() });
-        side.on_turn_start.run(&mut self.core);
-        self.tally(Moment::TurnStart);
-        self.go_on(0);
+        true
+    }
+
+    #[inline(never)]
+    fn open_turn(&mut self, side: &SideCode) {
+        let game = self.program.game();
+        self.changes += u64::from(game.reads_turn);
+        self.path.clear();
+        let has_ended = game.tests_repetition
+            && self.is_repetition()
+            && self.ends_on_occasion(|core| &mut core.is_repeated);
+        if !has_ended && self.count_turn() {
+            self.trace(Event::TurnBegan { turn: self.state.turn(), player: self.state.mover() });
+            side.on_turn_start.run(self);
+            self.note(Moment::TurnStart);
+            self.go_on(0);
+        }
     }
 
     fn is_repetition(&mut self) -> bool {
-        let state = &mut self.core.state;
-        let fingerprint = self.core.program.fingerprinter.of(&state.position);
+        let state = &mut self.state;
+        let fingerprint = self.program.fingerprinter.of(&state.position);
         !state.seen.insert(fingerprint)
     }
 
     #[inline(always)]
     pub(super) fn ends_after_changes(&mut self, side: &SideCode) -> bool {
-        if std::mem::replace(&mut self.tested_at, self.core.changes) == self.core.changes {
-            return false;
-        }
-        for index in &side.usual_endings {
-            if self.ends_by(side, *index) {
+        self.tested_at != self.changes && self.tries_endings(side)
+    }
+
+    #[inline(always)]
+    pub(super) fn tries_endings(&mut self, side: &SideCode) -> bool {
+        self.tested_at = self.changes;
+        for ending in &side.endings {
+            if !ending.needs_occasion && ending.condition.holds(self) {
+                self.finish(ending);
                 return true;
             }
         }
@@ -199,59 +276,53 @@ impl<'p> Machine<'p> {
     }
 
     fn ends_on_occasion(&mut self, occasion: impl for<'c> Fn(&'c mut Core<'p>) -> &'c mut bool) -> bool {
-        let side = self.side();
-        *occasion(&mut self.core) = true;
-        let ends = (0..side.endings.len()).any(|index| self.ends_by(side, index));
-        *occasion(&mut self.core) = false;
-        ends
-    }
-
-    #[inline(always)]
-    fn ends_by(&mut self, side: &SideCode, index: usize) -> bool {
-        let ending = &side.endings[index];
-        let holds = (ending.condition)(&mut self.core);
-        if holds {
-            self.finish(ending);
-        }
-        holds
+        *occasion(self) = true;
+        let ending = self.side().endings.iter().find(|ending| ending.condition.holds(self));
+        ending.inspect(|ending| self.finish(ending));
+        *occasion(self) = false;
+        ending.is_some()
     }
 
     #[cold]
     fn finish(&mut self, ending: &EndingCode) {
-        self.report(Event::Applied(ending.clause));
-        (self.core.verdict, self.core.clause) = (Verdict::NoWinner, ending.clause);
-        ending.effects.run(&mut self.core);
-        self.stop(Status::Finished { verdict: self.core.verdict, clause: ending.clause });
+        self.trace(Event::Applied(ending.clause));
+        (self.verdict, self.clause) = (Verdict::NoWinner, ending.clause);
+        ending.effects.run(self);
+        self.stop(Status::Finished { verdict: self.verdict, clause: ending.clause });
     }
 
+    #[cold]
     fn stop(&mut self, status: Status) {
-        self.core.state.progress.status = status;
-        if self.core.program.watch >= Watch::Measures {
-            self.core.tally(0, Moment::GameEnd);
+        self.state.progress.status = status;
+        if self.program.watch >= Watch::Measures {
+            self.tally(0, Moment::GameEnd);
         }
     }
 
     #[inline(always)]
-    pub(super) fn tally(&mut self, moment: Moment) {
-        if self.core.program.watch >= Watch::Measures {
-            self.core.tally(self.core.state.mover(), moment);
+    pub(super) fn note(&mut self, moment: Moment) {
+        if self.program.watch >= Watch::Measures {
+            self.tally(self.state.mover(), moment);
         }
     }
 
     #[inline(always)]
-    pub(super) fn report(&mut self, event: Event) {
-        if self.core.program.watch == Watch::Everything {
-            self.core.report(event);
+    pub(super) fn trace(&mut self, event: Event) {
+        if self.program.watch == Watch::Everything {
+            self.report(event);
         }
     }
 
     /// Gives up if anything has gone wrong, and blames `span` unless a better place is known.
     #[inline(always)]
     pub(super) fn verify(&mut self, span: Span) -> Result<(), Fault> {
-        if self.core.fuel >= 0 {
-            return Ok(());
-        }
-        let (problem, place) = self.core.fault.take().unwrap_or((Problem::EndlessLoop, None));
-        Err(Fault { problem, span: place.unwrap_or(span) })
+        if self.fuel >= 0 { Ok(()) } else { Err(self.failure(span)) }
+    }
+
+    #[cold]
+    fn failure(&mut self, span: Span) -> Fault {
+        self.searched = 0;
+        let (problem, place) = self.fault.take().unwrap_or((Problem::EndlessLoop, None));
+        Fault { problem, span: place.unwrap_or(span) }
     }
 }

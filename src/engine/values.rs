@@ -223,8 +223,10 @@ impl Lower<'_> {
         match expr {
             &Expr::Const(value) => Box::new(move |_| (value != 0) == wanted),
             Expr::Not(inner) => self.test_for(inner, !wanted),
-            Expr::And(parts) => self.junction(parts, true, wanted),
-            Expr::Or(parts) => self.junction(parts, false, !wanted),
+            Expr::And(_) | Expr::Or(_) => {
+                let condition = self.condition(expr, wanted);
+                Box::new(move |core| condition.holds(core))
+            }
             Expr::Compare(comparison, left, right) => self.comparison(*comparison, left, right, wanted),
             Expr::Contains(list, item) => self.contains(list, item, wanted),
             Expr::Any(list) => self.any(list, wanted),
@@ -249,12 +251,6 @@ impl Lower<'_> {
             }
             _ => fused!(self, expr, |value| (value != 0) == wanted),
         }
-    }
-
-    /// Gives `result` if every part is `each`.
-    fn junction(&self, parts: &[Expr], each: bool, result: bool) -> Test {
-        let all = self.all(parts, each);
-        Box::new(move |core| all.holds(core) == result)
     }
 
     fn comparison(&self, comparison: Comparison, left: &Expr, right: &Expr, wanted: bool) -> Test {

@@ -152,8 +152,10 @@ impl Walker {
 /// Ends a path on `square`.
 #[inline(always)]
 pub(super) fn reach(core: &mut Core, square: i32, arrive: impl FnOnce(&mut Core) -> bool) -> bool {
-    core.set(Slot::DESTINATION, square);
-    core.set(Slot::HERE, square);
-    core.set(Slot::PATH_END, core.path.len() as i32);
+    core.describe([
+        (Slot::DESTINATION, square),
+        (Slot::HERE, square),
+        (Slot::PATH_END, core.path.len() as i32),
+    ]);
     arrive(core)
 }
