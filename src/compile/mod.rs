@@ -31,15 +31,15 @@ mod turn;
 mod value;
 mod vetoes;
 
-pub use board::{Board, Cell, Figure, Link, Square, Store, letters};
+pub use board::{Board, Cell, Figure, Square, Store, letters};
 pub use builtins::{FUNCTIONS, NAMES};
 pub use fold::{nth_of, onward_from};
 pub use game::{Game, Kind, Variable};
 pub use inspect::{Inspect, Node};
 pub use ir::Verdict;
-pub use pieces::{MarkRules, Pieces, Pile, PileId};
+pub use pieces::{MarkRules, PileId};
 pub use route::{Edge, Route};
-pub use throw_table::{Fall, Odds, Throw, ThrowTable};
+pub use throw_table::{Throw, ThrowTable};
 
 use crate::apparatus::{Apparatus, Choices};
 use crate::diagnostic::Diagnostic;

@@ -26,9 +26,9 @@ mod turn;
 mod values;
 mod walk;
 
-pub use describe::{MotionInfo, MoveInfo, Obstacle, Refusal};
+pub use describe::{MotionInfo, MoveInfo, Obstacle};
 pub use event::Event;
 pub use fault::Fault;
-pub use machine::{DEFAULT_MAX_TURNS, Machine, Move, Prompt, TallyTotal};
+pub use machine::{DEFAULT_MAX_TURNS, Machine, Move, Prompt};
 pub use program::{Program, Watch};
 pub use state::{Position, State, Status};

@@ -224,11 +224,6 @@ impl State {
         self.progress.turn
     }
 
-    /// The index of the present step in [`Game::steps`].
-    pub fn step(&self) -> usize {
-        self.position.cursor.step
-    }
-
     pub fn moves_played(&self) -> u64 {
         self.progress.moves
     }

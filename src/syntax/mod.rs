@@ -19,7 +19,7 @@ pub use expression::*;
 pub use format::format;
 pub use forms::{FORMS, keyword_of};
 pub use layout::{Token, TokenKind, tokens};
-pub use parser::{parse, parse_expression};
+pub use parser::parse;
 pub use script::*;
 pub use statement::*;
 pub use tree::*;

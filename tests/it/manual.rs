@@ -61,7 +61,8 @@ fn run_session(desk: &Desk, session: &str) {
         let streams = [squeezed(&output.stdout), squeezed(&output.stderr)];
         let mut rests = streams.each_ref().map(String::as_str);
         for piece in shown.lines().flat_map(|line| line.split("...")).map(squeezed) {
-            let found = rests.iter_mut().find_map(|rest| Some(*rest = rest.split_once(&piece)?.1));
+            let found =
+                rests.iter_mut().find_map(|rest| rest.split_once(&piece).map(|(_, after)| *rest = after));
             assert!(
                 found.is_some(),
                 "`{command}` does not print `{piece}`:\n{}{}",

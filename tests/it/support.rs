@@ -1,7 +1,5 @@
 //! Running the product as a user would.
 
-#![allow(dead_code)]
-
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -14,7 +12,7 @@ pub fn skip(reason: &str) {
     use std::io::Write;
     assert!(std::env::var_os("CI").is_none(), "cannot skip in CI: {reason}");
     // Written directly, since the harness hides what a passing test prints.
-    writeln!(std::io::stderr(), "skipped: {reason}").unwrap();
+    std::io::stderr().write_all(format!("skipped: {reason}\n").as_bytes()).unwrap();
 }
 
 /// A file of source texts or reference results, kept beside the repository.

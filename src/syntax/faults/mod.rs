@@ -68,11 +68,6 @@ pub fn first_few(mut faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
     faults
 }
 
-pub fn not_one_value(span: Span) -> Diagnostic {
-    Diagnostic::error("syntax-error", span, "one value is needed here")
-        .help("Write a number such as `13`, or a fraction such as `0.55`.")
-}
-
 fn keyword(line: &Line) -> String {
     let mut words = line.tokens.iter().filter(|token| !token.is_word(&["replace"]));
     words.next().map(|word| word.text.to_lowercase()).unwrap_or_default()

@@ -12,7 +12,7 @@ use super::faults;
 use super::grammar::{Node, Rule as R, match_line};
 use super::layout::{self, Line, TokenKind};
 use super::limits::{LONGEST_STATEMENT, MOST_FAULTS, MOST_IFS_IN_A_LINE, statement_too_long, too_deep};
-use super::{Expr, File, Name};
+use super::{File, Name};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
 /// Parses as much as can be parsed, and reports the rest.
@@ -38,22 +38,6 @@ pub fn meaning(text: &str) -> Option<File> {
     let lines = layout::outline(tokens, &mut parser.faults);
     let tree = parser.file(FileId::default(), &lines);
     parser.faults.is_empty().then_some(tree)
-}
-
-/// Parses one expression, such as the value given to `--set`.
-pub fn parse_expression(file: FileId, text: &str) -> Result<Expr, Diagnostic> {
-    let mut parser = Parser::default();
-    let value = match parser.lines(file, text).as_slice() {
-        [line] if line.block.is_none() => {
-            parser.read(R::in_question, line).and_then(|mut node| parser.expression(&mut node)).ok()
-        }
-        _ => None,
-    };
-    match (parser.faults.into_iter().next(), value) {
-        (None, Some(value)) => Ok(value),
-        (Some(fault), _) => Err(fault),
-        (None, None) => Err(faults::not_one_value(Span::new(file, 0..text.len()))),
-    }
 }
 
 /// A fault that is already among the diagnostics.
