@@ -141,6 +141,11 @@ struct Survey {
 }
 
 impl Survey {
+    /// How much these games have shown to be needed.
+    fn care(&self) -> Care {
+        if self.is_quick_unsound { Care::Exact } else { Care::Quick }
+    }
+
     fn note(&mut self, dispute: Dispute, count: u64, number: u64, steps: &[Step]) {
         let known =
             self.cases.entry(dispute).or_insert_with(|| Cases { count: 0, steps: steps.to_vec(), number });
@@ -197,8 +202,8 @@ impl Search<'_> {
     fn survey_until_parted(&self, progress: &ProgressBar) -> Result<Survey, GameFault> {
         let Plan { games, agents, .. } = self.plan;
         let mut survey = self.survey(1..EXACT_GAMES.min(*games) + 1, agents, Care::Exact, progress)?;
-        let care = if survey.is_quick_unsound { Care::Exact } else { Care::Quick };
-        let rest = self.survey(survey.games + 1..games + 1, agents, care, progress)?;
+
+        let rest = self.survey(survey.games + 1..games + 1, agents, survey.care(), progress)?;
         survey = survey.merge(rest);
         let (work_limit, random) = (survey.work + FURTHER_WORK, vec![AgentSpec::Random; agents.len()]);
         while survey.cases.is_empty() && survey.games < games + FURTHER_GAMES && survey.work < work_limit {
@@ -233,6 +238,7 @@ pub fn find(pair: [&Contender; 2], plan: &Plan, progress: &ProgressBar) -> Resul
     let programs = &pair.map(|contender| Program::new(contender.game.clone(), Watch::Nothing));
     let search = Search { programs, correspondence: Correspondence::new([first, second]), plan };
     let survey = search.survey_until_parted(progress)?;
+    let care = survey.care();
     let parted = survey.cases.values().map(|cases| cases.count).sum();
     let Some((commonest, Cases { number, steps, .. })) =
         survey.cases.into_iter().max_by_key(|(_, it)| it.count)
@@ -240,7 +246,7 @@ pub fn find(pair: [&Contender; 2], plan: &Plan, progress: &ProgressBar) -> Resul
         return Ok(Relation::NoDifference { games: survey.games });
     };
     let (mut lockstep, mut follower) = (search.lockstep(), Follower::new(first.players.len(), plan.seed));
-    let steps = shrink(&mut lockstep, &mut follower, commonest, steps);
+    let steps = shrink(&mut lockstep, &mut follower, care, commonest, steps);
     follower.follow(&steps);
     let dispute = lockstep.play(&mut follower, Care::Exact, steps.len()).map_err(|it| blame(number, it))?;
     let facts = search.correspondence.differences(lockstep.machines.each_ref().map(|it| it.state()));

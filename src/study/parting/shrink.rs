@@ -94,6 +94,7 @@ impl<'p> Driver<'p> for Follower {
 pub(super) fn shrink(
     lockstep: &mut Lockstep,
     follower: &mut Follower,
+    care: Care,
     dispute: Dispute,
     mut steps: Vec<Step>,
 ) -> Vec<Step> {
@@ -102,7 +103,7 @@ pub(super) fn shrink(
         follower.follow_altered(&steps);
         fruitless += 1;
         // A game of the same length is taken too, since it may be easier to shorten.
-        if lockstep.play(follower, Care::Quick, steps.len()) == Ok(Some(dispute)) {
+        if lockstep.play(follower, care, steps.len()) == Ok(Some(dispute)) {
             if lockstep.steps.len() < steps.len() {
                 fruitless = 0;
             }

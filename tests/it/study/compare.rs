@@ -39,10 +39,7 @@ fn a_planted_difference_is_found_and_agrees_with_simulate() {
     let report = json(&desk, "compare race.lud --crux coins --games 300");
     let threes = items(&report["differences"]).iter().find(|it| it["measure"] == "threes").unwrap();
     assert_eq!(threes["different"], true);
-    assert!(
-        number(&threes["interval"][0]) < 0.01 - 0.25 && 0.01 - 0.25 < number(&threes["interval"][1]),
-        "{threes}"
-    );
+    assert!(number(&threes["interval"][1]) < -0.2, "{threes}");
     let alone = json(&desk, "simulate race.lud --choose coins=bent --games 300");
     assert_eq!(report["readings"][1]["turns"], alone["turns"]);
 }

@@ -63,10 +63,16 @@ fn a_report_holds_all_that_it_rests_on() {
 }
 
 #[test]
-fn a_declared_measure_finds_the_true_odds() {
-    let report = json(&race(), "simulate race.lud --measures threes");
-    let [low, high] = [0, 1].map(|end| number(&report["measures"]["threes"]["interval"][end]));
-    assert!(low < 0.25 && 0.25 < high && high - low < 0.03, "{low} to {high}");
+fn intervals_of_a_declared_ratio_cover_the_true_odds_as_often_as_they_claim() {
+    let desk = race();
+    let covers = |seed: &u32| {
+        let report = json(&desk, &format!("simulate race.lud --measures threes --games 100 --seed {seed}"));
+        let [low, high] = [0, 1].map(|end| number(&report["measures"]["threes"]["interval"][end]));
+        assert!(high - low < 0.08, "{low} to {high}");
+        low < 0.25 && 0.25 < high
+    };
+    // Of 100 true 95% intervals, fewer than 88 cover about once in 700 times.
+    assert!((1..=100).filter(covers).count() >= 88);
 }
 
 #[test]
