@@ -2,9 +2,7 @@
 
 use std::io::{self, Write};
 
-use unicode_width::UnicodeWidthStr;
-
-use super::grounds::hanging;
+use super::grounds::after;
 use crate::study::statistics::{Estimate, Scale};
 
 /// Said once in each report that compares readings.
@@ -93,7 +91,7 @@ pub fn interval(estimate: &Estimate) -> String {
 
 /// Writes a paragraph after `lead`, and indents its further lines to match.
 pub fn write_wrapped(out: &mut dyn Write, lead: &str, text: &str) -> io::Result<()> {
-    out.write_all(hanging(lead, text, lead.width()).as_bytes())
+    out.write_all(after(lead, text).as_bytes())
 }
 
 /// The value and the ends of the interval, unrounded, for CSV. What is unknown is left empty.

@@ -78,12 +78,12 @@ impl Report<'_> {
         let never: Vec<_> = self.rows().into_iter().filter(Row::is_empty).map(|row| row.name).collect();
         let never = (!never.is_empty())
             .then(|| format!(" There were no games of these kinds: {}.", never.join(", ")));
-        write!(out, "\n{}", hanging("", &(self.key() + &never.unwrap_or_default()), 0))?;
+        write!(out, "\n{}", wrapped(&(self.key() + &never.unwrap_or_default()), 0))?;
         for row in rows.iter().filter(|row| rank(row.measure) == rank(Measure::Choices)) {
-            write!(out, "{}", wrapped(&format!("{}: {}", row.name, row.description), 2))?;
+            write!(out, "{}", hanging("  ", &format!("{}: {}", row.name, row.description), 4))?;
         }
         writeln!(out, "\nBeyond chance, against `{}`:", printable(&self.contenders[0].name))?;
-        rivals.iter().try_for_each(|index| write!(out, "{}", wrapped(&self.finding(&rows, *index), 2)))
+        rivals.iter().try_for_each(|index| write!(out, "{}", hanging("  ", &self.finding(&rows, *index), 4)))
     }
 
     fn key(&self) -> String {

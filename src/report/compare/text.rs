@@ -37,7 +37,7 @@ impl Said {
         let mut text = String::new();
         for mut ground in evidence.iter().map(|it| Ground::of(apparatus, it)) {
             ground.reason = ground.reason.filter(|reason| self.0.insert(reason.clone()));
-            text += &wrapped(&ground.line(), indent);
+            text += &hanging(&" ".repeat(indent), &ground.line(), indent + 2);
             if let Some(cited) =
                 ground.citation.filter(|it| depth == Depth::Passage && self.0.insert(it.passage.clone()))
             {
@@ -71,7 +71,7 @@ impl Report<'_> {
         }
 
         write!(out, "\n{}\n", heading("How they play", "-"))?;
-        write!(out, "{}", hanging("", &self.conditions(), 0))?;
+        write!(out, "{}", wrapped(&self.conditions(), 0))?;
         self.write_figures(out)?;
         for ((contender, plan), summary) in
             self.contenders.iter().zip(self.plans).zip(&self.comparison.summaries)
@@ -178,7 +178,7 @@ impl Report<'_> {
             Relation::NoDifference { games } => {
                 let games = counted(*games, "game");
                 let remark = "The rules are not the same, so a rarer position may yet part them.";
-                hanging("  ", &format!("There was no difference in {games}. {remark}"), 2)
+                wrapped(&format!("There was no difference in {games}. {remark}"), 2)
             }
             Relation::Parting(parting) => parting_text(pair, parting, shown),
         };
@@ -195,8 +195,7 @@ fn clause(contender: &Contender, id: ClauseId, said: &mut Said) -> String {
         (.., None) if !source.contains('\n') => (source.to_owned(), String::new()),
         (keyword, name, says) => (
             if keyword == name { name.to_owned() } else { format!("{keyword} {name}") },
-            says.as_ref()
-                .map_or_else(|| source_lines(source, place.column - 1), |it| hanging("      ", &it.text, 6)),
+            says.as_ref().map_or_else(|| source_lines(source, place.column - 1), |it| wrapped(&it.text, 6)),
         ),
     };
     let is_explained =
@@ -226,7 +225,7 @@ fn parting_text(pair: [&Contender; 2], parting: &Parting, shown: &mut Vec<(Vec<A
         let diagram = Diagram::new(&pair[side].game);
         diagram.position(Story::position(parting, side)) + &diagram.legend()
     };
-    let mut text = hanging("  ", &story.frequency, 2);
+    let mut text = wrapped(&story.frequency, 2);
     let has_two_boards =
         parting.acts.is_empty() && matches!(parting.dispute, Dispute::Board | Dispute::Position);
     let twin = shown
@@ -245,7 +244,7 @@ fn parting_text(pair: [&Contender; 2], parting: &Parting, shown: &mut Vec<(Vec<A
         text += &wrapped(&story.scene, 2);
     }
     for (side, contender) in pair.iter().enumerate() {
-        text += &wrapped(&format!("Under `{}`, {}", contender.name, story.accounts[side]), 2);
+        text += &hanging("  ", &format!("Under `{}`, {}", contender.name, story.accounts[side]), 4);
         text += &responsible(contender.apparatus, &parting.views[side].responsible);
         text.extend(has_two_boards.then(|| format!("\n{}\n", board(side))));
     }
