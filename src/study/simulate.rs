@@ -28,6 +28,8 @@ pub struct Plan {
     /// Whether to count how often each clause applies, which is several times slower.
     pub counts_clauses: bool,
     pub skill: SkillTrial,
+    /// Hundredths of the usual work spent in looking for a rare parting and in shrinking one.
+    pub parting_effort: u64,
 }
 
 /// The games of search against random play that [`Measure::Skill`] rests on.
@@ -50,7 +52,16 @@ impl Default for SkillTrial {
 impl Plan {
     pub fn new(games: u64, seed: u64, agents: Vec<AgentSpec>, max_turns: u32) -> Self {
         let skill = SkillTrial::default();
-        Self { games, seed, agents, max_turns, measures: Vec::new(), counts_clauses: false, skill }
+        Self {
+            games,
+            seed,
+            agents,
+            max_turns,
+            measures: Vec::new(),
+            counts_clauses: false,
+            skill,
+            parting_effort: 100,
+        }
     }
 
     /// The trial of skill, if it is to be played.

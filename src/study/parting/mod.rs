@@ -205,7 +205,10 @@ impl Search<'_> {
 
         let rest = self.survey(survey.games + 1..games + 1, agents, survey.care(), progress)?;
         survey = survey.merge(rest);
-        let (work_limit, random) = (survey.work + FURTHER_WORK, vec![AgentSpec::Random; agents.len()]);
+        let (work_limit, random) = (
+            survey.work + FURTHER_WORK * self.plan.parting_effort / 100,
+            vec![AgentSpec::Random; agents.len()],
+        );
         while survey.cases.is_empty() && survey.games < games + FURTHER_GAMES && survey.work < work_limit {
             let round = survey.games + 1..survey.games + 1 + ROUND;
             survey = survey.merge(self.survey(round, &random, Care::Quick, &ProgressBar::hidden())?);
@@ -246,7 +249,7 @@ pub fn find(pair: [&Contender; 2], plan: &Plan, progress: &ProgressBar) -> Resul
         return Ok(Relation::NoDifference { games: survey.games });
     };
     let (mut lockstep, mut follower) = (search.lockstep(), Follower::new(first.players.len(), plan.seed));
-    let steps = shrink(&mut lockstep, &mut follower, care, commonest, steps);
+    let steps = shrink(&mut lockstep, &mut follower, care, commonest, steps, plan.parting_effort);
     follower.follow(&steps);
     let dispute = lockstep.play(&mut follower, Care::Exact, steps.len()).map_err(|it| blame(number, it))?;
     let facts = search.correspondence.differences(lockstep.machines.each_ref().map(|it| it.state()));

@@ -91,14 +91,16 @@ impl<'p> Driver<'p> for Follower {
 }
 
 /// A game that ends in the same kind of dispute as `steps` does, and is no longer.
+/// `effort` is in hundredths of the usual budget.
 pub(super) fn shrink(
     lockstep: &mut Lockstep,
     follower: &mut Follower,
     care: Care,
     dispute: Dispute,
     mut steps: Vec<Step>,
+    effort: u64,
 ) -> Vec<Step> {
-    let (limit, mut fruitless) = (lockstep.work + BUDGET, 0);
+    let (limit, mut fruitless) = (lockstep.work + BUDGET * effort / 100, 0);
     while !steps.is_empty() && lockstep.work < limit && fruitless < PATIENCE {
         follower.follow_altered(&steps);
         fruitless += 1;
