@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::common::{self, Failure, GameArgs, Outcome, fail, tell};
-use super::replay::{Saved, follow, without_default_params};
+use super::replay::{Saved, follow};
 use super::run::{broke, ensure_replaceable, save, seating};
 use crate::agents::{AgentSpec, ThrowStream};
 use crate::apparatus::Choices;
@@ -97,7 +97,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         commentary.skip_to(&session);
     }
     let names: Vec<_> = seats.iter().map(Seat::name).collect();
-    write!(out, "{}", transcript::heading(apparatus, &without_default_params(apparatus, choices)))?;
+    write!(out, "{}", transcript::heading(apparatus, choices))?;
     writeln!(out, "Seed {seed}; {}. Type `help` for help.", seating(&program.game().players, &names))?;
     write!(out, "{}", commentary.opening(&session))?;
     let (path, own_throws) = (args.save.or(args.resume), args.own_throws);

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::common::{self, ChoiceArgs, Failure, Format, GameArgs, Outcome, fail, tell, write_json};
 use super::run::{GameReport, Telling, broke};
 use crate::agents::ThrowStream;
-use crate::apparatus::{Apparatus, Choices};
+use crate::apparatus::{Apparatus, Choices, Conflict};
 use crate::compile;
 use crate::diagnostic::{FileId, SourceMap};
 use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
@@ -77,21 +77,22 @@ impl Saved {
         let at_fault = |fault| fail(&[fault], &self.sources);
         let recorded = self.record.choices.iter().filter(|_| is_same).map(|it| apparatus.chosen_reading(it));
         let recorded = recorded.collect::<Result<Vec<_>, _>>().map_err(at_fault)?;
-        let mut choices = asked.in_file(apparatus)?;
-        let wanted = asked.choose.iter().map(|(crux, reading)| apparatus.find_choice(crux, reading));
-        let wanted = wanted.collect::<Result<Vec<_>, _>>()?;
-        let unaltered =
-            |reading: &&crate::apparatus::ReadingId| wanted.iter().all(|it| it.crux != reading.crux);
-        recorded.iter().filter(unaltered).for_each(|reading| choices.put(*reading));
-        let conflict = |it: crate::apparatus::Conflict| fail(&[it.diagnostic(apparatus)], &apparatus.sources);
-        let mut choices = apparatus.adjust(&choices, &wanted).map_err(conflict)?;
+        let conflict = |it: Conflict| fail(&[it.diagnostic(apparatus)], &apparatus.sources);
+        let mut choices = apparatus.settle(&recorded).map_err(conflict)?;
+        // A param that was left as the rules give it must be free to follow another reading.
+        let given = compile::compile(apparatus, &choices).map(|game| game.params).unwrap_or_default();
         for (param, value) in &self.record.settings {
             match apparatus.find_param(&param.text) {
-                Ok(()) => drop(choices.params.entry(param.text.clone()).or_insert(*value)),
+                Ok(()) if given.contains(&(param.text.clone(), *value)) => {}
+                Ok(()) => drop(choices.params.insert(param.text.clone(), *value)),
                 Err(unknown) if is_same => return Err(at_fault(unknown.at(param.span))),
                 Err(_) => {}
             }
         }
+        let plain = asked.in_file(apparatus)?;
+        let wanted = asked.choose.iter().flat_map(|(crux, reading)| apparatus.find_choice(crux, reading));
+        let mut choices = apparatus.adjust(&choices, &wanted.collect::<Vec<_>>()).map_err(conflict)?;
+        choices.params.extend(plain.params);
         Ok(choices)
     }
 }
@@ -189,7 +190,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     let mut commentary = Commentary::new(&session, args.telling.boards);
     let mut nowhere = std::io::sink();
     let story: &mut dyn Write = if args.telling.format == Format::Text { out } else { &mut nowhere };
-    write!(story, "{}", transcript::heading(apparatus, &without_default_params(apparatus, choices)))?;
+    write!(story, "{}", transcript::heading(apparatus, choices))?;
     seed.iter().try_for_each(|seed| writeln!(story, "Throws from seed {seed}"))?;
     if let (Some(title), false) = (&saved.record.game, saved.is_of(apparatus)) {
         write!(
@@ -253,15 +254,6 @@ impl Args {
         let acts = throws.chain(words(&self.moves).into_iter().map(Recorded::Move)).collect();
         Ok(Saved { record: Record { acts, ..Record::default() }, sources: SourceMap::default() })
     }
-}
-
-/// A record sets every param, but only those that differ from the file's are worth a mention.
-pub fn without_default_params(apparatus: &Apparatus, choices: &Choices) -> Choices {
-    let mut plain = choices.clone();
-    let set = std::mem::take(&mut plain.params);
-    let defaults = compile::compile(apparatus, &plain).map(|game| game.params).unwrap_or_default();
-    plain.params = set.into_iter().filter(|setting| !defaults.contains(setting)).collect();
-    plain
 }
 
 /// Plays the record as it was recorded, to find the clauses of the move at which `stopped` stands.
