@@ -12,7 +12,7 @@ use super::common::{
 use crate::apparatus::Apparatus;
 use crate::diagnostic::{Diagnostic, Severity, SourceMap};
 use crate::input::{Disk, Files, printable};
-use crate::report::check::Finding;
+use crate::report::check::{Finding, holds_command};
 use crate::report::figures::counted;
 use crate::report::provenance::FORMAT_VERSION;
 use crate::study::check::{Findings, check};
@@ -150,6 +150,16 @@ impl FileReport {
 pub fn tell_diagnostics(diagnostics: &[Diagnostic], sources: &SourceMap) {
     let (notes, faults): (Vec<_>, Vec<_>) =
         diagnostics.iter().cloned().partition(|it| it.severity == Severity::Note);
-    print_diagnostics(&faults, sources);
+    const MOST: usize = 100;
+    for mut fault in faults.iter().take(MOST).cloned() {
+        // An excerpt is wrapped, but a command must stay on one line to be copied.
+        let help = fault.help.take().unwrap_or_default();
+        let (commands, advice): (Vec<_>, Vec<_>) = help.lines().partition(|line| holds_command(line));
+        print_diagnostics(&[fault.maybe_help((!advice.is_empty()).then(|| advice.join("\n")))], sources);
+        commands.iter().for_each(|command| tell(format_args!("  {command}\n")));
+    }
+    if faults.len() > MOST {
+        tell(format_args!("... and {} more", faults.len() - MOST));
+    }
     Finding::all(&notes, sources).iter().for_each(|note| tell(note.as_note().trim_end()));
 }

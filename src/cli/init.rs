@@ -33,7 +33,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     }
     let folder = printable(&args.folder.display().to_string());
     let already = if same > 0 { format!("; {same} more were there already") } else { String::new() };
-    writeln!(out, "Wrote {} in {folder}{already}.", counted(written, "file"))?;
+    writeln!(out, "Wrote {} in `{folder}`{already}.", counted(written, "file"))?;
     if !kept.is_empty() {
         writeln!(out, "These differ from the bundled ones, and were left alone:")?;
         kept.iter().try_for_each(|name| writeln!(out, "  {name}"))?;

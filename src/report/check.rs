@@ -46,9 +46,13 @@ impl Finding {
     /// A note needs no excerpt: a line or two keeps it from looking like a fault.
     pub fn as_note(&self) -> String {
         let news = after("note: ", &format!("{} [{}, {}]", self.message, self.code, self.location));
-        // A line that holds a command stays whole, so that it can be copied.
         let advice =
-            |line: &str| if line.contains(": ludus ") { format!("      {line}\n") } else { wrapped(line, 6) };
+            |line: &str| if holds_command(line) { format!("      {line}\n") } else { wrapped(line, 6) };
         news + &self.help.iter().flat_map(|help| help.lines()).map(advice).collect::<String>()
     }
+}
+
+/// Whether a line of help ends in a command, which must stay whole so that it can be copied.
+pub fn holds_command(line: &str) -> bool {
+    line.contains(": ludus ")
 }

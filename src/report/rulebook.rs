@@ -107,7 +107,9 @@ impl Rulebook {
 /// A clause that bears on play is never left out: without prose of its own or of its reading, it is quoted.
 fn rule_of_clause(apparatus: &Apparatus, game: &Game, id: ClauseId) -> Option<(Span, Numbered)> {
     let (clause, reading) = (apparatus.clause(id), apparatus.entry(id).context.reading);
-    let value = game.params.iter().find(|(name, _)| *name == clause.name.text).map(|(_, value)| value);
+    let is_param = matches!(clause.rule, Rule::Param { .. });
+    let value =
+        game.params.iter().find(|(name, _)| is_param && *name == clause.name.text).map(|(_, value)| value);
     let text = match (&clause.grounds.says, value) {
         (Some(says), Some(value)) => format!("{} (Here {} is {value}.)", says.text, clause.name.text),
         (Some(says), None) => says.text.clone(),

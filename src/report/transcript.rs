@@ -252,6 +252,10 @@ pub fn explanation_text(explanation: &Explanation, depth: Depth) -> String {
     if !explanation.allowed.is_empty() {
         text += &wrapped(&format!("Allowed here: {}", abridged(&explanation.allowed, 30)), 2);
     }
+    if depth == Depth::Passage && !explanation.offered_by.is_empty() {
+        text += "  The moves here come from:\n";
+        text.extend(explanation.offered_by.iter().take(8).map(|clause| clause.text(Depth::Quotation, 4)));
+    }
     text
 }
 

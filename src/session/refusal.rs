@@ -1,5 +1,7 @@
 //! Why a move or a throw cannot be had.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::{Session, plainly_typed};
@@ -17,6 +19,8 @@ pub struct Explanation {
     pub reason: String,
     /// The clauses that stand in the way, most telling first. None if no clause offers such a move.
     pub causes: Vec<Cause>,
+    /// Where nothing stands in the way: the clauses that give the legal moves, and did not give this one.
+    pub offered_by: Vec<ClauseNote>,
     /// Something allowed that is written much like it.
     pub suggestion: Option<String>,
     /// The moves or throws that there are instead.
@@ -70,7 +74,12 @@ impl Session<'_> {
             }
         };
         let cause = |(_, id)| Cause { id, clause: ClauseNote::of(self.apparatus, id) };
-        explanation(notation, reason, obstacles.into_iter().map(cause).collect(), self.notations())
+        let offering = self.legal.iter().filter(|_| foremost.is_none()).flat_map(|info| &info.clauses);
+        let offering: BTreeSet<_> = offering.copied().collect();
+        Explanation {
+            offered_by: offering.into_iter().map(|id| ClauseNote::of(self.apparatus, id)).collect(),
+            ..explanation(notation, reason, obstacles.into_iter().map(cause).collect(), self.notations())
+        }
     }
 
     pub(super) fn explain_throw(&self, written: &str) -> Explanation {
@@ -97,5 +106,5 @@ impl Session<'_> {
 fn explanation(written: &str, reason: String, causes: Vec<Cause>, allowed: Vec<String>) -> Explanation {
     let suggestion = closest(written, allowed.iter().map(String::as_str)).filter(|_| causes.is_empty());
     let suggestion = suggestion.map(str::to_owned);
-    Explanation { written: written.to_owned(), reason, causes, suggestion, allowed }
+    Explanation { written: written.to_owned(), reason, causes, offered_by: Vec::new(), suggestion, allowed }
 }

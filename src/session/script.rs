@@ -210,7 +210,9 @@ impl<'p> Stage<'p> {
         let mut causes: Vec<_> =
             self.session.obstacles(&notation.text).into_iter().map(|(_, id)| id).collect();
         // If every move was refused, play has gone on by itself and left that position behind.
-        causes.extend(&self.session.blockers);
+        if causes.is_empty() {
+            causes.extend(&self.session.blockers);
+        }
         if causes.iter().any(|id| self.session.apparatus().clause_name(*id) == name.text) {
             return Ok(());
         }

@@ -185,7 +185,7 @@ impl<'a> Troubles<'a> {
                 return mishap.faults.iter().map(located).collect();
             }
             (Kind::Stall, _) => Diagnostic::warning("stalls", span, format!("a game stalls under {under}"))
-                .label(format!("after turn {} there is no move, and no rule says what then", mishap.turn))
+                .label("a player has no move, and no rule says what then")
                 .help("Say what happens, with `offer ... otherwise { }` or an `end` that tests `stuck`.")
                 .help(admit("may stall")),
             (Kind::Capped, None | Some(Sequel { has_ended: false, .. })) => {
@@ -202,7 +202,8 @@ impl<'a> Troubles<'a> {
                 Diagnostic::note("long-game", span, message)
             }
         };
-        let others = readings.iter().skip(1);
+        // The message names them all; an excerpt of each other file would only bury it.
+        let others = readings.iter().skip(1).filter(|it| self.span_of(**it).file == span.file);
         vec![others.fold(found.help(see), |found, it| found.also(self.span_of(*it), "together with this"))]
     }
 }

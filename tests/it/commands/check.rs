@@ -8,7 +8,9 @@ const CHECK: &[&str] = &["check", "heap.lud"];
 /// Two cruxes with a clause each, among others that do nothing.
 fn two_cruxes(first: &str, second: &str) -> String {
     let crux = |name: &str, clauses: &str| {
-        format!("crux {name} \"?\" {{\n  default reading off \"\" {{}}\n  reading on \"\" {{ {clauses} }}\n}}\n")
+        format!(
+            "crux {name} \"?\" {{\n  default reading off \"\" {{}}\n  reading on \"\" {{ {clauses} }}\n}}\n"
+        )
     };
     [crux("a", ""), crux("b", first), crux("c", ""), crux("d", second), crux("e", "")].concat()
 }
@@ -34,12 +36,16 @@ claim long "It is long" { expect turn-count > 3 }
 
 #[test]
 fn names_the_two_readings_that_stall_together() {
-    let more = two_cruxes("forbid no-one { any pick when n is 1 and count(stones) is 5 }", "forbid no-two { any pick when n is 2 }");
+    let more = two_cruxes(
+        "forbid no-one { any pick when n is 1 and count(stones) is 5 }",
+        "forbid no-two { any pick when n is 2 }",
+    );
     assert_snapshot!(account(&more, CHECK, 0));
     let desk = heap(&more);
     let report = desk.ludus(&["check", "heap.lud", "--format", "json"]).json();
     let help = report["diagnostics"][0]["help"].as_str().unwrap();
-    let command: Vec<_> = help.rsplit_once("ludus ").unwrap().1.split(' ').chain(["--format", "json"]).collect();
+    let command: Vec<_> =
+        help.rsplit_once("ludus ").unwrap().1.split(' ').chain(["--format", "json"]).collect();
     assert_eq!(desk.ludus(&command).json()["result"]["status"], "stalled");
     desk.ludus(&["check", "heap.lud", "--deny-warnings"]).exits(1);
 }
@@ -57,13 +63,19 @@ fn locates_a_fault_in_play() {
 
 #[test]
 fn tells_an_endless_game_from_a_long_one() {
-    let more = two_cruxes("drop empty; after pick refill { put n of stones on square(1, 1) }", "setup more { put 60 stones on square(1, 1) }");
+    let more = two_cruxes(
+        "drop empty; after pick refill { put n of stones on square(1, 1) }",
+        "setup more { put 60 stones on square(1, 1) }",
+    );
     assert_snapshot!(account(&more, &["check", "heap.lud", "--max-turns", "20"], 0));
 }
 
 #[test]
 fn only_notes_what_a_reading_declares() {
-    let more = two_cruxes("may stall; forbid nothing { any pick }", "may never end; after pick refill { put n of stones on square(1, 1) }");
+    let more = two_cruxes(
+        "may stall; forbid nothing { any pick }",
+        "may never end; after pick refill { put n of stones on square(1, 1) }",
+    );
     assert_snapshot!(account(&more, &["check", "heap.lud", "--deny-warnings", "--max-turns", "50"], 0));
 }
 
@@ -91,6 +103,7 @@ fn warns_of_clauses_without_provenance_and_notes_unverified_quotations() {
 
 #[test]
 fn finds_the_same_on_any_number_of_threads() {
-    let on = |threads| ludus(&["check", "variants/charatch.lud", "--format", "json", "--threads", threads]).json();
+    let on =
+        |threads| ludus(&["check", "variants/charatch.lud", "--format", "json", "--threads", threads]).json();
     assert_eq!(on("1"), on("2"));
 }

@@ -35,17 +35,20 @@ fn shows_the_games_that_simulate_plays() {
         let command = format!("run variants/controls/ur.lud --seed 7 --game {game} --format json");
         ludus(&split(&command)).json()["result"]["moves"].as_u64().unwrap()
     };
-    let simulated = ludus(&split("simulate variants/controls/ur.lud --seed 7 --games 3 --format json")).json();
+    let simulated =
+        ludus(&split("simulate variants/controls/ur.lud --seed 7 --games 3 --format json")).json();
     assert_eq!(simulated["moves"], (1..=3).map(moves).sum::<u64>());
 }
 
 #[test]
 fn gives_the_result_as_data() {
-    let kalah = ludus(&["replay", "variants/controls/kalah.lud", "--moves", "C D", "--format", "json"]).json();
+    let kalah =
+        ludus(&["replay", "variants/controls/kalah.lud", "--moves", "C D", "--format", "json"]).json();
     assert_eq!(kalah["result"]["status"], "unfinished");
     assert_eq!(kalah["result"]["winner"], json!(null));
     assert_eq!(kalah["result"]["scores"], json!({"south": 2, "north": 0}));
-    let levy = ludus(&split("run variants/charatch.lud --set subjects=12 --set quota=6 --format json")).json();
+    let levy =
+        ludus(&split("run variants/charatch.lud --set subjects=12 --set quota=6 --format json")).json();
     assert_eq!(levy["result"]["record"], json!([10, 8, 7, 9, 12, 3]));
     let capped = ludus(&split("run variants/tab.lud --max-turns 3 --format json")).json();
     assert_eq!(capped["result"]["status"], "capped");
@@ -56,7 +59,8 @@ fn moves_alone_replay_with_the_throws_of_the_seed() {
     let ran = ludus(&split("run variants/controls/ur.lud --seed 5 --format json")).json();
     let moves: Vec<_> = ran["moves"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
     let moves = moves.join(" ");
-    let command = ["replay", "variants/controls/ur.lud", "--seed", "5", "--format", "json", "--moves", &moves];
+    let command =
+        ["replay", "variants/controls/ur.lud", "--seed", "5", "--format", "json", "--moves", &moves];
     assert_eq!(ludus(&command).json()["result"], ran["result"]);
 }
 
@@ -78,9 +82,12 @@ fn reads_a_record_as_a_word_processor_saves_it() {
     let desk = Desk::furnished();
     let ran = desk.ludus(&split("run variants/tab.lud --set length=5 --save game.txt --format json")).json();
     let text = desk.read("game.txt").replace('\n', "\r\n").replace(' ', "\u{A0}").replace('-', "–");
-    let text = format!("\u{FEFF}{}", text.replace("play", "Play").trim_end());
+    let text = format!("\u{FEFF}{}", text.replace("\nplay", "\nPlay").trim_end());
     let desk = desk.with("game.txt", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    assert_eq!(desk.ludus(&split("replay variants/tab.lud game.txt --format json")).json()["result"], ran["result"]);
+    assert_eq!(
+        desk.ludus(&split("replay variants/tab.lud game.txt --format json")).json()["result"],
+        ran["result"]
+    );
 }
 
 #[test]

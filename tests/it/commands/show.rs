@@ -17,7 +17,8 @@ fn writes_a_rulebook_even_of_clauses_without_prose() {
 
 #[test]
 fn gives_odds_and_choices_as_data() {
-    let tab = ludus(&["show", "variants/tab.lud", "--choose", "king-safety=immune", "--format", "json"]).json();
+    let tab =
+        ludus(&["show", "variants/tab.lud", "--choose", "king-safety=immune", "--format", "json"]).json();
     let falls = tab["throws"][0]["falls"].as_array().unwrap();
     assert_eq!(falls.iter().find(|fall| fall["value"] == 2).unwrap()["odds"], "3/8");
     let veto = tab["clauses"].as_array().unwrap().iter().find(|it| it["name"] == "king-stands-safe").unwrap();

@@ -29,7 +29,9 @@ example "result" { expect draw }
 
 #[test]
 fn a_refusal_must_be_by_the_clause_that_is_named() {
-    let by = |clause| heap(&format!("{NO_TWO}example \"x\" {{ choose pairs = no; expect refused pick:2 by {clause} }}\n"));
+    let by = |clause| {
+        heap(&format!("{NO_TWO}example \"x\" {{ choose pairs = no; expect refused pick:2 by {clause} }}\n"))
+    };
     by("no-two").ludus(TEST).exits(0);
     by("empty").ludus(TEST).exits(1);
 }
