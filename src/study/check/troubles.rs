@@ -165,6 +165,16 @@ impl<'a> Troubles<'a> {
         self.bench.apparatus.reading(reading).name.span
     }
 
+    /// Whether a variant has merely come upon something among the readings of its base, which its author
+    /// cannot mend: it takes several of them, or the variant has no clause of its own in force.
+    fn is_inherited(&self, culprit: &Culprit) -> bool {
+        let apparatus = self.bench.apparatus;
+        let clauses = apparatus.resolve(&culprit.choices).map(|rules| rules.clauses).unwrap_or_default();
+        let has_own_clause = clauses.iter().any(|id| is_own(apparatus, apparatus.clause(*id).span));
+        culprit.readings.iter().all(|reading| !is_own(apparatus, self.span_of(*reading)))
+            && culprit.readings.len() > usize::from(has_own_clause)
+    }
+
     fn report(&self, culprit: &Culprit) -> Vec<Diagnostic> {
         let Culprit { readings, choices, mishap, sequel } = culprit;
         let apparatus = self.bench.apparatus;
@@ -183,6 +193,17 @@ impl<'a> Troubles<'a> {
                 let located =
                     |fault: &Diagnostic| fault.clone().help(format!("This happens under {under}.\n{see}"));
                 return mishap.faults.iter().map(located).collect();
+            }
+            (Kind::Stall, _) if self.is_inherited(culprit) => {
+                return vec![
+                    Diagnostic::note("stalls", span, format!("a game stalls under {under}")).help(see),
+                ];
+            }
+            (Kind::Capped, _) if self.is_inherited(culprit) && !culprit.is_merely_slow() => {
+                return vec![
+                    Diagnostic::note("never-ends", span, format!("a game never ends under {under}"))
+                        .help(see),
+                ];
             }
             (Kind::Stall, _) => Diagnostic::warning("stalls", span, format!("a game stalls under {under}"))
                 .label("a player has no move, and no rule says what then")

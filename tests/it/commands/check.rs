@@ -56,6 +56,17 @@ fn names_the_two_readings_that_do_not_compile_together() {
 }
 
 #[test]
+fn a_variant_is_not_blamed_for_what_its_base_combines() {
+    let more = two_cruxes(
+        "forbid no-one { any pick when n is 1 and count(stones) is 5 }",
+        "forbid no-two { any pick when n is 2 }",
+    );
+    let desk = heap(&more).with("mine.lud", "ludus 1\nvariant \"Mine\" of \"heap.lud\"\nchoose a = on\n");
+    let told = desk.ludus(&["check", "mine.lud", "--deny-warnings"]).exits(0).stderr;
+    assert!(told.starts_with("note: a game stalls under `b=on` with `d=on`"), "{told}");
+}
+
+#[test]
 fn locates_a_fault_in_play() {
     let more = two_cruxes("after pick share { record 6 / count(stones) }", "");
     assert_snapshot!(account(&more, CHECK, 1));

@@ -14,9 +14,12 @@ fn split(command: &str) -> Vec<&str> {
 #[test]
 fn tells_a_seeded_game_of_each_variant() {
     let desk = Desk::furnished();
-    let listed = desk.ludus(&["test", "variants", "--format", "json"]);
-    let listed: serde_json::Value = serde_json::from_str(&listed.stdout).unwrap();
-    for file in listed["files"].as_array().unwrap().iter().map(|it| it["file"].as_str().unwrap()) {
+    let games_in = |folder| {
+        let names = std::fs::read_dir(desk.path().join(folder)).unwrap().map(|it| it.unwrap().file_name());
+        names.map(move |name| format!("{folder}/{}", name.display())).filter(|name| name.ends_with(".lud"))
+    };
+    let folders = ["variants", "variants/controls", "variants/readings", "variants/witnesses"];
+    for file in &folders.into_iter().flat_map(games_in).collect::<Vec<_>>() {
         let story = desk.ludus(&["run", file, "--boards", "ends", "--save", "game.txt"]).exits(0).stdout;
         let lines: Vec<_> = story.lines().take_while(|line| !line.starts_with("Conjectures")).collect();
         let (opening, close) = (lines[..24].join("\n"), lines[lines.len() - 16..].join("\n"));
