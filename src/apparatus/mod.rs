@@ -225,6 +225,11 @@ impl Apparatus {
         self.is_damaged(name) || self.entries.iter().any(|entry| entry.clause.name.text == name)
     }
 
+    /// Whether any declaration could not be read.
+    pub fn is_incomplete(&self) -> bool {
+        self.is_missing_a_file || !self.damaged.is_empty()
+    }
+
     pub fn is_damaged(&self, name: &str) -> bool {
         self.is_missing_a_file || self.damaged.contains(name)
     }

@@ -16,7 +16,7 @@ const MAX_CELLS: usize = 4_000_000;
 
 impl<'a> Compiler<'a> {
     pub fn missing_clause<T>(&mut self, keyword: &str, example: &str) -> Compiled<T> {
-        if self.apparatus.is_damaged(keyword) {
+        if self.apparatus.is_incomplete() {
             return Err(self.give_up());
         }
         let message = format!("this game has no `{keyword}` line");

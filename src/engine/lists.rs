@@ -190,10 +190,11 @@ impl Lower<'_> {
         }
         let each = self.each(list);
         Number::code(move |core| {
-            let (n, start) = (n.get(core), core.stack.len());
+            let (n, start, mut counted) = (n.get(core), core.stack.len(), 0);
             each(core, &mut |core, item| {
                 core.stack.push(item);
-                (core.stack.len() - start) as i64 >= n.into()
+                counted += 1;
+                counted >= n
             });
             let found = nth_of(&core.stack[start..], n, wraps);
             core.stack.truncate(start);

@@ -92,8 +92,8 @@ fn label_on_course(place: i32, length: i32, mover: usize, is_mirrored: bool) -> 
 
 fn verb_of(legal: &LegalMove) -> &str {
     match legal.clauses[0].as_str() {
-        "advance" if legal.clauses.iter().any(|option| option == "whole-pile") => "carry",
-        "advance" => "sow",
+        "advance" if legal.clauses.iter().any(|option| option == "sown") => "sow",
+        "advance" => "carry",
         verb => verb,
     }
 }

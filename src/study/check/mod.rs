@@ -70,7 +70,10 @@ pub fn check(apparatus: &Apparatus, base: &Choices, seed: u64, max_turns: u32) -
 
     findings.diagnostics.extend(troubles.into_diagnostics());
     let idle: Vec<_> = unseen.intersection(&in_force).copied().collect();
-    findings.diagnostics.extend(never_applied(apparatus, &idle, findings.games));
+    // Games that a fault cut short say nothing of what applies.
+    if !findings.diagnostics.iter().any(Diagnostic::is_error) {
+        findings.diagnostics.extend(never_applied(apparatus, &idle, findings.games));
+    }
     diagnostic::tidy(&mut findings.diagnostics);
     findings
 }

@@ -4,7 +4,7 @@ use super::{SOUND, errors_in};
 
 super::cases! {
     board_too_large: changed "2 by 4" => "2000000 by 2000000",
-    too_many_pieces: added "setup heap { put 2000000 men of south on a1 }",
+    too_many_pieces: added "setup heap { put 2000000 south men on a1 }",
     too_many_moves: added "move guess { for a in 1 through 1000, b in 1 through 1000; end turn }",
 }
 

@@ -16,7 +16,7 @@ pieces men
 track course = row 1, row 2 leftward
 setup place { put my men on first(course) }
 move advance { for square in squares with my men; carry my men from square by 1 along course }
-end taken { when count(enemy men) is 0; winner mover }
+end taken { when count(enemy men) is 0 or stuck; winner mover }
 on landing capture { take enemy men from here }
 "#;
 
