@@ -115,7 +115,10 @@ impl PartingGame {
 impl Branch {
     fn of(contender: &Contender, parting: &Parting, side: usize, account: &str) -> Self {
         let view = &parting.views[side];
-        let moves: Vec<_> = view.own_moves.iter().map(|own| own.info.clone()).collect();
+        let moves: Vec<_> = match (parting.dispute, &view.legal[..]) {
+            (Dispute::Moves, [forced]) => vec![forced.clone()],
+            _ => view.own_moves.iter().map(|own| own.info.clone()).collect(),
+        };
         let square_of = |fact: &Fact| match *fact {
             Fact::Pieces { square, .. } | Fact::Mark { square, .. } => Some(square),
             _ => None,

@@ -16,7 +16,7 @@ const MOST_CHARTED: usize = 6;
 struct Ranked {
     name: String,
     share: String,
-    /// The share in whole hundredths, for the length of a bar.
+    /// The length of its bar, in hundredths of the longest.
     hundredths: u32,
     is_clear: bool,
     is_confounded: bool,
@@ -93,10 +93,11 @@ impl Dependence {
     fn of(results: &Results, measure: usize) -> Self {
         let ranking = &results.rankings[measure];
         let unit = if ranking.measure.is_share { Unit::Share } else { Unit::Number };
+        let greatest = ranking.cruxes.iter().map(|crux| crux.share).fold(f64::EPSILON, f64::max);
         let ranked = |crux: &Influence| Ranked {
             name: crux.name.clone(),
             share: Unit::Share.write(crux.share),
-            hundredths: (crux.share * 100.0).round() as u32,
+            hundredths: (crux.share / greatest * 100.0).round() as u32,
             is_clear: crux.is_clear,
             is_confounded: crux.is_confounded,
             means: crux

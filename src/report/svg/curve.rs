@@ -33,7 +33,8 @@ impl SpecificationCurve {
         let pitch = WIDTH / order.len().max(1) as f64;
         let columns = || order.iter().enumerate().map(|(rank, index)| ((rank as f64 + 0.5) * pitch, *index));
 
-        let scale = Scale::covering(self.estimates.iter().flatten().copied(), self.unit);
+        // One wild interval, from a combination in which few games finished, must not flatten the curve.
+        let scale = Scale::covering(order.iter().map(|index| value(*index)), self.unit);
         for (place, label) in scale.ticks() {
             canvas.line(&[at(0.0, -place * HEIGHT), at(WIDTH, -place * HEIGHT)], Pen::line(RULE, 0.7));
             canvas.text(at(-8.0, -place * HEIGHT), &label, TICK.ending());
