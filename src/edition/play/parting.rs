@@ -99,7 +99,7 @@ impl PartingGame {
             (told, undrawn) = (end, undrawn.saturating_sub(1));
         }
         let lines = transcript::lines(&session);
-        let caption = format!("{} {scene} Here the readings part.", narrative(&lines[told..]));
+        let caption = narrative(&lines[told..]) + &hands(&session) + " Here the readings part.";
         steps.push(Step {
             caption: caption.trim_start().to_owned(),
             figure: figure::parting_board(pair, parting, 0),
