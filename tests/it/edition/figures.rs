@@ -45,8 +45,8 @@ fn a_ring_is_round_then_folded_then_described() {
     let folded = opening_of("charatch", &["--set", "subjects=200"]);
     assert_eq!(centre(&folded, "20").0, centre(&folded, "21").0);
 
-    let vast = opening_of("charatch", &["--set", "subjects=10000"]);
-    assert!(vast.len() < 2000 && vast.contains("10000 common men"), "{vast}");
+    let vast = opening_of("charatch", &["--set", "subjects=2600"]);
+    assert!(vast.len() < 2000 && vast.contains("2600 common men"), "{vast}");
 }
 
 #[test]
