@@ -16,6 +16,9 @@ use crate::study::parting::Relation;
 use crate::study::simulate::Summary;
 use crate::study::statistics::Estimate;
 
+/// An edition may have a hundred parting games to find, so each gets a tenth of the work that `compare` gives it.
+const PARTING_EFFORT: u64 = 10;
+
 #[derive(Default, Serialize)]
 pub(super) struct Trial {
     rivals: Vec<Outcome>,
@@ -77,6 +80,7 @@ impl Study<'_> {
             // A reading may change the number of players.
             plan.agents = plan.agents.into_iter().cycle().take(contender.game.players.len()).collect();
             plan.measures.extend(Measure::further(apparatus));
+            plan.parting_effort = PARTING_EFFORT;
             plan
         });
         let plans: Vec<_> = plans.collect();
