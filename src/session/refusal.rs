@@ -29,8 +29,6 @@ pub struct Explanation {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Cause {
-    #[serde(skip)]
-    pub id: ClauseId,
     #[serde(flatten)]
     pub clause: ClauseNote,
 }
@@ -73,7 +71,7 @@ impl Session<'_> {
                 }
             }
         };
-        let cause = |(_, id)| Cause { id, clause: ClauseNote::of(self.apparatus, id) };
+        let cause = |(_, id)| Cause { clause: ClauseNote::of(self.apparatus, id) };
         let offering = self.legal.iter().filter(|_| foremost.is_none()).flat_map(|info| &info.clauses);
         let offering: BTreeSet<_> = offering.copied().collect();
         Explanation {
@@ -92,7 +90,7 @@ impl Session<'_> {
         };
         let values = table.outcomes.iter().map(|(throw, _)| table.write(*throw));
         let names = table.outcomes.iter().filter_map(|(throw, _)| table.called(*throw)).map(str::to_owned);
-        let cause = Cause { id: table.clause, clause: ClauseNote::of(self.apparatus, table.clause) };
+        let cause = Cause { clause: ClauseNote::of(self.apparatus, table.clause) };
         let reason = format!("`{written}` is not a throw of `{}`", table.name);
         explanation(written, reason, vec![cause], values.chain(names).collect())
     }
