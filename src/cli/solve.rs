@@ -71,8 +71,9 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
                     [] => String::new(),
                     _ => format!("make it smaller with `--set` (it has {}), or ", params.join(", ")),
                 };
+                let history = if game.tests_repetition { "\nAn ending tests `repeated`, so each way of reaching a position counts as another." } else { "" };
                 format!(
-                    "it needs more than the limit of {} positions\nYou can {smaller}raise `--max-positions`.",
+                    "it needs more than the limit of {} positions{history}\nYou can {smaller}raise `--max-positions`.",
                     thousands(args.max_positions.into())
                 )
             }
@@ -137,7 +138,7 @@ fn write_text(
     match solution.value {
         Value::WithoutChance { outcome, margin } => {
             line("outcome", outcome, &|value| {
-                ["a loss", "no winner", "a win"][(value + 1.0) as usize].to_owned()
+                ["a loss", "neither a win nor a loss", "a win"][(value + 1.0) as usize].to_owned()
             })?;
             let signed = |value: f64| if value == 0.0 { "0".to_owned() } else { format!("{value:+}") };
             margin.map(|margin| line("margin", margin, &signed)).transpose()?;

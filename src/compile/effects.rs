@@ -56,6 +56,19 @@ impl<'a> Compiler<'a> {
         stored
     }
 
+    /// If the name last brought in is a list, fixes its items, so that the effects which follow cannot change them.
+    pub fn keep_last_named(&mut self, span: Span) -> Compiled<Option<Effect>> {
+        if !matches!(self.scope.locals.last(), Some((_, Local::Value(Value::Many(_, list)))) if list.constant().is_none())
+        {
+            return Ok(None);
+        }
+        let ends = [self.slot(span)?, self.slot(span)?];
+        let Some((_, Local::Value(Value::Many(_, list)))) = self.scope.locals.last_mut() else {
+            return Ok(None);
+        };
+        Ok(Some(Effect::Keep(ends, std::mem::replace(list, List::Kept(ends)))))
+    }
+
     /// Brings the variable of a `for` into scope.
     pub fn bind_item(&mut self, variable: &'a Name, among: &'a syntax::Expr) -> Compiled<(Kind, Slot, List)> {
         let found = self
@@ -86,11 +99,8 @@ impl<'a> Compiler<'a> {
             StatementKind::When(_) => return self.statements(std::slice::from_ref(statement)),
             StatementKind::Let { name, value } => {
                 let value = self.value(value);
-                return Ok(self
-                    .bind(name, value)?
-                    .map(|(slot, value)| Effect::Let(slot, value))
-                    .into_iter()
-                    .collect());
+                let stored = self.bind(name, value)?.map(|(slot, value)| Effect::Let(slot, value));
+                return Ok(stored.into_iter().chain(self.keep_last_named(span)?).collect());
             }
             StatementKind::If { condition, then, otherwise } => {
                 let (condition, then, otherwise) =

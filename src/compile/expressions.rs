@@ -3,7 +3,7 @@
 use super::compiler::{Compiled, Compiler, gather};
 use super::game::Kind;
 use super::inspect::Inspect;
-use super::ir::{Arithmetic, Comparison, Expr, List};
+use super::ir::{Arithmetic, Comparison, Expr, List, Tag};
 use super::value::{Value, common_kind};
 use crate::diagnostic::Span;
 use crate::syntax::{self, Binary, ExprKind, Unary};
@@ -155,7 +155,7 @@ impl<'a> Compiler<'a> {
         if let Some(known) = player.constant().map(|known| known as usize).filter(|known| *known < players) {
             return self.viewed_by(known, |this| compile(this, left));
         }
-        // Nobody has no view of his own, so he takes the mover's.
+        let player = Expr::Somebody(player.into(), Tag(right.span));
         let mut value = compile(self, left)?;
         let own = self.scope.viewer;
         for viewer in (0..players).filter(|viewer| *viewer != own) {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::ir::{Arithmetic, Comparison, Expr, Extent, List, Piles, Reduction, Slot, Tag};
 use crate::diagnostic::Span;
 
@@ -164,7 +166,7 @@ impl Expr {
             (left @ Expr::Const(_), right) => Expr::compare(comparison.mirrored(), right, left),
             (Expr::Reduce(Reduction::Count, list, _), _) if presence.is_some() => answer(Expr::any(*list)),
             (Expr::Count(piles, Extent::Squares(squares)), _) if presence.is_some() => {
-                answer(Expr::any(List::with(*squares, piles, true)))
+                answer(Expr::any(List::with(squares.with_repeats(), piles, true)))
             }
             (left, right) => Expr::Compare(comparison, left.into(), right.into()),
         }
@@ -320,6 +322,40 @@ impl List {
             List::With { squares, piles, wanted } => List::with(squares.reversed(), piles, wanted),
             List::Reversed(list) => *list,
             list => List::Reversed(list.into()),
+        }
+    }
+
+    pub fn distinct(self) -> List {
+        match self {
+            _ if self.cannot_repeat() => self,
+            List::Fixed { items, .. } => {
+                let mut seen = FxHashSet::default();
+                List::fixed(items.iter().copied().filter(|item| seen.insert(*item)))
+            }
+            list => List::Distinct(list.into()),
+        }
+    }
+
+    /// For uses to which it makes no difference if an item comes twice.
+    pub fn with_repeats(self) -> List {
+        if let List::Distinct(list) = self { *list } else { self }
+    }
+
+    fn cannot_repeat(&self) -> bool {
+        match self {
+            List::Fixed { items, .. } | List::Onward { items, .. } => {
+                items.is_sorted_by(|a, b| a < b)
+                    || items.iter().collect::<FxHashSet<_>>().len() == items.len()
+            }
+            List::Items(items) => items.len() == 1,
+            List::With { squares: list, .. }
+            | List::Where { list, .. }
+            | List::While { list, .. }
+            | List::Bind { list, .. }
+            | List::First(_, list)
+            | List::Reversed(list) => list.cannot_repeat(),
+            List::Range(..) | List::Distinct(_) => true,
+            _ => false,
         }
     }
 

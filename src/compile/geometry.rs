@@ -199,10 +199,19 @@ impl<'a> Compiler<'a> {
         span: Span,
     ) -> Compiled<Value> {
         let Board { rows, columns, .. } = self.game.board;
+        let is_written_out = [row, column].iter().all(|it| matches!(it.kind, syntax::ExprKind::Number(_)));
         let [row, column] = [row, column].map(|it| self.one(it, Kind::Number));
         let (row, column) = (row?, column?);
         if let (Expr::Const(row), Expr::Const(column)) = (&row, &column) {
             self.survey(0, span)?;
+            if is_written_out && !(1..=rows as i32).contains(row) {
+                return self.fault(
+                    "off-the-board",
+                    span,
+                    format!("there is no row {row}"),
+                    format!("The rows run from 1 to {rows}."),
+                );
+            }
             let square = self.seen_at(*row as u32, *column as u32).unwrap_or(NOWHERE);
             return Ok(Value::One(Kind::Square, Expr::Const(square)));
         }

@@ -51,6 +51,7 @@ impl Inspect for Expr {
             Expr::Marked(_) | Expr::Via(_) | Expr::Asking(_) | Expr::Can(_) => {}
             Expr::SquareVariable { square: inner, .. }
             | Expr::Not(inner)
+            | Expr::Somebody(inner, _)
             | Expr::Lookup(_, inner)
             | Expr::Most { bound: inner, .. }
             | Expr::Afterwards { value: inner, .. } => inner.visit(visitor),
@@ -70,11 +71,13 @@ impl Inspect for List {
     fn visit(&self, visitor: Visitor) {
         visitor(Node::List(self));
         match self {
-            List::Fixed { .. } | List::Hand(_) | List::Path | List::Sown => {}
+            List::Fixed { .. } | List::Hand(_) | List::Path | List::Sown | List::Kept(_) => {}
             List::Items(items) => items.visit(visitor),
             List::Concat(lists) => lists.visit(visitor),
             List::Range(low, high) => visit!(visitor: low, high),
-            List::With { squares: list, .. } | List::Reversed(list) => list.visit(visitor),
+            List::With { squares: list, .. } | List::Reversed(list) | List::Distinct(list) => {
+                list.visit(visitor)
+            }
             List::Where { list, condition: value, .. }
             | List::While { list, condition: value, .. }
             | List::Map { list, value, .. }
@@ -116,6 +119,7 @@ impl Inspect for Effect {
             Effect::If { condition, then, otherwise } => visit!(visitor: condition, then, otherwise),
             Effect::For { among, body, .. } => visit!(visitor: among, body),
             Effect::While { condition, body, .. } => visit!(visitor: condition, body),
+            Effect::Keep(_, list) => list.visit(visitor),
             Effect::Motion(motion) => motion.visit(visitor),
             Effect::Spend { throws, .. } | Effect::Hold { throws, .. } => throws.visit(visitor),
             Effect::Put { amount, squares, .. } => visit!(visitor: amount, squares),

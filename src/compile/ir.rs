@@ -125,6 +125,8 @@ pub enum Expr {
     },
     Compare(Comparison, Box<Expr>, Box<Expr>),
     Arithmetic(Arithmetic, Box<Expr>, Box<Expr>, Tag<Span>),
+    /// A player, who must not be nobody.
+    Somebody(Box<Expr>, Tag<Span>),
     /// 0 for an index outside the table.
     Lookup(Arc<[i32]>, Box<Expr>),
     Count(Piles, Extent),
@@ -191,6 +193,9 @@ pub enum List {
         value: Expr,
     },
     Reversed(Box<List>),
+    Distinct(Box<List>),
+    /// What an [`Effect::Keep`] drew up, by the slots that hold its two ends.
+    Kept([Slot; 2]),
     First(Expr, Box<List>),
     Onward {
         from: Expr,
@@ -230,6 +235,7 @@ pub enum Effect {
     /// The effects of one clause, for those who watch.
     Clause(Tag<ClauseId>, Vec<Effect>),
     Let(Slot, Expr),
+    Keep([Slot; 2], List),
     If {
         condition: Expr,
         then: Vec<Effect>,

@@ -58,7 +58,6 @@ impl<'a> Compiler<'a> {
         let (vetoes, notation) = (self.vetoes(index), self.notation(&plan, &head));
         let held = self.is_held(&spent, &head.header, name.span);
         let body = self.body(&plan, &mut head, &view);
-        self.scope = judged_scope.clone();
         self.scope.judging = Some(MoveView { has_here: true, judged: None, ..view });
         let apparatus = self.apparatus;
         let after = self.triggers(|event| match event {
@@ -176,7 +175,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Compiles the `when` lines and the effects, each with the names that stand above it.
-    /// Returns the conditions that follow the motion; the others join the header.
+    /// Returns the conditions that follow the motion; the others join the header, whose names stay in scope.
     fn body(
         &mut self,
         plan: &Plan<'a>,
@@ -186,13 +185,16 @@ impl<'a> Compiler<'a> {
         let mut header_names = std::mem::take(&mut self.scope.locals).into_iter();
         let mut judged = self.scope.clone();
         self.scope.judging = Some(MoveView { has_here: true, judged: None, ..view.clone() });
-        let (mut guards, mut effects) = (Vec::new(), Vec::new());
+        let (mut guards, mut effects, mut named) = (Vec::new(), Vec::new(), Vec::new());
         for (line, (clause, statement)) in std::mem::take(&mut head.lines).into_iter().zip(&plan.lines) {
             match line {
                 Line::Named => {
                     let name = header_names.next();
                     judged.locals.extend(name.clone());
                     self.scope.locals.extend(name);
+                    let kept = self.keep_last_named(statement.span);
+                    named.extend(self.scope.locals.last().cloned());
+                    effects.insert(0, kept.map(Vec::from_iter));
                 }
                 Line::When(condition, position) => {
                     let guard = self.in_scope(judged.clone(), |this| this.guard(*clause, Some(condition)));
@@ -207,6 +209,7 @@ impl<'a> Compiler<'a> {
                 }
             }
         }
+        self.scope.locals = named;
         let mut late = Vec::new();
         for (position, guard) in gather(guards)?.into_iter().rev() {
             match position {

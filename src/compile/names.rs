@@ -169,6 +169,15 @@ impl<'a> Compiler<'a> {
             _ if is_subtraction => {
                 "To subtract, put spaces round the minus sign: a hyphen joins a name.".to_owned()
             }
+            _ if self.game.board.find(&name.to_lowercase()).is_some() => {
+                format!("Did you mean `{}`? Capitals matter.", name.to_lowercase())
+            }
+            _ if ["empty", "occupied"].contains(&name) => {
+                "Count the pieces, as in `count(men on here) is 0`.".to_owned()
+            }
+            _ if ["zero", "one", "two", "three", "four", "five", "six"].contains(&name) => {
+                "Write numbers in digits.".to_owned()
+            }
             _ if name == "it" => "`it` is the item of a list, after `where`, `while` or `giving`.".to_owned(),
             Some(form)
                 if self.scope.clause.is_some_and(|clause| !self.plans[form].clauses.contains(&clause)) =>

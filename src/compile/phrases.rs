@@ -59,7 +59,7 @@ impl<'a> Compiler<'a> {
         }
         let extent = match place {
             Value::One(..) => Extent::Square(self.as_one(place, Kind::Square, squares.span)?.into()),
-            _ => Extent::Squares(self.as_many(place, Kind::Square, squares.span)?.into()),
+            _ => Extent::Squares(self.as_many(place, Kind::Square, squares.span)?.distinct().into()),
         };
         Ok(Selection { extent, ..selection })
     }
@@ -87,8 +87,13 @@ impl<'a> Compiler<'a> {
     }
 
     fn seen_phrase(&self, id: PileId) -> String {
-        let whose = |player| if player == self.scope.viewer { "my" } else { "enemy" }.to_owned();
-        self.game.pieces.phrase(id, &(0..self.game.players.len()).map(whose).collect::<Vec<_>>())
+        let players = &self.game.players;
+        let whose = |player: usize| match players.len() {
+            _ if player == self.scope.viewer => "my".to_owned(),
+            2 => "enemy".to_owned(),
+            _ => players[player].clone(),
+        };
+        self.game.pieces.phrase(id, &(0..players.len()).map(whose).collect::<Vec<_>>())
     }
 
     pub fn phrase(&mut self, words: &[Name]) -> Compiled<Selection> {

@@ -105,7 +105,9 @@ impl Value {
 
 /// The kind that all these values can be taken as, if they agree; otherwise that of the first.
 pub(super) fn common_kind<'v>(values: impl IntoIterator<Item = &'v Value>) -> Kind {
-    let common = |first, next| if (first, next) == (Kind::Place, Kind::Square) { next } else { first };
+    let common = |first, next| {
+        if matches!((first, next), (Kind::Place | Kind::Number, Kind::Square)) { next } else { first }
+    };
     values.into_iter().filter_map(Value::kind).reduce(common).unwrap_or(Kind::Square)
 }
 
@@ -129,6 +131,18 @@ impl<'a> Compiler<'a> {
             Value::One(Kind::Square, _) | Value::Many(Kind::Square, _) if wanted == "pieces" => {
                 "Name the pieces too, as in `my men on ...`."
             }
+            Value::One(Kind::Number, _) | Value::Many(Kind::Number, _) if wanted.contains("square") => {
+                "A number names a square only if that is its label. Otherwise write `square(row, column)`."
+            }
+            Value::One(Kind::Square, _) if is(Kind::Truth) => {
+                "Each side of `and` and `or` is a whole condition. For one of several squares, write `here in [a1, b1]`."
+            }
+            Value::One(Kind::Square, _) if is(Kind::Number) => {
+                "Squares have no order or sum. Use `row-of(...)` or `column-of(...)`, or list them: `[a1, b1, c1]`."
+            }
+            Value::One(Kind::Truth, _) if is(Kind::Number) => {
+                "Join two comparisons with `and`, or choose a number with `if ... then ... else ...`."
+            }
             Value::Fraction(..) => {
                 "Only the chance of a lot and a param can be fractions; play uses whole numbers."
             }
@@ -148,11 +162,21 @@ impl<'a> Compiler<'a> {
         Expr::lookup(self.places.clone(), place)
     }
 
+    /// The square whose label is this number.
+    fn numbered(&self, number: i32) -> Option<i32> {
+        self.game.board.find(&number.to_string()).map(|square| square.0 as i32)
+    }
+
     pub fn as_one(&mut self, value: Value, kind: Kind, span: Span) -> Compiled<Expr> {
         match value {
             Value::One(found, expr) if found == kind => Ok(expr),
             Value::One(Kind::Place, place) if kind == Kind::Square => Ok(self.square_of(place)),
             Value::One(Kind::Square, Expr::Const(NOWHERE)) if kind == Kind::Place => Ok(Expr::Const(NOWHERE)),
+            Value::One(Kind::Number, Expr::Const(number))
+                if let (Kind::Square, Some(square)) = (kind, self.numbered(number)) =>
+            {
+                Ok(Expr::Const(square))
+            }
             other => self.mismatch(kind.described(), &other, span),
         }
     }
@@ -169,6 +193,13 @@ impl<'a> Compiler<'a> {
             Value::Many(Kind::Place, list) if kind == Kind::Square => {
                 let slot = self.slot(span)?;
                 Ok(List::Map { list: list.into(), slot, value: self.square_of(Expr::Slot(slot)) })
+            }
+            Value::Many(Kind::Number, List::Fixed { ref items, .. })
+                if kind == Kind::Square
+                    && let Some(squares) =
+                        items.iter().map(|it| self.numbered(*it)).collect::<Option<Vec<_>>>() =>
+            {
+                Ok(List::fixed(squares))
             }
             Value::One(..) => Ok(List::of(vec![self.as_one(value, kind, span)?])),
             other => self.mismatch(kind.list_described(), &other, span),

@@ -26,6 +26,8 @@ pub(super) struct Core<'p> {
     base: i32,
     /// Lists that are being gone through.
     pub stack: Vec<i32>,
+    /// Lists that a `let` has fixed, until the next throw, move or step.
+    pub kept: Vec<i32>,
     pub path: Vec<PathStep>,
     pub moves: Vec<Move>,
     /// Work that may still be done. Below zero every loop stops, which is how a fault unwinds.
@@ -62,6 +64,7 @@ impl<'p> Core<'p> {
             state: program.blank.clone(),
             base: 0,
             stack: Vec::new(),
+            kept: Vec::new(),
             path: Vec::new(),
             moves: Vec::new(),
             fuel: MAX_WORK,
@@ -156,12 +159,13 @@ impl<'p> Core<'p> {
         saved.clone_from(&self.state.position);
         self.burn(saved.heaps.len() / 8 + 1);
         let (progress, recorded) = (self.state.progress, self.state.record.len());
-        let (changes, jump) = (self.changes, self.jump.take());
+        let (changes, jump, kept) = (self.changes, self.jump.take(), self.kept.len());
         self.lookahead += 1;
         let result = work(self);
         self.lookahead -= 1;
         (self.changes, self.jump, self.state.progress) = (changes, jump, progress);
         self.state.record.truncate(recorded);
+        self.kept.truncate(kept);
         self.spare.push(std::mem::replace(&mut self.state.position, saved));
         result
     }

@@ -150,6 +150,15 @@ impl Lower<'_> {
                     }
                 })
             }
+            &Effect::Keep([start, end], ref list) => {
+                let each = self.each(list);
+                Box::new(move |core| {
+                    let items = draw_up(core, &each);
+                    core.set(start, core.kept.len() as i32);
+                    core.kept.extend(core.stack.drain(items));
+                    core.set(end, core.kept.len() as i32);
+                })
+            }
             Effect::Planned => setting.planned.map_or(Box::new(|_| ()), |motion| self.follow_plan(motion)),
             Effect::Motion(motion) if setting.is_landing => {
                 let moves = self.unplanned(motion);
@@ -250,10 +259,15 @@ impl Lower<'_> {
                 }
             });
         }
-        let squares = match &pieces.extent {
-            Extent::Square(square) => Items::One(self.number(square)),
-            extent => Items::Many(self.each(&self.holding(&pieces.piles, extent))),
-        };
+        let squares =
+            match &pieces.extent {
+                Extent::Square(square) => Items::One(self.number(square)),
+                // Once a square has been emptied, coming to it again does nothing.
+                Extent::Squares(squares) if pieces.amount.is_none() => Items::Many(self.each(
+                    &self.holding(&pieces.piles, &Extent::Squares(squares.clone().with_repeats().into())),
+                )),
+                extent => Items::Many(self.each(&self.holding(&pieces.piles, extent))),
+            };
         let counter = self.counter(&pieces.piles);
         let amount = pieces.amount.as_ref().map_or(Number::Const(i32::MAX), |amount| self.number(amount));
         Box::new(move |core| {

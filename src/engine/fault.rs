@@ -24,7 +24,9 @@ pub(super) enum Problem {
     DivisionByZero,
     Nowhere,
     NotHeld(i32),
-    CannotMove,
+    Nobody,
+    NoPieces,
+    NoPath,
 }
 
 /// A fault, and the rule in which it arose.
@@ -88,10 +90,20 @@ impl Fault {
                 format!("this spends a throw of {value} that is not in the hand"),
                 "Test for it first: `when THROW in hand`.",
             ),
-            Problem::CannotMove => (
+            Problem::Nobody => (
+                "no-such-player",
+                "this takes the view of `nobody`".to_owned(),
+                "An empty list has no first or last player. Test for `nobody` first, with `if` or `when`.",
+            ),
+            Problem::NoPieces => (
                 "cannot-move",
-                "the pieces to be moved are not there, or have no path".to_owned(),
+                "the pieces to be moved are not there, or are to go no steps".to_owned(),
                 "Test for them first, with `if` or `when`, and do not remove them earlier in the move.",
+            ),
+            Problem::NoPath => (
+                "cannot-move",
+                "there is no path of this length from here".to_owned(),
+                "The square is not on the track, or the track ends too soon. Test first, with `if` or `when`.",
             ),
         };
         Diagnostic::error(code, self.span, message).label("in play, here").help(help)

@@ -121,8 +121,8 @@ impl<'g> Schedule<'g> {
         Some(gate)
     }
 
-    /// Questions are dear, so they wait for the conditions before them. A division may fail, so it
-    /// stays where it was written.
+    /// Questions are dear, so they wait for the conditions before them. A division or an `of` may fail,
+    /// so it stays where it was written.
     fn level_after(&self, part: &Expr, earlier: usize, written_at: usize) -> usize {
         let mut level = 0;
         part.visit(&mut |node| {
@@ -141,6 +141,7 @@ impl<'g> Schedule<'g> {
                 {
                     written_at
                 }
+                Node::Expr(Expr::Somebody(..)) => written_at,
                 _ => 0,
             });
         });

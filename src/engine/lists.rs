@@ -32,6 +32,17 @@ fn hand_on(core: &mut Core, items: impl IntoIterator<Item = i32>, receive: Recei
     items.into_iter().any(|item| core.burn(1) || receive(core, item))
 }
 
+/// Hands on the items at the top of the stack, and removes them.
+fn hand_on_drawn(core: &mut Core, start: usize, backward: bool, receive: Receiver) -> bool {
+    let end = core.stack.len();
+    let stopped = (start..end).any(|index| {
+        core.burn(1) || receive(core, core.stack[if backward { start + end - 1 - index } else { index }])
+    });
+    // The receiver may have left items of its own above these.
+    core.stack.drain(start..end);
+    stopped
+}
+
 impl Lower<'_> {
     pub fn each(&self, list: &List) -> Each {
         if let Some(set) = self.square_set(list, Order::Matters) {
@@ -100,14 +111,24 @@ impl Lower<'_> {
             List::Reversed(list) => {
                 let each = self.each(list);
                 Box::new(move |core, receive| {
-                    let items = draw_up(core, &each);
-                    let stopped =
-                        items.clone().rev().any(|index| core.burn(1) || receive(core, core.stack[index]));
-                    // The receiver may have left items of its own above these.
-                    core.stack.drain(items);
-                    stopped
+                    let start = draw_up(core, &each).start;
+                    hand_on_drawn(core, start, true, receive)
                 })
             }
+            List::Distinct(list) => {
+                let each = self.each(list);
+                Box::new(move |core, receive| {
+                    let start = draw_up(core, &each).start;
+                    keep_distinct(&mut core.stack, start);
+                    hand_on_drawn(core, start, false, receive)
+                })
+            }
+            &List::Kept([start, end]) => Box::new(move |core, receive| {
+                (core.get(start)..core.get(end)).any(|index| {
+                    let item = core.kept.get(index as usize).copied();
+                    core.burn(1) || item.is_some_and(|item| receive(core, item))
+                })
+            }),
             List::First(n, list) => self.first(n, list),
             List::Onward { from, items, closed } => self.onward(from, items.clone(), *closed),
             List::If { condition, then, otherwise } => {
@@ -201,4 +222,23 @@ impl Lower<'_> {
             found.unwrap_or(missing)
         })
     }
+}
+
+/// Removes repeats from the top of the stack, keeping the order.
+pub(super) fn keep_distinct(stack: &mut Vec<i32>, start: usize) {
+    let items = &stack[start..];
+    if items.is_sorted_by(|a, b| a < b) || items.is_sorted_by(|a, b| a > b) {
+        return;
+    }
+    const SHORT: usize = 32;
+    let mut seen = (items.len() > SHORT).then(rustc_hash::FxHashSet::default);
+    let mut end = start;
+    for index in start..stack.len() {
+        let item = stack[index];
+        if seen.as_mut().map_or_else(|| !stack[start..end].contains(&item), |seen| seen.insert(item)) {
+            stack[end] = item;
+            end += 1;
+        }
+    }
+    stack.truncate(end);
 }

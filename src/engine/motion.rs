@@ -120,7 +120,7 @@ impl Mover {
         let (origin, moving) = (core.get(Slot::ORIGIN), core.get(Slot::MOVING));
         let position = &mut core.state.position;
         if position.heap(self.from, origin).count < moving {
-            core.fail(Problem::CannotMove, Some(self.span));
+            core.fail(Problem::NoPieces, Some(self.span));
             return None;
         }
         let lifted = position.lift(self.from, origin, moving, &self.rules);
@@ -218,9 +218,14 @@ impl Lower<'_> {
     pub fn unplanned(&self, motion: &Motion) -> Code<()> {
         let (planner, follow, span) =
             (self.planner(motion, Detail::Path), self.follow_plan(motion), motion.span.0);
-        Box::new(move |core| match planner.plan(core, 0) {
-            true => follow(core),
-            false => core.fail(Problem::CannotMove, Some(span)),
+        Box::new(move |core| {
+            if !planner.lift(core) {
+                core.fail(Problem::NoPieces, Some(span));
+            } else if planner.paths(core, |_| true) {
+                follow(core);
+            } else {
+                core.fail(Problem::NoPath, Some(span));
+            }
         })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::core::Core;
 use super::fault::{MAX_MOVES_IN_POSITION, Problem};
 use super::hoist::{Check, Schedule};
-use super::lists::draw_up;
+use super::lists::{draw_up, keep_distinct};
 use super::machine::Move;
 use super::motion::Detail;
 use super::program::Lower;
@@ -409,23 +409,4 @@ fn choice_of_square(slot: Slot, set: SquareSet, next: Level) -> Level {
             )
         }),
     }
-}
-
-/// Removes repeats from the top of the stack, keeping the order.
-fn keep_distinct(stack: &mut Vec<i32>, start: usize) {
-    let items = &stack[start..];
-    if items.is_sorted_by(|a, b| a < b) || items.is_sorted_by(|a, b| a > b) {
-        return;
-    }
-    const SHORT: usize = 32;
-    let mut seen = (items.len() > SHORT).then(rustc_hash::FxHashSet::default);
-    let mut end = start;
-    for index in start..stack.len() {
-        let item = stack[index];
-        if seen.as_mut().map_or_else(|| !stack[start..end].contains(&item), |seen| seen.insert(item)) {
-            stack[end] = item;
-            end += 1;
-        }
-    }
-    stack.truncate(end);
 }

@@ -80,6 +80,7 @@ impl<'p> Core<'p> {
             match &step.action {
                 _ if !step.condition.holds(self) => self.state.position.cursor.step += 1,
                 ActionCode::Effects(effects) => {
+                    self.kept.clear();
                     effects.run(self);
                     self.burn(1);
                     self.go_on(1);
@@ -182,6 +183,7 @@ impl<'p> Core<'p> {
     pub(super) fn begin_act(&mut self) {
         self.fuel = MAX_WORK;
         self.changes += 1;
+        self.kept.clear();
         self.state.progress.acts += 1;
         if self.state.progress.acts > MAX_ACTS_IN_TURN {
             self.fail(Problem::EndlessTurn, None);
@@ -241,6 +243,7 @@ impl<'p> Core<'p> {
         let game = self.program.game();
         self.changes += u64::from(game.reads_turn);
         self.path.clear();
+        self.kept.clear();
         let has_ended = game.tests_repetition
             && self.is_repetition()
             && self.ends_on_occasion(|core| &mut core.is_repeated);

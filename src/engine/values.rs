@@ -147,6 +147,16 @@ impl Lower<'_> {
             Expr::Arithmetic(operation, left, right, span) => {
                 self.arithmetic(*operation, left, right, span.0)
             }
+            &Expr::Somebody(ref player, span) => {
+                let player = self.number(player);
+                Number::code(move |core| {
+                    let player = player.get(core);
+                    if player == NOBODY {
+                        core.fail(Problem::Nobody, Some(span.0));
+                    }
+                    player
+                })
+            }
             Expr::Lookup(table, index) => {
                 let (table, index) = (table.clone(), self.number(index));
                 Number::code(move |core| table.get(index.get(core) as usize).copied().unwrap_or(0))

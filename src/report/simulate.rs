@@ -263,9 +263,7 @@ pub fn fault_diagnostic(
 ) -> Diagnostic {
     let rules = command_words(apparatus, choices);
     let command = run_command(&rules, fault.seed, fault.game_number, &fault.agents, max_turns);
-    let diagnostic = fault.fault.diagnostic();
-    let help = format!("{}\nTo see it happen: {command}", diagnostic.help.as_deref().unwrap_or_default());
-    diagnostic.help(help)
+    fault.fault.diagnostic().help(format!("To see it happen: {command}"))
 }
 
 /// `rules` is what [`command_words`] gives.

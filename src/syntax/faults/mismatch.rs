@@ -161,7 +161,15 @@ impl Case<'_> {
             ),
             _ => (
                 format!("a line here cannot begin with `{}`", first.text),
-                "If this line is a remark, put `#` before it.",
+                match self.tokens.get(1) {
+                    Some(second) if second.is_sign(&["="]) => {
+                        "To name a value write `let NAME = ...`; to change a variable, `set NAME to ...`."
+                    }
+                    Some(second) if second.is_word(&["wins", "loses"]) => {
+                        "To say who wins, write `winner mover` or `winner opponent`."
+                    }
+                    _ => "If this line is a remark, put `#` before it.",
+                },
             ),
         };
         Some(Diagnostic::error("unknown-keyword", first.span, message).help(contents(self.block)).help(help))
@@ -197,7 +205,12 @@ impl Case<'_> {
         let goes_on = |fault: usize| fault > self.at + 1 && self.tokens.len() > self.at + 1;
         if self.expected.contains(&R::comma) && self.fails_with(self.at..self.at, ",").is_none_or(goes_on) {
             let fault = Diagnostic::error("missing-comma", before.span.to(found.span), "a comma is missing");
-            return Some(fault.help(format!("Write `{}, {}`.", before.text, found.text)));
+            return Some(fault.help(match self.tokens.get(self.at + 1) {
+                Some(next) if found.is_word(&["to"]) => {
+                    format!("A move is one word, such as `{}-{}`.", before.text, next.text)
+                }
+                _ => format!("Write `{}, {}`.", before.text, found.text),
+            }));
         }
         // The keyword of a second statement may have passed for part of a phrase.
         let divides = |at: &usize| self.accepts(&self.tokens[..*at]) && self.accepts(&self.tokens[*at..]);

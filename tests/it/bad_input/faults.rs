@@ -36,6 +36,8 @@ super::cases! {
     endless_loop: added "after advance spin { while true { another turn } }",
     endless_turn: added "step play { offer moves repeatedly }\nreplace move advance { another turn }",
     no_such_square: added "after advance hide { shift my men from destination to first(squares where false) }",
+    no_such_player: added "after advance fine { hold count(my men) of first(players where count(hand) > 0) }",
+    no_path: added "after advance push { carry my men from destination by 9 along course }",
     throw_not_held: added "after advance pay { spend 6 }",
     cannot_move: added "after advance push { carry enemy men from destination by 1 along course }",
 }

@@ -28,5 +28,8 @@ super::cases! {
     throw_table_with_a_gap: added "throw sticks with 2 lots of white or black {\n  2 white -> 2\n  1 white -> 1\n}",
     citing_without_a_source: added "let reach = 2 { cite hyde.course \"per tertium\" }",
     defined_in_one_reading_only: added "crux pace \"How far?\" {\n  default reading slow \"One.\" { let reach = 1 }\n  reading fast \"Two.\" {}\n}\nforbid far { any move when distance > reach }",
+    assignment_as_in_algebra: added "variable laps = 0\nafter advance lap { laps = laps + 1 }",
+    winning_in_plain_words: changed "winner mover" => "mover wins",
+    a_move_in_plain_words: added "example \"a step\" { play a1 to b1 }",
     several_faults_at_once: added "let a = count(my mne)\nforbid b { any landing when }\nafter advnace c { another turn }",
 }
