@@ -54,9 +54,9 @@ pub struct Args {
     /// How many combinations of readings to try in ranking the cruxes of a game
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=10_000))]
     samples: u32,
-    /// How many games to play under each of those combinations
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u64).range(2..=1_000_000_000))]
-    sweep_games: u64,
+    /// How many games to play under each of those combinations [default: 800 shared among them, at least 4]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..=1_000_000_000))]
+    sweep_games: Option<u64>,
 }
 
 impl From<FolderError> for Failure {

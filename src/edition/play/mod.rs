@@ -22,9 +22,9 @@ use crate::study::simulate::Plan;
 pub struct Effort {
     /// Under each reading, in trials and claims.
     pub games: u64,
-    /// The combinations that a sweep tries, and the games in each.
+    /// The combinations that a sweep tries, and the games in each if the user has said.
     pub samples: usize,
-    pub sweep_games: u64,
+    pub sweep_games: Option<u64>,
     pub seed: u64,
     pub max_turns: u32,
     /// As `--agents` takes them.

@@ -11,6 +11,9 @@ use crate::study::sweep::{Design, Finding, Influence, Ranking, Request, Results,
 
 /// How many of the leading cruxes are charted below a curve.
 const MOST_CHARTED: usize = 6;
+/// Unless the user says otherwise, so many games are shared among the combinations.
+const GAMES_IN_ALL: u64 = 800;
+const LEAST_GAMES: u64 = 4;
 
 #[derive(Serialize)]
 struct Ranked {
@@ -41,6 +44,7 @@ struct Dependence {
 #[derive(Serialize)]
 pub(super) struct Influences {
     samples: usize,
+    games: u64,
     is_exhaustive: bool,
     /// How many combinations there are, as a number and a power of ten.
     allowed: (String, Option<u32>),
@@ -55,10 +59,17 @@ impl Study<'_> {
     /// None if there is nothing to vary.
     pub(super) fn sweep(&self, progress: &ProgressBar) -> Option<Influences> {
         let Volume { apparatus, choices, .. } = self.volume;
-        let Effort { samples, sweep_games: games, .. } = *self.effort;
-        let (held, plan) = (apparatus.departures(choices).collect(), Plan { games, ..self.plan.clone() });
-        let request = Request { vary: Vec::new(), held, with_controls: false, samples, plan };
-        let sweep = Sweep::new(apparatus, choices, request).ok();
+        let Effort { samples, sweep_games, .. } = *self.effort;
+        let planned = |games: u64| {
+            let (held, plan) = (apparatus.departures(choices).collect(), Plan { games, ..self.plan.clone() });
+            let request = Request { vary: Vec::new(), held, with_controls: false, samples, plan };
+            Sweep::new(apparatus, choices, request).ok()
+        };
+        let games = sweep_games.unwrap_or_else(|| {
+            let combinations = planned(LEAST_GAMES).map_or(1, |sweep| sweep.design.samples as u64);
+            (GAMES_IN_ALL / combinations).max(LEAST_GAMES)
+        });
+        let sweep = planned(games);
         progress.dec_length((samples - sweep.as_ref().map_or(0, |it| it.design.samples)) as u64);
         let sweep = sweep?;
         let rows = sweep.play(&(1..=sweep.design.samples).collect(), progress, |_| Ok(())).ok()?;
@@ -72,6 +83,7 @@ impl Study<'_> {
         let measures = rankings.iter().enumerate().filter(is_telling);
         Some(Influences {
             samples: design.samples,
+            games,
             is_exhaustive: design.is_exhaustive(),
             allowed: allowed(design),
             faults: rows.iter().filter(|row| row.fault.is_some()).count(),
