@@ -1,12 +1,35 @@
 //! `ludus serve`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
-use super::common::Outcome;
+use super::common::{Failure, Outcome};
+use crate::serve::{Shelf, Workbench};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The folder that holds the games and their corpus files; nothing outside it is read
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+    /// The port on 127.0.0.1; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = 1694)]
+    port: u16,
+}
 
-pub fn run(_args: Args, _out: &mut dyn Write) -> Outcome {
-    todo!()
+pub fn run(Args { folder, port }: Args, out: &mut dyn Write) -> Outcome {
+    let shelf = Shelf::open(&folder).map_err(|cause| {
+        Failure::Message(format!(
+            "cannot serve {}: {cause}\nName the folder that holds `variants` and `corpus`. `ludus init games` makes one.",
+            folder.display()
+        ))
+    })?;
+    let workbench = Workbench::bind(shelf, port).map_err(|cause| {
+        Failure::Message(format!(
+            "cannot listen on port {port}: {cause}\nName another with --port, or take any free one with --port 0."
+        ))
+    })?;
+    writeln!(out, "The workbench is at {}", workbench.address())?;
+    writeln!(out, "Open that address in a browser. Ctrl-C stops it.")?;
+    out.flush()?;
+    Ok(workbench.run()?)
 }

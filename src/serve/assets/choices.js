@@ -1,0 +1,95 @@
+// @ts-check
+// Who plays, under which readings and params; and the rules that these give.
+/** @import { Crux, Rules } from "./answers.js" */
+
+import { basis, grounds, passages } from "./grounds.js";
+import { button, field, fill, make, message, option, part } from "./page.js";
+import { sitting, withPair } from "./sitting.js";
+
+const PLAYERS = [
+  ["human", "a person"],
+  ["random", "random moves"],
+  ["greedy", "greedy"],
+  ["search:200", "search"],
+  ["search:1000", "deeper search"],
+];
+
+/** @typedef {{ changed: () => void, compare: (crux: string) => void }} Actions */
+
+/** @type {(rules: Rules, actions: Actions) => void} */
+export function showChoices(rules, actions) {
+  const { setup } = sitting;
+  sitting.seats = rules.players.map((_, seat) => sitting.seats[seat] ?? "search:200");
+  fill("seats", ...rules.players.map((name, seat) => {
+    const options = PLAYERS.map(([value, label]) => option(value, label, sitting.seats[seat]));
+    const select = make("select", { id: `seat-${seat}` }, ...options);
+    select.addEventListener("change", () => {
+      sitting.seats[seat] = select.value;
+      actions.changed();
+    });
+    return make("label", {}, make("bdi", {}, name), select);
+  }));
+  part("chance").hidden = !rules.has_chance;
+  part("tracks-label").hidden = !rules.has_tracks;
+  field("throws").value = sitting.own_throws ? "own" : "seed";
+  field("seed").value = String(sitting.seed);
+  field("tracks").checked = sitting.shows_tracks;
+
+  const params = rules.params.map(({ name, value, says }) => {
+    const input = make("input", { id: `param-${name}`, value, maxlength: "20", autocomplete: "off" });
+    input.addEventListener("change", () => {
+      setup.set = withPair(setup.set, name, input.value.trim());
+      actions.changed();
+    });
+    return make("label", { title: says ?? "" }, make("bdi", {}, name), input);
+  });
+  fill("params", params.length > 0 && make("h2", {}, "Params"), make("div", { class: "fields" }, ...params));
+  fill("readings",
+    make("h2", {}, "Readings"),
+    rules.cruxes.length === 0 && make("p", { class: "note" }, "This file leaves nothing in dispute."),
+    ...rules.set_aside.map(message),
+    resetButton(actions.changed),
+    ...rules.cruxes.map((crux) => cruxChooser(crux, actions)));
+}
+
+/** @param {() => void} changed */
+export function resetButton(changed) {
+  const { setup } = sitting;
+  return setup.choose.length + setup.set.length > 0 && button("Back to the file's own choices", () => {
+    [setup.choose, setup.set] = [[], []];
+    changed();
+  });
+}
+
+/** @type {(crux: Crux, actions: Actions) => HTMLElement} */
+function cruxChooser(crux, actions) {
+  const chosen = crux.readings.find((it) => it.is_chosen) ?? crux.readings[0];
+  const options = crux.readings.map(({ name }) => option(name, name === crux.default ? `${name} (default)` : name, chosen.name));
+  const select = make("select", { id: `crux-${crux.name}` }, ...options);
+  select.addEventListener("change", () => {
+    sitting.setup.choose = withPair(sitting.setup.choose, crux.name, select.value);
+    actions.changed();
+  });
+  const badge = chosen.name !== crux.default && (crux.is_forced ? "required by another reading" : "changed");
+  return make("div", { class: "crux" },
+    make("p", { class: "kicker" }, make("bdi", {}, crux.name), " ", badge && make("span", { class: "badge" }, badge)),
+    make("label", { for: select.id, dir: "auto" }, crux.question),
+    select,
+    make("p", { class: `rule ${chosen.support.basis ?? "unsourced"}`, dir: "auto" },
+      chosen.summary, " ", make("span", { class: "tag" }, chosen.footing)),
+    make("details", {},
+      make("summary", {}, "Grounds and passages"),
+      grounds(crux.support), grounds(chosen.support), ...passages(crux.support, chosen.support),
+      button("Compare its readings", () => actions.compare(crux.name))));
+}
+
+/** @param {Rules} rules */
+export function showRulebook(rules) {
+  const sections = rules.rulebook.sections.flatMap((section) => [
+    make("h2", { dir: "auto" }, section.title),
+    ...section.rules.map((rule) =>
+      make("div", { class: `rule ${rule.basis ?? "unsourced"}` },
+        make("p", { class: "says", dir: "auto" }, `${rule.number}. ${rule.text} `, basis(rule.basis)), grounds(rule))),
+  ]);
+  fill("rules", ...rules.notes.map((note) => make("p", { class: "note", dir: "auto" }, note)), ...sections);
+}

@@ -1,0 +1,61 @@
+// @ts-check
+// Clauses, and the passages that they rest on.
+/** @import { Cited, Clause, Explanation, Rules, Support } from "./answers.js" */
+
+import { make, message } from "./page.js";
+
+/** @type {Rules["languages"]} */
+let languages = {};
+
+/** @param {Rules} rules */
+export function learnLanguages(rules) {
+  languages = rules.languages;
+}
+
+/** @type {(cited: Cited, text: string) => HTMLElement} */
+const words = (cited, text) => make("i", { lang: languages[cited.passage.split(".")[0]] ?? "und", dir: "auto" }, text);
+
+/** @param {string | null} name */
+export const basis = (name) => make("span", { class: `basis ${name ?? "unsourced"}` }, name ?? "no grounds given");
+
+/** @param {Support} support */
+export function grounds(support) {
+  const items = support.evidence.map(({ basis: name, reason, citation }) => {
+    const item = make("li", {}, name !== "attested" && basis(name), " ", reason && make("bdi", {}, reason), " ");
+    if (!citation) return item;
+    item.append(citation.reference);
+    if (citation.quotation) item.append(", ", words(citation, citation.quotation));
+    if (citation.emending) item.append(" (where the transcription has ", words(citation, citation.emending), ")");
+    item.append(".");
+    return item;
+  });
+  return make("ul", { class: "grounds" }, ...items, ...support.notes.map((note) => make("li", { dir: "auto" }, note)));
+}
+
+/** @param {...Support} supports */
+export function passages(...supports) {
+  const cited = supports.flatMap((support) => support.evidence).flatMap((ground) => ground.citation ?? []);
+  const each = [...new Map(cited.map((it) => [it.passage, it])).values()];
+  return each.filter((it) => it.text || it.translation).map((it) =>
+    make("blockquote", {},
+      it.text && make("p", { dir: "auto" }, words(it, it.text)),
+      it.translation && make("p", { dir: "auto" }, it.translation),
+      make("p", { class: "note" }, it.reference, it.credit && `; ${it.credit}`)));
+}
+
+/** @param {Clause} it */
+export function clause(it) {
+  const place = `${it.location.file}, line ${it.location.line}`;
+  return make("div", { class: `clause rule ${it.basis ?? "unsourced"}` },
+    make("h3", {}, make("span", {}, `${it.kind} `), make("bdi", {}, it.name), " ", basis(it.basis)),
+    it.says && make("p", { class: "says", dir: "auto" }, it.says),
+    grounds(it),
+    make("p", { class: "note" }, it.reading ? `Under the reading ${it.reading} (${place}).` : `In ${place}.`));
+}
+
+/** @param {Explanation} why */
+export function explanation(why) {
+  const causes = why.causes.slice(0, 3);
+  const suggestion = why.suggestion && message(`Did you mean \`${why.suggestion}\`?`);
+  return [message(`${why.reason}.`), ...causes.map(clause), ...passages(...causes), suggestion];
+}

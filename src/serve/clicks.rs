@@ -1,0 +1,42 @@
+//! Moves as the squares that are clicked to make them.
+
+use crate::compile::Square;
+use crate::engine::{Machine, MoveInfo, Prompt, Refusal};
+use crate::session::{Explanation, Session};
+
+/// The pit that is sown; where a piece is lifted and where it is put down; or the squares chosen.
+pub(super) fn of(info: &MoveInfo) -> Vec<u32> {
+    let squares = match &info.motion {
+        Some(motion) if motion.is_sown || motion.origin == motion.destination => vec![motion.origin],
+        Some(motion) => vec![motion.origin, motion.destination],
+        None => info.chosen_squares.clone(),
+    };
+    squares.iter().map(|square| square.0).collect()
+}
+
+/// What looks like a move here and is not one, vetoes first.
+pub(super) fn refusals(session: &Session) -> Vec<Refusal> {
+    let mut machine = Machine::new(session.machine().program(), session.machine().max_turns());
+    machine.restore(session.state());
+    let mut refusals = if machine.prompt() == Ok(Prompt::Move) { machine.refusals() } else { Vec::new() };
+    let legal: rustc_hash::FxHashSet<_> = session.legal_moves().iter().map(|it| &it.notation).collect();
+    refusals.retain(|it| !legal.contains(&it.refused.notation));
+    refusals
+}
+
+/// Why no legal move begins with these squares.
+pub(super) fn explain(session: &mut Session, clicked: &[u32]) -> Explanation {
+    if let Some(refusal) = refusals(session).iter().find(|it| of(&it.refused).starts_with(clicked)) {
+        return session.explain(&refusal.refused.notation);
+    }
+    let board = &session.game().board;
+    let known = clicked.iter().filter(|index| (**index as usize) < board.square_count());
+    let labels: Vec<_> = known.map(|index| board.label(Square(*index))).collect();
+    let mut explanation = session.explain(&labels.join("-"));
+    if session.prompt() == Prompt::Move && explanation.causes.is_empty() {
+        let way = labels.join("` to `");
+        explanation.reason = format!("no clause offers {} a move from `{way}` here", session.mover());
+        explanation.suggestion = None;
+    }
+    explanation
+}

@@ -1,0 +1,193 @@
+//! Two readings of a crux: their clauses, the game in which they part, and their figures.
+
+use std::sync::{Mutex, TryLockError};
+
+use indicatif::ProgressBar;
+use serde::{Deserialize, Serialize};
+
+use super::effort::affords;
+use super::setup::{Settled, Setup};
+use super::table::Act;
+use super::{Answer, Shelf, Trouble};
+use crate::agents::AgentSpec;
+use crate::engine::DEFAULT_MAX_TURNS;
+use crate::report::compare::{Report, Story};
+use crate::report::figures::CAVEAT;
+use crate::report::grounds::ClauseNote;
+use crate::report::provenance::command_words;
+use crate::report::simulate::fault_diagnostic;
+use crate::report::svg::{Diagram, Drawing};
+use crate::study::compare::{Contender, Contrast, compare};
+use crate::study::measures::Measure;
+use crate::study::parallel;
+use crate::study::parting::{Dispute, Fact, Parting, Relation};
+use crate::study::simulate::{DEFAULT_SEED, Plan};
+
+const MAX_GAMES: u32 = 10_000;
+/// Each is played under both readings for the figures, and again in search of a parting.
+const PLAYINGS_OF_A_GAME: u32 = 4;
+
+#[derive(Deserialize)]
+pub(super) struct Wish {
+    setup: Setup,
+    crux: String,
+    readings: [String; 2],
+    games: u32,
+}
+
+#[derive(Serialize)]
+pub(super) struct Compared {
+    sides: [Side; 2],
+    parting: Option<PartingGame>,
+    /// In how many games no difference was found. None too if the rules are the same.
+    alike_in: Option<u64>,
+    /// The measures that the second reading clearly raises, and those that it clearly lowers.
+    raises: Vec<String>,
+    lowers: Vec<String>,
+    plots: Vec<(String, Drawing)>,
+    has_one_game: bool,
+    caveat: &'static str,
+    command: String,
+}
+
+#[derive(Serialize)]
+struct Side {
+    name: String,
+    /// The clauses that the other does not have.
+    clauses: Vec<ClauseNote>,
+}
+
+#[derive(Serialize)]
+struct PartingGame {
+    turn: u32,
+    #[serde(flatten)]
+    story: Story,
+    acts: Vec<Act>,
+    /// After so many of the acts the two still show the same position.
+    agreed: usize,
+    branches: [Branch; 2],
+}
+
+#[derive(Serialize)]
+struct Branch {
+    board: Drawing,
+    responsible: Vec<ClauseNote>,
+}
+
+/// Plays one comparison at a time, on threads of its own.
+pub(super) struct Comparer(Mutex<rayon::ThreadPool>);
+
+impl Comparer {
+    pub fn new() -> std::io::Result<Self> {
+        Ok(Self(Mutex::new(parallel::pool(None)?)))
+    }
+
+    pub fn compare(&self, shelf: &Shelf, wish: &Wish) -> Answer<Compared> {
+        let pool = match self.0.try_lock() {
+            Ok(pool) => pool,
+            Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
+            Err(TryLockError::WouldBlock) => {
+                return Err(Trouble::new("Another comparison is still being played. Try again shortly."));
+            }
+        };
+        let settled = wish.setup.settle(shelf)?;
+        let apparatus = settled.apparatus();
+        let contenders = [wish.contender(&settled, 0)?, wish.contender(&settled, 1)?];
+        let command = wish.command(&settled);
+        let is_affordable = |it: &Contender| affords(&it.game, wish.games * PLAYINGS_OF_A_GAME);
+        if !(1..=MAX_GAMES).contains(&wish.games) || !contenders.iter().all(is_affordable) {
+            return Err(Trouble::new(format!(
+                "The workbench plays from 1 to {MAX_GAMES} games, and no more than take about a minute. \
+                 Ask for fewer, or run this in a terminal: `{command}`"
+            )));
+        }
+        let plans = contenders.each_ref().map(|contender| {
+            let agents = vec![AgentSpec::Random; contender.game.players.len()];
+            let plan = Plan::new(wish.games.into(), DEFAULT_SEED, agents, DEFAULT_MAX_TURNS);
+            Plan { measures: Measure::further(apparatus).into_iter().collect(), ..plan }
+        });
+        let comparison = pool.install(|| compare(&contenders, &plans, &ProgressBar::hidden())).map_err(|fault| {
+            let choices = &contenders[fault.rule_set].choices;
+            Trouble::in_rules(apparatus, &[fault_diagnostic(apparatus, choices, DEFAULT_MAX_TURNS, &fault)])
+        })?;
+        let report = Report { contenders: &contenders, plans: &plans, comparison: &comparison, left_out: &[] };
+        Ok(Compared::of(&report, command))
+    }
+}
+
+impl Wish {
+    fn contender<'a>(&self, settled: &'a Settled, side: usize) -> Answer<Contender<'a>> {
+        let apparatus = settled.apparatus();
+        let reading = apparatus.find_reading(apparatus.find_crux(&self.crux)?, &self.readings[side])?;
+        let choices = apparatus.adjust(&settled.choices, &[&settled.wanted[..], &[reading]].concat());
+        let choices = choices.map_err(|conflict| {
+            Trouble::new(format!("{}. Choose another reading of that crux.", conflict.diagnostic(apparatus).message))
+        })?;
+        Contender::of_reading(apparatus, choices, reading).map_err(|faults| Trouble::in_rules(apparatus, &faults))
+    }
+
+    /// What gives the same figures in a terminal.
+    fn command(&self, settled: &Settled) -> String {
+        let rules = command_words(settled.apparatus(), &settled.choices);
+        let Self { crux, readings: [first, second], games, .. } = self;
+        format!("ludus compare {rules} --crux {crux} --readings {first},{second} --games {games}")
+    }
+}
+
+impl Compared {
+    fn of(report: &Report, command: String) -> Self {
+        let (pair, rival) = ([&report.contenders[0], &report.contenders[1]], &report.comparison.rivals[0]);
+        let side = |side: usize| {
+            let own = pair[side].clauses_not_in(pair[1 - side]);
+            let clauses = own.into_iter().map(|id| ClauseNote::of(pair[side].apparatus, id)).collect();
+            Side { name: pair[side].name.clone(), clauses }
+        };
+        let (clear_rises, clear_falls): (Vec<&Contrast>, _) =
+            rival.contrasts.iter().filter(|it| it.is_clear()).partition(|it| it.difference.value > 0.0);
+        let names = |contrasts: Vec<&Contrast>| contrasts.iter().map(|it| it.measure.clone()).collect();
+        Self {
+            sides: [0, 1].map(side),
+            parting: match &rival.relation {
+                Relation::Parting(parting) => Some(PartingGame::of(pair, parting)),
+                _ => None,
+            },
+            alike_in: if let Relation::NoDifference { games } = rival.relation { Some(games) } else { None },
+            raises: names(clear_rises),
+            lowers: names(clear_falls),
+            plots: report.plots().into_iter().map(|plot| (plot.title().to_owned(), plot)).collect(),
+            has_one_game: report.comparison.summaries.iter().any(|summary| summary.is_one_game()),
+            caveat: CAVEAT,
+            command,
+        }
+    }
+}
+
+impl PartingGame {
+    fn of(pair: [&Contender; 2], parting: &Parting) -> Self {
+        let written = parting.acts.iter().map(|act| {
+            let text = act.write(&pair[0].game);
+            if act.is_move() { Act::Move(text) } else { Act::Throw(text) }
+        });
+        let branch = |side: usize| {
+            let (view, contender) = (&parting.views[side], pair[side]);
+            let moves: Vec<_> = view.own_moves.iter().map(|own| own.info.clone()).collect();
+            let disputed = view.facts.iter().filter_map(|fact| match fact {
+                Fact::Pieces { square, .. } | Fact::Mark { square, .. } => Some(*square),
+                _ => None,
+            });
+            let (marked, title) = (disputed.collect::<Vec<_>>(), format!("Under {}", contender.name));
+            Branch {
+                board: Diagram::new(&contender.game, &title).position(&view.state).moves(&moves).marked(&marked).draw(),
+                responsible: view.responsible.iter().map(|id| ClauseNote::of(contender.apparatus, *id)).collect(),
+            }
+        };
+        let differ_in_last_act = !matches!(parting.dispute, Dispute::Moves | Dispute::Odds);
+        Self {
+            turn: parting.turn,
+            story: Story::of(pair, parting),
+            acts: written.collect(),
+            agreed: parting.acts.len().saturating_sub(differ_in_last_act.into()),
+            branches: [0, 1].map(branch),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! What there is to choose in a game, and the rules that the present choices give.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::setup::{Settled, Setup};
+use super::{Answer, Shelf, rendered};
+use crate::apparatus::{Crux, ReadingId};
+use crate::compile::Game;
+use crate::diagnostic::Severity;
+use crate::report::grounds::{Support, brief};
+use crate::report::rulebook::Rulebook;
+use crate::syntax::Rule;
+
+#[derive(Serialize)]
+pub(super) struct Description {
+    title: String,
+    notes: Vec<String>,
+    players: Vec<String>,
+    has_chance: bool,
+    has_tracks: bool,
+    cruxes: Vec<Question>,
+    params: Vec<Param>,
+    rulebook: Rulebook,
+    /// That of each source.
+    languages: BTreeMap<String, Option<String>>,
+    set_aside: Vec<String>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Question {
+    name: String,
+    question: String,
+    support: Support,
+    default: String,
+    /// Whether it has left its default only because another reading requires that.
+    is_forced: bool,
+    readings: Vec<Reading>,
+}
+
+#[derive(Serialize)]
+struct Reading {
+    name: String,
+    summary: String,
+    is_chosen: bool,
+    /// "Hyde p. 221; conjecture".
+    footing: String,
+    /// Without what it inherits from its crux.
+    support: Support,
+}
+
+#[derive(Serialize)]
+struct Param {
+    name: String,
+    value: String,
+    says: Option<String>,
+}
+
+pub(super) fn describe(shelf: &Shelf, setup: &Setup) -> Answer<Description> {
+    let settled = setup.settle(shelf)?;
+    let (apparatus, game) = (settled.apparatus(), settled.compile()?);
+    let notes = apparatus.document(apparatus.root).into_iter().flat_map(|it| &it.grounds.notes);
+    let warnings = apparatus.diagnostics.iter().filter(|it| it.severity == Severity::Warning);
+    Ok(Description {
+        title: apparatus.title().to_owned(),
+        notes: notes.map(|note| note.text.clone()).collect(),
+        players: game.players.clone(),
+        has_chance: game.has_chance(),
+        has_tracks: !game.board.tracks.is_empty(),
+        cruxes: apparatus.cruxes().map(|crux| Question::of(&settled, crux)).collect(),
+        params: params(&settled, &game),
+        rulebook: Rulebook::new(apparatus, &settled.choices, &game),
+        languages: (apparatus.corpora.iter())
+            .map(|source| (source.name.text.clone(), source.corpus.bibliography().language.clone()))
+            .collect(),
+        set_aside: settled.set_aside.clone(),
+        warnings: rendered(apparatus, warnings),
+    })
+}
+
+impl Question {
+    fn of(settled: &Settled, crux: &Crux) -> Self {
+        let apparatus = settled.apparatus();
+        let reading = |id: ReadingId| {
+            let (written, evidence) = (apparatus.reading(id), apparatus.reading_evidence(id));
+            let own = Support::new(apparatus, &written.grounds, &written.grounds.evidence);
+            Reading {
+                name: written.name.text.clone(),
+                summary: written.summary.text.clone(),
+                is_chosen: settled.choices.has(id),
+                footing: brief(apparatus, evidence),
+                support: Support { basis: evidence.iter().map(|it| it.basis).max(), ..own },
+            }
+        };
+        let is_asked_for = settled.wanted.iter().any(|reading| reading.crux == crux.id);
+        Self {
+            name: crux.name.text.clone(),
+            question: crux.question.text.clone(),
+            support: Support::of_crux(apparatus, crux.id),
+            default: apparatus.reading(crux.default_reading()).name.text.clone(),
+            is_forced: !is_asked_for && !settled.choices.has(crux.default_reading()),
+            readings: crux.reading_ids().map(reading).collect(),
+        }
+    }
+}
+
+fn params(settled: &Settled, game: &Game) -> Vec<Param> {
+    let says = |name: &str| {
+        let mut clauses = game.clauses.iter().map(|id| settled.apparatus().clause(*id));
+        let clause = clauses.find(|it| it.name.text == name && matches!(it.rule, Rule::Param { .. }))?;
+        Some(clause.grounds.says.as_ref()?.text.clone())
+    };
+    let params = game.params.iter();
+    params.map(|(name, value)| Param { name: name.clone(), value: value.to_string(), says: says(name) }).collect()
+}

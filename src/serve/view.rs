@@ -1,0 +1,102 @@
+//! A position as the page shows it.
+
+use serde::Serialize;
+
+use super::clicks;
+use crate::compile::ThrowTable;
+use crate::engine::{MoveInfo, Obstacle, Prompt};
+use crate::report::grounds::clause_and_page;
+use crate::report::svg::{Diagram, Drawing};
+use crate::report::transcript::{self, Line};
+use crate::session::{Entry, GameResult, Session};
+
+const MOST_MOVES: usize = 3_000;
+const MOST_FORBIDDEN: usize = 16;
+const MOST_HELD: usize = 60;
+const MOST_LINES: usize = 400;
+
+#[derive(Serialize)]
+pub(super) struct View {
+    board: Drawing,
+    mover: String,
+    /// None until the game is over.
+    verdict: Option<String>,
+    result: GameResult,
+    /// The throws that each player holds.
+    hands: Vec<(String, Vec<i32>)>,
+    /// What may be thrown, if a throw is awaited.
+    throws: Vec<Fall>,
+    moves: Vec<Offer>,
+    /// There may be more than are listed.
+    move_count: usize,
+    /// Moves that only a `forbid` or a closed link rules out.
+    forbidden: Vec<String>,
+    /// The latest part of the game in words.
+    lines: Vec<Line>,
+}
+
+#[derive(Serialize)]
+struct Fall {
+    written: String,
+    description: String,
+    called: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Offer {
+    notation: String,
+    /// With the throws that it spends.
+    text: String,
+    clause: Option<String>,
+    clicks: Vec<u32>,
+}
+
+impl View {
+    pub fn of(session: &Session, result: GameResult, shows_tracks: bool) -> Self {
+        let (apparatus, game, state) = (session.apparatus(), session.game(), session.state());
+        let last_move = session.entries().iter().rev().find_map(|entry| match entry {
+            Entry::Move { info, .. } => Some(std::slice::from_ref(info)),
+            _ => None,
+        });
+        let board = Diagram::new(game, "The board").position(state);
+        let board =
+            if shows_tracks { board.tracks(state.mover()) } else { board.moves(last_move.unwrap_or_default()) };
+        let offer = |info: &MoveInfo| Offer {
+            notation: info.notation.clone(),
+            text: transcript::move_text(info),
+            clause: info.clauses.first().map(|clause| clause_and_page(apparatus, *clause)),
+            clicks: clicks::of(info),
+        };
+        let hand = |(player, name): (usize, &String)| (name.clone(), state.hand(player).take(MOST_HELD).collect());
+        let mut lines = transcript::lines(session);
+        Self {
+            board: board.draw(),
+            mover: session.mover().to_owned(),
+            verdict: (session.prompt() == Prompt::Over).then(|| transcript::verdict_text(apparatus, &result)),
+            result,
+            hands: game.players.iter().enumerate().map(hand).collect(),
+            throws: session.awaited_throw().map(falls).unwrap_or_default(),
+            moves: session.legal_moves().iter().take(MOST_MOVES).map(offer).collect(),
+            move_count: session.legal_moves().len(),
+            forbidden: forbidden(session),
+            lines: lines.split_off(lines.len().saturating_sub(MOST_LINES)),
+        }
+    }
+}
+
+fn falls(table: &ThrowTable) -> Vec<Fall> {
+    let possible = table.falls.iter().filter(|fall| fall.odds.numerator > 0);
+    possible
+        .map(|fall| Fall {
+            written: table.write(fall.throw),
+            description: fall.description.clone(),
+            called: fall.called.clone(),
+        })
+        .collect()
+}
+
+fn forbidden(session: &Session) -> Vec<String> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let refusals = clicks::refusals(session).into_iter().filter(|it| it.obstacle != Obstacle::Condition);
+    refusals.map(|it| it.refused.notation).filter(|it| seen.insert(it.clone())).take(MOST_FORBIDDEN).collect()
+}
