@@ -1,7 +1,7 @@
 //! Moves as the squares that are clicked to make them.
 
 use crate::compile::Square;
-use crate::engine::{Machine, MoveInfo, Prompt, Refusal};
+use crate::engine::{Machine, MoveInfo, Obstacle, Prompt};
 use crate::session::{Explanation, Session};
 
 /// The pit that is sown; where a piece is lifted and where it is put down; or the squares chosen.
@@ -15,19 +15,19 @@ pub(super) fn of(info: &MoveInfo) -> Vec<u32> {
 }
 
 /// What looks like a move here and is not one, vetoes first.
-pub(super) fn refusals(session: &Session) -> Vec<Refusal> {
+pub(super) fn refusals(session: &Session) -> Vec<(Obstacle, MoveInfo)> {
     let mut machine = Machine::new(session.machine().program(), session.machine().max_turns());
     machine.restore(session.state());
-    let mut refusals = if machine.prompt() == Ok(Prompt::Move) { machine.refusals() } else { Vec::new() };
+    let refusals = if machine.prompt() == Ok(Prompt::Move) { machine.refusals() } else { Vec::new() };
     let legal: rustc_hash::FxHashSet<_> = session.legal_moves().iter().map(|it| &it.notation).collect();
-    refusals.retain(|it| !legal.contains(&it.refused.notation));
-    refusals
+    let barred = refusals.into_iter().filter(|it| !legal.contains(&it.refused.notation));
+    barred.map(|it| (it.obstacle, it.refused)).collect()
 }
 
 /// Why no legal move begins with these squares.
 pub(super) fn explain(session: &mut Session, clicked: &[u32]) -> Explanation {
-    if let Some(refusal) = refusals(session).iter().find(|it| of(&it.refused).starts_with(clicked)) {
-        return session.explain(&refusal.refused.notation);
+    if let Some((_, refused)) = refusals(session).iter().find(|(_, it)| of(it).starts_with(clicked)) {
+        return session.explain(&refused.notation);
     }
     let board = &session.game().board;
     let known = clicked.iter().filter(|index| (**index as usize) < board.square_count());

@@ -94,7 +94,7 @@ impl Comparer {
         let apparatus = settled.apparatus();
         let contenders = [wish.contender(&settled, 0)?, wish.contender(&settled, 1)?];
         let command = wish.command(&settled);
-        let is_affordable = |it: &Contender| affords(&it.game, wish.games * PLAYINGS_OF_A_GAME);
+        let is_affordable = |it: &Contender| affords(&it.game, wish.games.saturating_mul(PLAYINGS_OF_A_GAME));
         if !(1..=MAX_GAMES).contains(&wish.games) || !contenders.iter().all(is_affordable) {
             return Err(Trouble::new(format!(
                 "The workbench plays from 1 to {MAX_GAMES} games, and no more than take about a minute. \
@@ -104,13 +104,18 @@ impl Comparer {
         let plans = contenders.each_ref().map(|contender| {
             let agents = vec![AgentSpec::Random; contender.game.players.len()];
             let plan = Plan::new(wish.games.into(), DEFAULT_SEED, agents, DEFAULT_MAX_TURNS);
-            Plan { measures: Measure::further(apparatus).into_iter().collect(), ..plan }
+            Plan { measures: Measure::further(apparatus).collect(), ..plan }
         });
-        let comparison = pool.install(|| compare(&contenders, &plans, &ProgressBar::hidden())).map_err(|fault| {
-            let choices = &contenders[fault.rule_set].choices;
-            Trouble::in_rules(apparatus, &[fault_diagnostic(apparatus, choices, DEFAULT_MAX_TURNS, &fault)])
-        })?;
-        let report = Report { contenders: &contenders, plans: &plans, comparison: &comparison, left_out: &[] };
+        let comparison =
+            pool.install(|| compare(&contenders, &plans, &ProgressBar::hidden())).map_err(|fault| {
+                let choices = &contenders[fault.rule_set].choices;
+                Trouble::in_rules(
+                    apparatus,
+                    &[fault_diagnostic(apparatus, choices, DEFAULT_MAX_TURNS, &fault)],
+                )
+            })?;
+        let report =
+            Report { contenders: &contenders, plans: &plans, comparison: &comparison, left_out: &[] };
         Ok(Compared::of(&report, command))
     }
 }
@@ -121,9 +126,13 @@ impl Wish {
         let reading = apparatus.find_reading(apparatus.find_crux(&self.crux)?, &self.readings[side])?;
         let choices = apparatus.adjust(&settled.choices, &[&settled.wanted[..], &[reading]].concat());
         let choices = choices.map_err(|conflict| {
-            Trouble::new(format!("{}. Choose another reading of that crux.", conflict.diagnostic(apparatus).message))
+            Trouble::new(format!(
+                "{}. Choose another reading of that crux.",
+                conflict.diagnostic(apparatus).message
+            ))
         })?;
-        Contender::of_reading(apparatus, choices, reading).map_err(|faults| Trouble::in_rules(apparatus, &faults))
+        Contender::of_reading(apparatus, choices, reading)
+            .map_err(|faults| Trouble::in_rules(apparatus, &faults))
     }
 
     /// What gives the same figures in a terminal.
@@ -177,8 +186,16 @@ impl PartingGame {
             });
             let (marked, title) = (disputed.collect::<Vec<_>>(), format!("Under {}", contender.name));
             Branch {
-                board: Diagram::new(&contender.game, &title).position(&view.state).moves(&moves).marked(&marked).draw(),
-                responsible: view.responsible.iter().map(|id| ClauseNote::of(contender.apparatus, *id)).collect(),
+                board: Diagram::new(&contender.game, &title)
+                    .position(&view.state)
+                    .moves(&moves)
+                    .marked(&marked)
+                    .draw(),
+                responsible: view
+                    .responsible
+                    .iter()
+                    .map(|id| ClauseNote::of(contender.apparatus, *id))
+                    .collect(),
             }
         };
         let differ_in_last_act = !matches!(parting.dispute, Dispute::Moves | Dispute::Odds);

@@ -33,7 +33,8 @@ impl<'a> Folder<'a> {
 
     fn locate(&self, path: &Path) -> Result<PathBuf, ReadError> {
         let outside = || {
-            let cause = "it lies outside the folder that is served. Run `ludus serve` on a folder that holds it too";
+            let cause =
+                "it lies outside the folder that is served. Run `ludus serve` on a folder that holds it too";
             ReadError::Refused(cause.to_owned())
         };
         // Judged by its spelling first, so that nothing is learnt of what exists elsewhere.

@@ -113,5 +113,7 @@ fn params(settled: &Settled, game: &Game) -> Vec<Param> {
         Some(clause.grounds.says.as_ref()?.text.clone())
     };
     let params = game.params.iter();
-    params.map(|(name, value)| Param { name: name.clone(), value: value.to_string(), says: says(name) }).collect()
+    params
+        .map(|(name, value)| Param { name: name.clone(), value: value.to_string(), says: says(name) })
+        .collect()
 }

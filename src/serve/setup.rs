@@ -45,11 +45,12 @@ impl Setup {
         let mut choices = apparatus.choices(&[], &[])?;
         let (mut wanted, mut set_aside) = (Vec::<ReadingId>::new(), Vec::new());
         for (crux, name) in self.choose.iter().rev() {
-            let tried = apparatus.find_choice(crux, name).map_err(|error| error.message).and_then(|reading| {
-                let all = [&[reading], &wanted[..]].concat();
-                let settled = apparatus.settle(&all).map_err(|it| it.diagnostic(apparatus).message)?;
-                Ok((settled, all))
-            });
+            let tried =
+                apparatus.find_choice(crux, name).map_err(|error| error.message).and_then(|reading| {
+                    let all = [&[reading], &wanted[..]].concat();
+                    let settled = apparatus.settle(&all).map_err(|it| it.diagnostic(apparatus).message)?;
+                    Ok((settled, all))
+                });
             match tried {
                 Ok(taken) => (choices, wanted) = taken,
                 Err(cause) => set_aside.push(format!("`{crux}={name}` is set aside: {cause}.")),

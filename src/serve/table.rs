@@ -213,7 +213,9 @@ impl Table<'_> {
 
     fn acts(&self) -> Vec<Act> {
         let written = |act: &session::Act| match act {
-            session::Act::Throw { table, throw } => Act::Throw(self.session.game().throws[*table].write(*throw)),
+            session::Act::Throw { table, throw } => {
+                Act::Throw(self.session.game().throws[*table].write(*throw))
+            }
             session::Act::Move { notation, .. } => Act::Move(notation.clone()),
         };
         self.session.acts().iter().map(written).collect()

@@ -59,15 +59,19 @@ impl View {
             _ => None,
         });
         let board = Diagram::new(game, "The board").position(state);
-        let board =
-            if shows_tracks { board.tracks(state.mover()) } else { board.moves(last_move.unwrap_or_default()) };
+        let board = if shows_tracks {
+            board.tracks(state.mover())
+        } else {
+            board.moves(last_move.unwrap_or_default())
+        };
         let offer = |info: &MoveInfo| Offer {
             notation: info.notation.clone(),
             text: transcript::move_text(info),
             clause: info.clauses.first().map(|clause| clause_and_page(apparatus, *clause)),
             clicks: clicks::of(info),
         };
-        let hand = |(player, name): (usize, &String)| (name.clone(), state.hand(player).take(MOST_HELD).collect());
+        let hand =
+            |(player, name): (usize, &String)| (name.clone(), state.hand(player).take(MOST_HELD).collect());
         let mut lines = transcript::lines(session);
         Self {
             board: board.draw(),
@@ -97,6 +101,7 @@ fn falls(table: &ThrowTable) -> Vec<Fall> {
 
 fn forbidden(session: &Session) -> Vec<String> {
     let mut seen = rustc_hash::FxHashSet::default();
-    let refusals = clicks::refusals(session).into_iter().filter(|it| it.obstacle != Obstacle::Condition);
-    refusals.map(|it| it.refused.notation).filter(|it| seen.insert(it.clone())).take(MOST_FORBIDDEN).collect()
+    let refusals =
+        clicks::refusals(session).into_iter().filter(|(obstacle, _)| *obstacle != Obstacle::Condition);
+    refusals.map(|(_, it)| it.notation).filter(|it| seen.insert(it.clone())).take(MOST_FORBIDDEN).collect()
 }

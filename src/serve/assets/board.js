@@ -3,6 +3,9 @@
 
 import { drawing, fill, part } from "./page.js";
 
+/** Squares to be clicked want more room than those of a printed figure. */
+const ENLARGEMENT = 1.3;
+
 const squares = () => [...part("board").querySelectorAll("g")].filter((group) => group.matches(".square"));
 
 /** @param {Event} event */
@@ -15,6 +18,7 @@ let cursor = "";
 export function showBoard(svg) {
   const board = drawing(svg);
   board.setAttribute("role", "group");
+  board.setAttribute("width", String(Number(board.getAttribute("width")) * ENLARGEMENT));
   for (const square of board.querySelectorAll(".square")) {
     square.id = `square-${square.getAttribute("data-index")}`;
     square.setAttribute("role", "button");

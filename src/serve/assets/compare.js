@@ -124,7 +124,11 @@ function stepper(game, crux, reading) {
 /** @type {(compared: Compared, games: number) => HTMLElement[]} */
 function figures({ sides, raises, lowers, plots, has_one_game, caveat, command }, games) {
   const effects = [raises.length && `raises ${raises.join(", ")}`, lowers.length && `lowers ${lowers.join(", ")}`];
-  const drawn = plots.map(([title, svg]) => make("figure", {}, make("figcaption", {}, title), plate(svg)));
+  const drawn = plots.map(([title, svg]) => {
+    const [name, ...meaning] = title.split(": ");
+    const caption = make("figcaption", {}, make("b", {}, name), " ", make("span", { class: "note" }, meaning.join(": ")));
+    return make("figure", {}, caption, plate(svg));
+  });
   return [
     make("h2", {}, "What they do to the game"),
     make("p", {}, make("i", { dir: "auto" }, sides[1].name), ` ${effects.filter(Boolean).join("; ") || "changes no figure clearly"}.`),

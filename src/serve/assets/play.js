@@ -15,12 +15,14 @@ const BEAT = 550;
 let shown;
 /** @type {number[]} */
 let picked = [];
-let [latest, timer, isPaused, isAsking] = [0, 0, false, false];
+let [latest, timer, isPaused] = [0, 0, false];
+
+const isAsking = () => part("play").ariaBusy === "true";
 
 /** Abandons whatever has been asked or is about to be. */
 export function halt() {
   clearTimeout(timer);
-  isAsking = false;
+  part("play").ariaBusy = "false";
   return ++latest;
 }
 
@@ -31,12 +33,12 @@ export function halt() {
 export async function play(step) {
   const turn = halt();
   const acts = step && shown ? shown.acts : sitting.acts;
-  isAsking = true;
+  part("play").ariaBusy = "true";
   const played = await ask("play", { ...sitting, acts, step }).catch((error) => {
     if (turn === latest) fill("refusal", troubleNotice(error));
   });
   if (turn !== latest) return;
-  isAsking = false;
+  part("play").ariaBusy = "false";
   if (!played) return;
   if (step && !played.refusal && !played.interruption) sitting.acts = played.acts;
   keep();
@@ -54,7 +56,7 @@ const isHeld = () => isPaused || sitting.acts.length > (shown?.acts.length ?? 0)
 
 /** @param {Step} step */
 function attempt(step) {
-  if (!isAsking && shown && !shown.is_automatic) play(step);
+  if (!isAsking() && shown && !shown.is_automatic) play(step);
 }
 
 /** @param {Played} played */
@@ -127,7 +129,7 @@ function hold(squares) {
 
 /** @param {number} square */
 function pick(square) {
-  if (!shown || shown.is_automatic || isAsking) return;
+  if (!shown || shown.is_automatic || isAsking()) return;
   const onward = [...picked, square];
   const goesOn = movesFrom(onward).length > 0;
   if (!goesOn && picked.includes(square)) return hold([]);

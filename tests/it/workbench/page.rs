@@ -1,0 +1,88 @@
+//! The workbench in a browser.
+
+use super::{KALAH, Server};
+use crate::browser::{Browser, ENTER, LEFT};
+use crate::support::Desk;
+
+fn click_squares(browser: &Browser, labels: &[&str]) {
+    labels.iter().for_each(|label| browser.click(&format!("#board [data-square='{label}']")));
+}
+
+#[test]
+fn plays_by_clicking_explains_a_refusal_and_switches_a_reading() {
+    let Some(browser) = Browser::start() else { return };
+    let desk = Desk::furnished();
+    let server = Server::start(&desk, ".");
+    browser.open(&server.address_of("variants/tab.lud"));
+    browser.click("#throws [value=own]");
+    browser.click("#restart");
+    browser.wait_for_text("#play[aria-busy=false]", "What was thrown?");
+    for (throw, held) in [(1, "holds 1"), (1, "holds 1, 1"), (2, "holds 1, 1, 2")] {
+        browser.click(&format!("#offers [value='{throw}']"));
+        browser.wait_for_text("#holdings", held);
+    }
+    click_squares(&browser, &["m1", "m2"]);
+    browser.wait_for_text("#account", "plays m1-m2");
+
+    click_squares(&browser, &["m2", "l2"]);
+    let refusal = browser.wait_for_text("#refusal", "is forbidden by start-first");
+    assert!(refusal.contains("Hyde p. 222") && refusal.contains("starting-duty=compulsory"), "{refusal}");
+    assert!(browser.text("#refusal blockquote").contains("translation"));
+
+    click_squares(&browser, &["l1", "m1"]);
+    browser.wait_for_text("#account", "plays l1-m1");
+    browser.click("#crux-starting-step [value=across]");
+    browser.wait_for_text("#refusal", "4 of 5 throws and moves");
+    browser.wait_for_text("#offers", "l1-l2");
+    browser.click("#crux-starting-step [value=along]");
+    browser.wait_for_text("#account", "plays l1-m1");
+    browser.click("#undo");
+    browser.wait_for_text("#offers", "l1-m1");
+    assert_eq!(browser.errors(), [""; 0]);
+}
+
+#[test]
+fn plays_an_agent_by_keyboard_and_compares_readings() {
+    let Some(browser) = Browser::start() else { return };
+    let desk = Desk::furnished();
+    let server = Server::start(&desk, ".");
+    browser.open(&server.address_of(KALAH));
+    browser.wait_for_text("#status", "south to move");
+    browser.press("#board [data-square='B']", &format!("{LEFT}{ENTER}"));
+    assert!(browser.wait_for_text("#account", "north plays").contains("south plays A"));
+
+    browser.click("#views [value=compare]");
+    browser.click("#wish button");
+    let comparison = browser.wait_for_text("#comparison", "The dispute arose");
+    assert!(comparison.contains("can-capture") && comparison.contains("--readings no,yes"), "{comparison}");
+    assert_eq!(browser.count(".partings svg"), 2);
+    assert!(browser.count(".plots svg") > 2);
+    browser.click(".stepper button");
+    browser.wait_for_text("#comparison figcaption", "The start.");
+    browser.click(".partings section + section button");
+    browser.wait_for_text("#readings", "It is stored all the same.");
+    assert_eq!(browser.errors(), [""; 0]);
+}
+
+#[test]
+fn shows_a_saved_change_or_fault_and_keeps_words_as_text() {
+    const TITLE: &str = "منقلة <script>x</script> & ]]>";
+    let Some(browser) = Browser::start() else { return };
+    let desk = Desk::furnished();
+    let (server, original) = (Server::start(&desk, "."), desk.read(KALAH));
+    browser.open(&server.address_of(KALAH));
+    browser.wait_for_text("#status", "south to move");
+    click_squares(&browser, &["C"]);
+    browser.wait_for_text("#holdings", "south 1");
+
+    let desk = desk.with(KALAH, original.replace("stones on home)", "stnoes on home) # <script>x</script>"));
+    let fault = browser.wait_for_text("#trouble", "stnoes");
+    assert!(fault.contains("kalah.lud:") && fault.contains("<script>"), "{fault}");
+
+    let mended = original.replacen("Kalah", TITLE, 1).replace("score count(", "score 7 * count(");
+    let _desk = desk.with(KALAH, mended);
+    browser.wait_for_text("#holdings", "south 7");
+    assert_eq!((browser.text("#title").as_str(), browser.count("#trouble *")), (TITLE, 0));
+    assert_eq!(browser.run("return getComputedStyle(document.getElementById('title')).direction"), "rtl");
+    assert_eq!(browser.count("body script"), 0);
+}
