@@ -26,7 +26,7 @@ fn plays_by_clicking_explains_a_refusal_and_switches_a_reading() {
 
     click_squares(&browser, &["m2", "l2"]);
     let refusal = browser.wait_for_text("#refusal", "is forbidden by start-first");
-    assert!(refusal.contains("Hyde p. 222") && refusal.contains("starting-duty=compulsory"), "{refusal}");
+    assert!(refusal.contains("Hyde pp. 219-220, Tab necessario numerandum est"), "{refusal}");
     assert!(browser.text("#refusal blockquote").contains("translation"));
 
     click_squares(&browser, &["l1", "m1"]);
@@ -38,6 +38,10 @@ fn plays_by_clicking_explains_a_refusal_and_switches_a_reading() {
     browser.wait_for_text("#account", "plays l1-m1");
     browser.click("#undo");
     browser.wait_for_text("#offers", "l1-m1");
+
+    browser.click("#crux-early-throws [value=tabs-only]");
+    browser.click("#forbidden [value=m2-k2]");
+    browser.wait_for_text("#refusal", "Under the reading early-throws=tabs-only");
     assert_eq!(browser.errors(), [""; 0]);
 }
 
