@@ -86,9 +86,11 @@ pub fn render(diagnostic: &Diagnostic, sources: &SourceMap, colour: Colour) -> S
     others.dedup();
     others.retain(|file| *file != home);
     let whole = Excerpt {
-        message: match &sources.file(home).text {
-            text if text.is_empty() || can_be_quoted(text, diagnostic.span()) => diagnostic.message.clone(),
-            _ => format!("{}: {}", sources.locate(diagnostic.span()), diagnostic.message),
+        message: match can_be_quoted(&sources.file(home).text, diagnostic.span()) {
+            false if !diagnostic.message.contains(&sources.file(home).name()) => {
+                format!("{}: {}", sources.locate(diagnostic.span()), diagnostic.message)
+            }
+            _ => diagnostic.message.clone(),
         },
         code: Some(diagnostic.code),
         severity: match diagnostic.severity {

@@ -20,6 +20,16 @@ pub struct Move {
 }
 
 impl Move {
+    /// Its index among the forms of a side.
+    pub fn form(&self) -> usize {
+        self.form.into()
+    }
+
+    /// Whether the two are made of the same choices, whatever their forms.
+    pub fn chooses_like(&self, other: &Move) -> bool {
+        self.choices == other.choices && self.branch == other.branch
+    }
+
     /// A move of at most two choices.
     #[inline(always)]
     pub(super) fn with(form: u16, branch: i32, first: i32, second: i32) -> Self {

@@ -190,8 +190,9 @@ impl<'a> Troubles<'a> {
         };
         let found = match (mishap.kind, sequel) {
             (Kind::Uncompiled | Kind::Fault, _) => {
-                let located =
-                    |fault: &Diagnostic| fault.clone().help(format!("This happens under {under}.\n{see}"));
+                let help =
+                    if labels.is_empty() { see } else { format!("This happens under {under}.\n{see}") };
+                let located = |fault: &Diagnostic| fault.clone().help(&help);
                 return mishap.faults.iter().map(located).collect();
             }
             (Kind::Stall, _) if self.is_inherited(culprit) => {

@@ -1,7 +1,8 @@
 //! Comparing the positions of two rule sets, which need not declare the same things.
 
 use crate::compile::{Game, Kind, PileId, Square, Variable};
-use crate::engine::State;
+use crate::engine::{Move, State};
+use crate::study::compare::Contender;
 use crate::syntax::Holder;
 
 /// A part of a position, in the terms of one rule set.
@@ -39,6 +40,8 @@ pub(super) struct Correspondence<'g> {
     /// Only those that both declare: bookkeeping of its own does not set a reading apart.
     marks: Vec<[usize; 2]>,
     variables: Vec<[usize; 2]>,
+    /// For each form of move in the first game, its number in the second.
+    forms: Vec<usize>,
     /// Whether equal states mean equal positions.
     is_laid_out_alike: bool,
 }
@@ -65,12 +68,23 @@ fn pair_renamed<T, K: PartialEq>(
     pairs
 }
 
+/// By the names of their clauses, or else by their order.
+fn pair_forms(contenders: [&Contender; 2]) -> Vec<usize> {
+    let [first, second] = contenders.map(|Contender { apparatus, game, .. }| -> Vec<Vec<&str>> {
+        let forms = game.sides[0].forms.iter();
+        forms.map(|form| form.clauses.0.iter().map(|id| apparatus.clause_name(*id)).collect()).collect()
+    });
+    let counterpart = |(index, names)| second.iter().position(|other| other == names).unwrap_or(index);
+    first.iter().enumerate().map(counterpart).collect()
+}
+
 fn complete<T>(pairs: impl IntoIterator<Item = Pair<T>>) -> Vec<[T; 2]> {
     pairs.into_iter().filter_map(|[first, second]| Some([first?, second?])).collect()
 }
 
 impl<'g> Correspondence<'g> {
-    pub fn new(games: [&'g Game; 2]) -> Self {
+    pub fn new(contenders: [&'g Contender; 2]) -> Self {
+        let games = contenders.map(|contender| &*contender.game);
         let piles = pair_renamed(games.map(|game| &game.pieces.piles[..]), Clone::clone, |pile| pile.owner);
         let stores = games.map(|game| &game.board.stores[..]);
         let paired_stores = pair_renamed(stores, |it| (it.name.clone(), it.owner), |store| store.owner);
@@ -89,8 +103,15 @@ impl<'g> Correspondence<'g> {
             squares: cells.chain(paired_stores.iter().map(store_squares)).collect(),
             marks,
             variables,
+            forms: pair_forms(contenders),
             is_laid_out_alike,
         }
+    }
+
+    /// Whether the same forms offer the same choices, in the same order.
+    pub fn moves_look_alike(&self, [first, second]: [&[Move]; 2]) -> bool {
+        first.len() == second.len()
+            && first.iter().zip(second).all(|(a, b)| self.forms[a.form()] == b.form() && a.chooses_like(b))
     }
 
     /// All that differs, as each rule set would name it. It allocates only if something does.

@@ -126,7 +126,7 @@ impl<'a, 'p> Lockstep<'a, 'p> {
 
     /// None if the moves can be taken to be the same, in the same order.
     fn notations(&mut self, care: Care) -> Result<Option<[Vec<String>; 2]>, Blamed> {
-        let look_alike = self.machines[0].moves() == self.machines[1].moves();
+        let look_alike = self.correspondence.moves_look_alike(self.machines.each_ref().map(Machine::moves));
         if care == Care::Quick && look_alike {
             return Ok(None);
         }

@@ -239,7 +239,7 @@ pub fn find(pair: [&Contender; 2], plan: &Plan, progress: &ProgressBar) -> Resul
         return Ok(Relation::SameRules);
     }
     let programs = &pair.map(|contender| Program::new(contender.game.clone(), Watch::Nothing));
-    let search = Search { programs, correspondence: Correspondence::new([first, second]), plan };
+    let search = Search { programs, correspondence: Correspondence::new(pair), plan };
     let survey = search.survey_until_parted(progress)?;
     let care = survey.care();
     let parted = survey.cases.values().map(|cases| cases.count).sum();

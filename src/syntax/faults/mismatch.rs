@@ -206,7 +206,7 @@ impl Case<'_> {
         if self.expected.contains(&R::comma) && self.fails_with(self.at..self.at, ",").is_none_or(goes_on) {
             let fault = Diagnostic::error("missing-comma", before.span.to(found.span), "a comma is missing");
             return Some(fault.help(match self.tokens.get(self.at + 1) {
-                Some(next) if found.is_word(&["to"]) => {
+                Some(next) if found.text == "to" => {
                     format!("A move is one word, such as `{}-{}`.", before.text, next.text)
                 }
                 _ => format!("Write `{}, {}`.", before.text, found.text),

@@ -32,11 +32,11 @@ fn definitions_that_double() {
     refused(
         chain(
             60,
-            "after advance grow { let d0 = hand",
+            "after advance grow { let d0 = squares with men",
             |n| format!("let d{n} = [d{0}, d{0}]", n - 1),
-            "spend d60 }",
+            "take men from d60 }",
         ),
-        "limit",
+        "endless-loop",
     );
 }
 

@@ -77,10 +77,15 @@ local function session()
   errors(0)
 
   seen.offered = {}
-  for _, line in ipairs({ "cite tract.", "cite ", "choose pi", "choose piles = ", "drop no-", "fo", "let n = count(", "# cite " }) do
+  local typed = {
+    "cite tract.", "cite ", "choose pi", "choose piles = ", "drop no-", "fo", "let n = count(", "# cite ",
+  }
+  for _, line in ipairs(typed) do
     seen.offered[line] = offered(line)
   end
-  seen.hover = { passage = hover("tract.piles"), quotation = hover("duo"), clause = hover("along course"), crux = hover("choose piles") }
+  seen.hover = { passage = hover("tract.piles"), quotation = hover("duo") }
+  seen.hover.clause = hover("along course")
+  seen.hover.crux = hover("choose piles")
   seen.hover.built_in = hover("winner mover")
   seen.definitions = vim.tbl_map(definitions, { "tract.piles", "piles = allowed", "from square", "include \"parts" })
   seen.outline = ask("documentSymbol")

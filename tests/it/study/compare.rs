@@ -12,7 +12,8 @@ fn the_first_command_shows_the_latin_the_parting_and_the_figures() {
         "Hyde p. 221, \"non sint obnoxii ictibus\"",
         "forbid king-stands-safe",
         "Under `taken-whole`, he may play",
-        "Under `immune`, he may not play",
+        "Under `immune`, he may",
+        "by king-stands-safe (conjecture on Hyde p. 221)",
         "pile-risk down to 0.0000",
     ] {
         assert_says(&text, words);
