@@ -1,7 +1,7 @@
 //! Every example in the README and `docs/` is run.
 //!
-//! - A `lud` block that begins `# PATH` is saved under that name, for the commands that follow.
-//! - Another that begins `ludus 1` is a whole file, and must pass `check` and `test`.
+//! - A block that begins `# PATH` is saved under that name, for the commands that follow.
+//! - A `lud` block that begins `ludus 1` is a whole file, and must pass `check` and `test`.
 //! - Any other is a fragment: it must pass as a variant of the last whole file above it.
 //! - In a `console` block each `$ ludus` line is run, and the lines under it must appear in its
 //!   output in order. `...` stands for anything.
@@ -82,7 +82,7 @@ fn run_page(name: &str) {
             text.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|path| !path.contains(' '));
         match (language, saved_as) {
             ("console", _) => run_session(&desk, &text),
-            ("lud" | "toml", Some(path)) => desk = desk.with(path, &text),
+            ("lud" | "toml" | "text", Some(path)) => desk = desk.with(path, &text),
             ("lud", None) => {
                 let file = format!("example-{number}.lud");
                 let whole = match text.starts_with("ludus 1") {
