@@ -86,10 +86,11 @@ fn peak_megabytes(games: u32) -> Outcome<f64> {
 fn round(with_open_spiel: bool) -> Outcome<Vec<(&'static str, f64)>> {
     let millions = |rate: f64| rate / 1e6;
     let kalah = simulate(KALAH, 300_000, 1)?;
-    let spiel_kalah = with_open_spiel.then(|| open_spiel("mancala", 60_000)).transpose()?;
+    let spiel_kalah = with_open_spiel.then(|| open_spiel("mancala", 150_000)).transpose()?;
+    let tab = simulate(TAB, 12_000, 1)?.moves_a_second;
+    let tab_on_two_threads = simulate(TAB, 24_000, 2)?.moves_a_second;
     let oware = simulate(OWARE, 80_000, 1)?;
     let spiel_oware = with_open_spiel.then(|| open_spiel("oware", 12_000)).transpose()?;
-    let tab = simulate(TAB, 12_000, 1)?.moves_a_second;
     let plain_kalah = hand_written(400_000, baselines::kalah::random_game);
     let plain_tab = hand_written(12_000, |rng| baselines::tab::random_game(13, rng));
     let long_tab = simulate(&format!("{TAB} --set length=131 --max-turns 100000"), 150, 1)?.moves_a_second;
@@ -102,7 +103,7 @@ fn round(with_open_spiel: bool) -> Outcome<Vec<(&'static str, f64)>> {
         ("Tab, hand-written (M moves/s)", millions(plain_tab)),
         ("Tab, ludus / hand-written", tab / plain_tab),
         ("Tab, time of a move at length 131 / 13", tab / long_tab),
-        ("Tab, two threads / one", simulate(TAB, 24_000, 2)?.moves_a_second / tab),
+        ("Tab, two threads / one", tab_on_two_threads / tab),
         ("Tab, one combination compiled (ms)", compile_milliseconds()?),
         ("Tab, show (ms)", ludus(&format!("show {TAB}"))?.1 * 1e3),
         ("Tab, check (s)", ludus(&format!("check {TAB}"))?.1),

@@ -30,6 +30,8 @@ pub(super) struct Core<'p> {
     pub kept: Vec<i32>,
     pub path: Vec<PathStep>,
     pub moves: Vec<Move>,
+    /// The legal moves, if they were looked up instead of being put in `moves`.
+    pub looked_up: Option<&'p [Move]>,
     /// Work that may still be done. Below zero every loop stops, which is how a fault unwinds.
     pub fuel: i64,
     pub fault: Option<(Problem, Option<Span>)>,
@@ -67,6 +69,7 @@ impl<'p> Core<'p> {
             kept: Vec::new(),
             path: Vec::new(),
             moves: Vec::new(),
+            looked_up: None,
             fuel: MAX_WORK,
             fault: None,
             changes: 1,
@@ -120,6 +123,11 @@ impl<'p> Core<'p> {
     pub fn path_range(&self) -> std::ops::Range<usize> {
         let end = (self.get(Slot::PATH_END) as usize).min(self.path.len());
         (self.get(Slot::PATH_START) as usize).min(end)..end
+    }
+
+    #[inline(always)]
+    pub fn legal_moves(&self) -> &[Move] {
+        self.looked_up.unwrap_or(&self.moves)
     }
 
     /// Returns whether work must stop.

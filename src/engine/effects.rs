@@ -9,7 +9,9 @@ use super::quick::Condition;
 use super::state::{Heap, Layer};
 use super::values::{Code, Number};
 use crate::apparatus::ClauseId;
-use crate::compile::ir::{Effect, Expr, Extent, List, Motion, NOWHERE, Register, Selection, Slot};
+use crate::compile::ir::{
+    Comparison, Effect, Expr, Extent, List, Motion, NOWHERE, Register, Selection, Slot,
+};
 use crate::compile::{PileId, Square, Verdict};
 use crate::diagnostic::Span;
 use crate::syntax::Moment;
@@ -103,7 +105,7 @@ impl Lower<'_> {
                     codes.push(Guarded { condition: self.condition(condition, true), effect });
                 }
                 _ => codes.push(Guarded {
-                    condition: self.condition(&Expr::TRUE, true),
+                    condition: self.condition(&has_work(effect), true),
                     effect: self.effect(effect, setting),
                 }),
             }
@@ -171,8 +173,10 @@ impl Lower<'_> {
             Effect::Motion(motion) => self.unplanned(motion),
             Effect::Spend { player, throws, span } => self.spend(*player, throws, span.0),
             &Effect::Hold { player, ref throws, span } => self.for_items(throws, move |core, value| {
-                let held = core.state.position.hold(player, value);
-                if core.burn(core.state.position.hands[player].len()) || held > MAX_HELD {
+                let hand = &mut core.state.position.hands[player];
+                hand.change(value, 1);
+                let (held, work) = (hand.count(value), hand.size());
+                if core.burn(work) || held > MAX_HELD {
                     core.fail(Problem::TooManyHeld, Some(span.0));
                 }
             }),
@@ -289,7 +293,10 @@ impl Lower<'_> {
             return throws.spend();
         }
         self.for_items(list, move |core, value| {
-            if !core.state.position.spend(player, value) {
+            let hand = &mut core.state.position.hands[player];
+            if hand.count(value) > 0 {
+                hand.change(value, -1);
+            } else {
                 core.fail(Problem::NotHeld(value), Some(span));
             }
         })
@@ -376,6 +383,21 @@ impl Lower<'_> {
                 core.changes += u64::from(std::mem::replace(cell, value) != value);
             }
         })
+    }
+}
+
+/// A quick condition without which the effect would do nothing.
+fn has_work(effect: &Effect) -> Expr {
+    match effect {
+        Effect::Transfer {
+            pieces: Selection { piles, extent: extent @ Extent::Square(square), .. }, ..
+        } if square.is_trivial() => {
+            Expr::compare(Comparison::Greater, Expr::count(piles.clone(), extent.clone()), Expr::FALSE)
+        }
+        Effect::Spend { player, throws: List::Where { list, .. }, .. } if **list == List::Hand(*player) => {
+            Expr::any(List::Hand(*player))
+        }
+        _ => Expr::TRUE,
     }
 }
 

@@ -7,7 +7,7 @@ use super::program::Lower;
 use super::quick::{Condition, Quick};
 use super::search::{Generator, MoveReader, Then};
 use crate::compile::Inspect;
-use crate::compile::ir::{Expr, Form, Header, List, Motion, Slot, Veto, Way};
+use crate::compile::ir::{Comparison, Expr, Extent, Form, Header, List, Motion, Piles, Slot, Veto, Way};
 use crate::syntax::Stage;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +39,36 @@ impl Lower<'_> {
         &self.game.sides[self.player].forms[index]
     }
 
+    /// Whether a form can give no move to an empty hand: it takes a throw from it, or requires
+    /// that some other form which does so be possible.
+    pub fn needs_a_throw(&self, index: usize) -> bool {
+        let hand = List::Hand(self.player);
+        let requires = |index: usize, is_enough: &dyn Fn(&Expr) -> bool| {
+            let form = self.form(index);
+            let early = form
+                .header
+                .iter()
+                .filter_map(|line| if let Header::When(it) = line { Some(it) } else { None });
+            early.chain(&form.conditions).flat_map(|guard| guard.condition.conjuncts()).any(is_enough)
+        };
+        let takes_one = |index: usize| {
+            self.form(index)
+                .header
+                .iter()
+                .any(|line| matches!(line, Header::Choose(_, among) if *among == hand))
+                || requires(index, &|part| matches!(part, Expr::Contains(list, _) if **list == hand))
+        };
+        let asks_for_one = |part: &Expr| {
+            let Expr::Can(question) = part else { return false };
+            let question = &self.game.questions[*question];
+            let is_set_aside =
+                |form: usize| requires(form, &|part| *part == Expr::Asking(question.asker).negated());
+            question.player == self.player
+                && question.forms.iter().all(|(form, _)| takes_one(*form) || is_set_aside(*form))
+        };
+        takes_one(index) || requires(index, &asks_for_one)
+    }
+
     /// The search for those legal moves of a form that also meet `wanted`.
     pub fn generator(&self, index: usize, wanted: &Expr, goal: Goal) -> Search {
         let form = self.form(index);
@@ -60,6 +90,11 @@ impl Lower<'_> {
                 ),
                 _ => {}
             }
+        }
+        // A choice among the squares that hold the pieces finds out soon enough that there are none.
+        if let (Some(motion), true) = (&form.motion, form.square_slots.0.is_empty()) {
+            let total = Expr::Count(Piles { ids: vec![motion.pile], marks: 0 }, Extent::Everywhere);
+            tests.push(self.quick(&Expr::compare(Comparison::Greater, total, Expr::FALSE), true));
         }
         for check in std::mem::take(&mut schedule.levels[0]) {
             match check {
@@ -136,7 +171,7 @@ impl Lower<'_> {
     }
 
     /// Whether a whole pile is sown from a square chosen for holding it, round a circuit.
-    fn always_has_one_path(&self, form: &Form, motion: &Motion) -> bool {
+    pub fn always_has_one_path(&self, form: &Form, motion: &Motion) -> bool {
         let (Way::Sow(walk), None, 0) = (&motion.way, &motion.amount, motion.marks) else { return false };
         let holds_the_pile = |line: &Header| match line {
             Header::Choose(slot, List::With { squares, piles, wanted: true }) => {

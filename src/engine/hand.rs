@@ -1,92 +1,72 @@
-//! The hand, or the part of it that meets a condition, taken one value at a time. A hoard of equal
-//! throws then costs no more than one.
+//! The throws that a player holds. Small values, which are nearly all, are kept so that no branch depends on them.
 
-use super::core::Core;
-use super::fault::Problem;
-use super::program::Lower;
-use super::quick::Quick;
-use super::state::Held;
-use super::values::{Code, Number};
-use crate::compile::ir::{List, Reduction, Slot};
-use crate::diagnostic::Span;
+const SMALL: usize = 16;
 
-pub(super) struct Throws {
-    player: usize,
-    condition: Option<(Slot, Quick)>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Held {
+    pub value: i32,
+    pub count: i32,
 }
 
-impl Throws {
-    /// Goes through the different values until `receive` returns true, and returns whether it did.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Hand {
+    /// A bit for each small value that is held, and the next bit for any other.
+    present: u32,
+    counts: [i32; SMALL],
+    /// Least first.
+    others: Vec<Held>,
+}
+
+impl Hand {
     #[inline(always)]
-    pub fn any(&self, core: &mut Core, mut receive: impl FnMut(&mut Core, Held) -> bool) -> bool {
-        let mut index = 0;
-        while let Some(&held) = core.state.position.hands[self.player].get(index) {
-            index += 1;
-            let mut is_wanted = true;
-            if let Some((slot, condition)) = &self.condition {
-                core.set(*slot, held.value);
-                is_wanted = condition.holds(core);
-            }
-            if core.burn(1) || is_wanted && receive(core, held) {
-                return true;
-            }
+    pub fn is_empty(&self) -> bool {
+        self.present == 0
+    }
+
+    #[inline(always)]
+    pub fn count(&self, value: i32) -> i32 {
+        match self.counts.get(value as usize) {
+            Some(count) => *count,
+            None => self.others.iter().find(|held| held.value == value).map_or(0, |held| held.count),
         }
-        false
     }
 
-    pub fn reduce(self, reduction: Reduction, span: Span) -> Number {
-        Number::code(move |core| {
-            let mut so_far: Option<i64> = None;
-            self.any(core, |_, held| {
-                let (value, count) = (i64::from(held.value), i64::from(held.count));
-                so_far = Some(match reduction {
-                    Reduction::Count => so_far.unwrap_or(0) + count,
-                    Reduction::Sum => so_far.unwrap_or(0).saturating_add(value * count),
-                    Reduction::Min => so_far.unwrap_or(value),
-                    Reduction::Max => value,
-                });
-                false
-            });
-            i32::try_from(so_far.unwrap_or(0)).unwrap_or_else(|_| {
-                core.fail(Problem::Overflow, Some(span));
-                0
-            })
-        })
+    /// Adds so many equal throws, or removes them.
+    #[inline(always)]
+    pub fn change(&mut self, value: i32, by: i32) {
+        let Some(count) = self.counts.get_mut(value as usize) else { return self.change_other(value, by) };
+        *count += by;
+        self.present = self.present & !(1 << value) | u32::from(*count > 0) << value;
     }
 
-    /// Removes them from their own hand, once the condition has been judged for all.
-    pub fn spend(self) -> Code<()> {
-        Box::new(move |core| {
-            let start = core.stack.len();
-            self.any(core, |core, held| {
-                core.stack.push(held.value);
-                false
-            });
-            if core.stack.len() > start {
-                core.state.position.hands[self.player]
-                    .retain(|held| !core.stack[start..].contains(&held.value));
-                core.stack.truncate(start);
-                core.changes += 1;
-            }
-        })
-    }
-
-    pub fn are_of(&self, player: usize) -> bool {
-        self.player == player
-    }
-}
-
-impl Lower<'_> {
-    pub fn throws(&self, list: &List) -> Option<Throws> {
-        match list {
-            &List::Hand(player) => Some(Throws { player, condition: None }),
-            List::Where { list, slot, condition } => match **list {
-                List::Hand(player) => {
-                    Some(Throws { player, condition: Some((*slot, self.quick(condition, true))) })
-                }
-                _ => None,
-            },
-            _ => None,
+    #[cold]
+    fn change_other(&mut self, value: i32, by: i32) {
+        match self.others.binary_search_by_key(&value, |held| held.value) {
+            Ok(index) if self.others[index].count + by == 0 => drop(self.others.remove(index)),
+            Ok(index) => self.others[index].count += by,
+            Err(index) => self.others.insert(index, Held { value, count: by }),
         }
+        self.present = self.present & !(1 << SMALL) | u32::from(!self.others.is_empty()) << SMALL;
+    }
+
+    /// The values held, as bits, if all are small.
+    #[inline(always)]
+    pub fn small_values(&self) -> Option<u32> {
+        (self.present >> SMALL == 0).then_some(self.present)
+    }
+
+    /// Least first.
+    pub fn iter(&self) -> impl Iterator<Item = Held> {
+        let (below, above) = self.others.split_at(self.others.partition_point(|held| held.value < 0));
+        let small = (0..)
+            .zip(self.counts)
+            .filter(|(_, count)| *count > 0)
+            .map(|(value, count)| Held { value, count });
+        below.iter().copied().chain(small).chain(above.iter().copied())
+    }
+
+    /// About how much work a change can be.
+    pub fn size(&self) -> usize {
+        self.others.len()
     }
 }

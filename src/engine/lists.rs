@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::core::Core;
 use super::program::Lower;
 use super::square_set::Order;
+use super::throws::Throws;
 use super::values::Number;
 use crate::compile::ir::{Expr, List, Slot};
 use crate::compile::{nth_of, onward_from};
@@ -73,12 +74,14 @@ impl Lower<'_> {
                     hand_on(core, range, receive)
                 })
             }
-            &List::Hand(player) => Box::new(move |core, receive| {
-                (0..core.state.position.hands[player].len()).any(|index| {
-                    let held = core.state.position.hands[player][index];
-                    hand_on(core, std::iter::repeat_n(held.value, held.count as usize), receive)
+            &List::Hand(player) => {
+                let throws = Throws::all(player);
+                Box::new(move |core, receive| {
+                    throws.any(core, |core, held| {
+                        hand_on(core, std::iter::repeat_n(held.value, held.count as usize), receive)
+                    })
                 })
-            }),
+            }
             List::Path | List::Sown => {
                 let is_whole = *list == List::Path;
                 Box::new(move |core, receive| {

@@ -59,11 +59,13 @@ pub struct TallyTotal {
 /// After a [`Fault`], only [`Machine::start`] and [`Machine::restore`] make sense.
 pub struct Machine<'p> {
     core: Box<Core<'p>>,
+    /// The state after the setup, which is the same in every game, unless the setup must be watched.
+    set_up: Option<State>,
 }
 
 impl<'p> Machine<'p> {
     pub fn new(program: &'p Program, max_turns: u32) -> Self {
-        Self { core: Core::new(program, max_turns) }
+        Self { core: Core::new(program, max_turns), set_up: None }
     }
 
     pub fn program(&self) -> &'p Program {
@@ -84,6 +86,18 @@ impl<'p> Machine<'p> {
 
     /// Begins a new game: from the setup, or from the `position` that the game was compiled with.
     pub fn start(&mut self) -> Result<Prompt, Fault> {
+        if let Some(state) = self.set_up.take() {
+            self.restore(&state);
+            self.set_up = Some(state);
+        } else {
+            self.run_setup()?;
+            self.set_up = (self.program().watch == Watch::Nothing).then(|| self.state().clone());
+        }
+        self.core.changes += 1;
+        self.prompt()
+    }
+
+    fn run_setup(&mut self) -> Result<(), Fault> {
         let program = self.core.program;
         self.restore(&program.blank);
         self.core.events.clear();
@@ -102,8 +116,7 @@ impl<'p> Machine<'p> {
         }
         self.core.tallies.fill(TallyTotal::default());
         (self.core.jump, self.core.state.progress.captured) = (None, 0);
-        self.core.verify(program.game().title_span)?;
-        self.prompt()
+        self.core.verify(program.game().title_span)
     }
 
     /// Returns to a state that this program has been in. A move found there may be played at once;
@@ -126,7 +139,7 @@ impl<'p> Machine<'p> {
 
     /// The legal moves, when the prompt is for one.
     pub fn moves(&self) -> &[Move] {
-        &self.core.moves
+        self.core.legal_moves()
     }
 
     fn step(&self) -> Option<&'p StepCode> {
@@ -182,7 +195,7 @@ impl<'p> Machine<'p> {
         self.core.begin_act();
         let position = &mut self.core.state.position;
         let player = position.cursor.mover;
-        position.hold(player, throw.value);
+        position.hands[player].change(throw.value, 1);
         (position.cursor.thrown, position.cursor.again) = (throw.value, throw.again);
         self.core.trace(Event::Applied(clause));
         self.core.trace(Event::Threw { player, table, throw });
@@ -217,9 +230,9 @@ impl<'p> Machine<'p> {
         let (side, lower) = (self.core.side(), self.core.program.lower(self.state().mover(), Watch::Nothing));
         let mut times_written = rustc_hash::FxHashMap::<String, u32>::default();
         self.inquire(|core| {
-            let count = core.moves.len();
+            let count = core.legal_moves().len();
             let describe = |index: usize| {
-                let chosen = core.moves[index];
+                let chosen = core.legal_moves()[index];
                 let form = usize::from(chosen.form);
                 let describer = side.forms[form].describer.get_or_init(|| lower.describer(lower.form(form)));
                 let mut info = describer.describe(core, &chosen);

@@ -25,6 +25,10 @@ impl Lower<'_> {
             if let [(slot, None)] = *lines {
                 return core.set(slot, chosen.choices[0]);
             }
+            if let [(first, None), (second, None)] = *lines {
+                core.set(first, chosen.choices[0]);
+                return core.set(second, chosen.choices[1]);
+            }
             let mut choices = chosen.choices.iter();
             for (slot, value) in &lines {
                 let value =

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::describe::Describer;
 use super::effects::Block;
 use super::generate::{Goal, Search};
+use super::menu::Menu;
 use super::play::Player;
 use super::questions::QuestionCode;
 use super::quick::Condition;
@@ -51,6 +52,7 @@ pub(super) struct SideCode {
     pub next_player: usize,
     /// The one form on offer, if a turn is one move and nothing is done or watched before or after it.
     pub only_form: Option<usize>,
+    pub menu: Option<Menu>,
     pub asks_if_stuck: bool,
     pub score: Number,
     pub tallies: Vec<TallyCode>,
@@ -73,7 +75,7 @@ pub(super) struct StepCode {
 
 pub(super) enum ActionCode {
     Throw(usize),
-    Offer { forms: Vec<usize>, repeatedly: bool, otherwise: Option<Block> },
+    Offer { forms: Vec<usize>, needs_a_throw: bool, repeatedly: bool, otherwise: Option<Block> },
     Effects(Block),
 }
 
@@ -138,6 +140,14 @@ impl Lower<'_> {
         let side = &self.game.sides[self.player];
         let is_quiet =
             side.on_turn_start.is_empty() && side.on_turn_end.is_empty() && self.watch == Watch::Nothing;
+        let only_form = match side.steps.as_slice() {
+            [ir::Step { guard, action: ir::Action::Offer { forms, repeatedly: false, .. }, .. }]
+                if guard.condition == Expr::TRUE && forms.len() == 1 && is_quiet && !self.game.reads_turn =>
+            {
+                Some(forms[0])
+            }
+            _ => None,
+        };
         let form = |(index, form): (usize, &ir::Form)| FormCode {
             search: self.generator(
                 index,
@@ -169,17 +179,8 @@ impl Lower<'_> {
             forms: side.forms.iter().enumerate().map(form).collect(),
             endings: side.endings.iter().map(ending).collect(),
             turns_plainly: is_quiet && !self.game.tests_repetition && !self.game.reads_turn,
-            only_form: match side.steps.as_slice() {
-                [ir::Step { guard, action: ir::Action::Offer { forms, repeatedly: false, .. }, .. }]
-                    if guard.condition == Expr::TRUE
-                        && forms.len() == 1
-                        && is_quiet
-                        && !self.game.reads_turn =>
-                {
-                    Some(forms[0])
-                }
-                _ => None,
-            },
+            only_form,
+            menu: only_form.and_then(|form| self.menu(form)),
             next_player: (self.player + 1) % self.game.sides.len(),
             asks_if_stuck: (side.endings.iter()).any(|ending| {
                 ending
@@ -199,6 +200,7 @@ impl Lower<'_> {
             ir::Action::Effects(effects) => ActionCode::Effects(self.block(effects, None)),
             ir::Action::Offer { forms, repeatedly, otherwise } => ActionCode::Offer {
                 forms: forms.clone(),
+                needs_a_throw: forms.iter().all(|form| self.needs_a_throw(*form)),
                 repeatedly: *repeatedly,
                 otherwise: otherwise.as_ref().map(|effects| self.block(effects, None)),
             },

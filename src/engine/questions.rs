@@ -13,8 +13,7 @@ use super::machine::Move;
 use super::program::{Lower, Program, Watch};
 use super::search::MoveReader;
 use super::values::{Number, Test};
-use crate::compile::ir::{Expr, Header, Question, Slot};
-use crate::compile::{Inspect, Node};
+use crate::compile::ir::{Expr, Slot};
 
 pub(super) struct QuestionCode {
     /// Built when first asked, since many questions never are.
@@ -81,63 +80,12 @@ impl Lower<'_> {
 
     pub fn can(&self, question: usize, wanted: bool) -> Test {
         let asker = self.game.questions[question].asker;
-        let (settled_by, player) = (self.forms_that_settle(question), self.game.questions[question].player);
-        Box::new(move |core| {
-            if let Some(forms) = settled_by.filter(|forms| {
-                core.searched & forms == *forms && core.is_real() && core.state.mover() == player
-            }) {
-                return (core.fruitful & forms != 0) == wanted;
-            }
-            let found = answer(core, question, asker, -1, |core| {
-                let searches = core.program.searches(question, Goal::Find);
-                core.in_frame(|core| searches.iter().any(|search| search.run(core))).into()
-            });
-            (found != 0) == wanted
-        })
-    }
-
-    /// The forms, as bits, whose ordinary moves answer a question: it must put no condition on
-    /// them, and it must make no difference to them that the asking clause is set aside.
-    fn forms_that_settle(&self, question: usize) -> Option<u64> {
-        let Question { player, asker, forms, .. } = &self.game.questions[question];
-        let all = &self.game.sides[*player].forms;
-        let is_awake = Expr::Asking(*asker).negated();
-        let is_askers_own = |form: usize| {
-            all[form]
-                .header
-                .iter()
-                .any(|line| matches!(line, Header::When(it) if it.condition.conjuncts().contains(&is_awake)))
-        };
-        let (mut bits, mut reached) = (0, Vec::new());
-        for (form, wanted) in forms.iter().filter(|(form, _)| !is_askers_own(*form)) {
-            bits |= 1_u64.checked_shl(*form as u32).filter(|_| *wanted == Expr::TRUE)?;
-            reached.push(*form);
+        match self.hindsight(question) {
+            Some(hindsight) => Box::new(move |core| {
+                hindsight.answer(core).unwrap_or_else(|| can(core, question, asker)) == wanted
+            }),
+            None => Box::new(move |core| can(core, question, asker) == wanted),
         }
-        let (mut index, mut is_affected) = (0, false);
-        while let Some(&form) = reached.get(index) {
-            index += 1;
-            all[form].visit(&mut |node| match node {
-                Node::Expr(Expr::Asking(bit)) => is_affected |= bit == asker,
-                Node::Expr(Expr::Most { .. } | Expr::Afterwards { .. }) => is_affected = true,
-                Node::Expr(Expr::Can(inner)) => {
-                    let inner = &self.game.questions[*inner];
-                    for (form, wanted) in &inner.forms {
-                        is_affected |= inner.player != *player
-                            || wanted.mentions(|it| {
-                                matches!(
-                                    it,
-                                    Node::Expr(Expr::Can(_) | Expr::Most { .. } | Expr::Afterwards { .. })
-                                )
-                            });
-                        if !reached.contains(form) {
-                            reached.push(*form);
-                        }
-                    }
-                }
-                _ => {}
-            });
-        }
-        (!is_affected && bits != 0).then_some(bits)
     }
 
     pub fn most(&self, question: usize, bound: &Expr) -> Number {
@@ -166,6 +114,15 @@ impl Lower<'_> {
             value
         })
     }
+}
+
+#[inline(never)]
+fn can(core: &mut Core, question: usize, asker: u64) -> bool {
+    let search = |core: &mut Core| {
+        let searches = core.program.searches(question, Goal::Find);
+        core.in_frame(|core| searches.iter().any(|search| search.run(core))).into()
+    };
+    answer(core, question, asker, -1, search) != 0
 }
 
 fn play(core: &mut Core, player: usize, chosen: &Move) {

@@ -5,7 +5,7 @@ use super::program::Lower;
 use super::square_set::{Order, Word};
 use super::state::Layer;
 use super::values::Test;
-use crate::compile::ir::{Comparison, Expr, Extent, List, Slot};
+use crate::compile::ir::{Comparison, Expr, Extent, List, Register, Slot};
 
 /// A comparison with a constant as a test for lying in a range, so that one test serves all six.
 #[derive(Clone, Copy)]
@@ -62,6 +62,7 @@ pub(super) enum Quick {
     },
     Variable(usize, bool),
     Asking(u64, bool),
+    Again(bool),
     Other(Test),
 }
 
@@ -86,11 +87,10 @@ impl Quick {
             Quick::Any(word, wanted) => (word.bits(position) != 0) == wanted,
             Quick::Occupied { word, squares, wanted } => (position.occupied[word] & squares != 0) == wanted,
             Quick::HoldsAny(player, wanted) => position.hands[player].is_empty() != wanted,
-            Quick::Held { player, value, wanted } => {
-                position.hands[player].iter().any(|it| it.value == value) == wanted
-            }
+            Quick::Held { player, value, wanted } => (position.hands[player].count(value) > 0) == wanted,
             Quick::Variable(cell, wanted) => (position.variables[cell] != 0) == wanted,
             Quick::Asking(bit, wanted) => (core.asking & bit != 0) == wanted,
+            Quick::Again(wanted) => position.cursor.again == wanted,
             Quick::Other(ref test) => test(core),
         }
     }
@@ -146,6 +146,7 @@ impl Lower<'_> {
         match expr {
             Expr::Not(inner) => self.leaf(inner, !wanted),
             Expr::Variable(cell) => Some(Quick::Variable(*cell, wanted)),
+            Expr::Register(Register::Again) => Some(Quick::Again(wanted)),
             Expr::Asking(bit) => Some(Quick::Asking(*bit, wanted)),
             Expr::Any(list) => match **list {
                 List::Hand(player) => Some(Quick::HoldsAny(player, wanted)),

@@ -325,17 +325,18 @@ fn leap_from_each(squares: SquareSet, leap: Leap) -> Level {
     // With nothing to ask of the destination, it is enough that there is one.
     if let ([], Then::Collect(reader, _)) = (leap.arrived.checks.as_slice(), &leap.arrived.then)
         && let [first, _] = *reader.choices
+        && squares.all_hold(leap.layer)
     {
         let form = reader.form;
+        let run_from = |node: &u32| leap.route.nodes[*node as usize].run;
+        let runs: Box<[u32]> = leap.route.entry.iter().map(run_from).collect();
         return Level::of(move |core| {
             let (first, distance) = (core.get(first), leap.distance.get(core));
             squares.any(
                 core,
                 #[inline(always)]
                 |core, square| {
-                    if core.state.position.heap(leap.layer, square).count == 0
-                        || leap.destination(square, distance).is_none()
-                    {
+                    if (distance as u32).wrapping_sub(1) >= runs[square as usize] {
                         core.set(leap.origin, square);
                         return (leap.otherwise)(core);
                     }

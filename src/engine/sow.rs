@@ -10,10 +10,19 @@ use crate::syntax::Stage;
 pub(super) struct Sowing {
     layer: Layer,
     origin: Slot,
-    /// For each square, where its lap begins and how long it is.
-    starts: Box<[(u32, u32)]>,
-    /// The squares sown in going once round from each square.
-    laps: Box<[u8]>,
+    starts: Box<[Start]>,
+}
+
+/// Most sowings are of no more pieces than this.
+const HANDFUL: usize = 8;
+
+/// Where a sowing from one square goes.
+struct Start {
+    /// Once round.
+    lap: Box<[u8]>,
+    first: [u8; HANDFUL],
+    /// The squares that the first so many pieces reach, as bits.
+    reached: [u64; HANDFUL],
 }
 
 impl Lower<'_> {
@@ -33,21 +42,22 @@ impl Lower<'_> {
         if !(self.watch == Watch::Nothing && is_plain && *is_circuit && entry.len().max(nodes.len()) <= 64) {
             return None;
         }
-        let (mut starts, mut laps) = (Vec::new(), Vec::new());
+        let mut starts = Vec::new();
         for (origin, first) in entry.iter().map(|node| *node as usize).enumerate() {
-            let round = (first..nodes.len())
+            let round = (first.max(1)..nodes.len())
                 .chain(1..first)
                 .map(|node| nodes[nodes[node].next as usize].square as u8);
-            let start = laps.len();
-            laps.extend(
-                round.filter(|square| first != 0 && !(skips_origin && usize::from(*square) == origin)),
-            );
-            if first != 0 && laps.len() == start {
+            let lap: Box<[u8]> =
+                round.filter(|square| !(skips_origin && usize::from(*square) == origin)).collect();
+            if lap.is_empty() {
                 return None;
             }
-            starts.push((start as u32, (laps.len() - start) as u32));
+            let first = std::array::from_fn(|index| lap[index % lap.len()]);
+            let reached =
+                std::array::from_fn(|index| first[..=index].iter().fold(0, |bits, it| bits | 1 << it));
+            starts.push(Start { lap, first, reached });
         }
-        Some(Sowing { layer: self.layer(*pile), origin: *origin, starts: starts.into(), laps: laps.into() })
+        Some(Sowing { layer: self.layer(*pile), origin: *origin, starts: starts.into() })
     }
 }
 
@@ -59,18 +69,20 @@ impl Sowing {
         let position = &mut core.state.position;
         let heaps = &mut position.heaps[self.layer.heaps..];
         let count = std::mem::take(&mut heaps[origin as usize].count);
-        let (first, length) = self.starts[origin as usize];
-        let lap = &self.laps[first as usize..][..length as usize];
+        let start = &self.starts[origin as usize];
         let mut bits = position.occupied[self.layer.words] & !(1 << origin);
-        let (mut left, mut last) = (count as usize, 0);
-        while left > 0 && !lap.is_empty() {
-            let sown = &lap[..left.min(lap.len())];
-            for square in sown {
-                heaps[usize::from(*square)].count += 1;
-                bits |= 1 << square;
-                last = *square;
+        let mut last = 0;
+        if let Some(index) = (count as usize).checked_sub(1).filter(|index| *index < HANDFUL) {
+            // Always the same number of rounds, so that the processor has nothing to guess.
+            for (round, square) in start.first.iter().enumerate() {
+                heaps[usize::from(*square)].count += i32::from(round <= index);
             }
-            left -= sown.len();
+            (bits, last) = (bits | start.reached[index], start.first[index]);
+        } else {
+            for square in start.lap.iter().cycle().take(count as usize) {
+                heaps[usize::from(*square)].count += 1;
+                (bits, last) = (bits | 1 << square, *square);
+            }
         }
         position.occupied[self.layer.words] = bits;
         core.burn(count as usize);

@@ -2,7 +2,7 @@
 
 use super::core::Core;
 use super::program::Lower;
-use super::state::Position;
+use super::state::{Layer, Position};
 use crate::compile::ir::List;
 
 /// Between the cost of an empty word and of a full one.
@@ -46,6 +46,14 @@ pub(super) struct SquareSet {
 }
 
 impl SquareSet {
+    /// Whether each of its squares is sure to hold this kind of pile.
+    pub fn all_hold(&self, layer: Layer) -> bool {
+        let is_of_layer = |word: &Word| {
+            word.as_plain().is_some_and(|(at, _)| at == layer.words + word.first_square as usize / 64)
+        };
+        self.words.iter().all(is_of_layer)
+    }
+
     /// Goes through the squares until `receive` returns true, and returns whether it did.
     #[inline(always)]
     pub fn any(&self, core: &mut Core, mut receive: impl FnMut(&mut Core, i32) -> bool) -> bool {

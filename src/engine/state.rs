@@ -1,5 +1,6 @@
 //! Where a game stands.
 
+use super::hand::Hand;
 use super::history::History;
 use crate::apparatus::ClauseId;
 use crate::compile::{Game, Kind, MarkRules, PileId, Square, Verdict};
@@ -24,12 +25,6 @@ pub enum Status {
 pub(super) struct Heap {
     pub count: i32,
     pub marks: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Held {
-    pub value: i32,
-    pub count: i32,
 }
 
 /// Where the counts and bits of one kind of pile are in a [`Position`].
@@ -64,8 +59,7 @@ pub struct Position {
     /// A bit for each heap that is not empty.
     pub(super) occupied: Vec<u64>,
     pub(super) totals: Vec<i32>,
-    /// Least value first.
-    pub(super) hands: Vec<Vec<Held>>,
+    pub(super) hands: Vec<Hand>,
     pub(super) variables: Vec<i32>,
     pub(super) cursor: Cursor,
     square_count: usize,
@@ -155,37 +149,6 @@ impl Position {
         *heap = Heap { count: heap.count - count, marks: heap.marks & rules.with_stayers };
         leaving
     }
-
-    /// Returns how many such throws are now held.
-    #[inline]
-    pub(super) fn hold(&mut self, player: usize, value: i32) -> i32 {
-        let hand = &mut self.hands[player];
-        let mut index = hand.iter().take_while(|held| held.value < value).count();
-        if let Some(held) = hand.get_mut(index).filter(|held| held.value == value) {
-            held.count += 1;
-            return held.count;
-        }
-        // Hands are so short that this is quicker than `insert`.
-        let mut carried = Held { value, count: 1 };
-        while let Some(held) = hand.get_mut(index) {
-            std::mem::swap(held, &mut carried);
-            index += 1;
-        }
-        hand.push(carried);
-        1
-    }
-
-    /// Returns whether the throw was there.
-    #[inline]
-    pub(super) fn spend(&mut self, player: usize, value: i32) -> bool {
-        let hand = &mut self.hands[player];
-        let Some(held) = hand.iter_mut().find(|held| held.value == value) else { return false };
-        held.count -= 1;
-        if held.count == 0 {
-            hand.retain(|held| held.count > 0);
-        }
-        true
-    }
 }
 
 impl State {
@@ -198,7 +161,7 @@ impl State {
             heaps: vec![Heap::default(); end.heaps],
             occupied: vec![0; end.words],
             totals: vec![0; piles],
-            hands: vec![Vec::new(); game.players.len()],
+            hands: vec![Hand::default(); game.players.len()],
             variables: game.initial_values.clone(),
             cursor: Cursor { step: NOT_BEGUN, ..Cursor::default() },
             square_count,

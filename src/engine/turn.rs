@@ -46,8 +46,8 @@ impl Fingerprinter {
         let board =
             sum(|heap| heap.count as u32) ^ if self.has_marks { scramble(sum(|heap| heap.marks)) } else { 0 };
         let mut hash = board.wrapping_add(position.cursor.mover as u64);
-        for (player, hand) in position.hands.iter().enumerate() {
-            for held in hand {
+        for (player, hand) in position.hands.iter().enumerate().filter(|(_, hand)| !hand.is_empty()) {
+            for held in hand.iter() {
                 hash =
                     scramble(scramble(hash ^ held.value as u64) ^ (held.count as u64) << 8 ^ player as u64);
             }
@@ -87,10 +87,12 @@ impl<'p> Core<'p> {
                 }
                 _ if self.ends_after_changes(side) || self.fuel < 0 => {}
                 ActionCode::Throw(table) => return Ok(Prompt::Throw(*table)),
-                ActionCode::Offer { forms, repeatedly, otherwise } => {
-                    self.find_moves(side, forms)?;
-                    if !self.moves.is_empty() {
-                        return Ok(Prompt::Move);
+                ActionCode::Offer { forms, needs_a_throw, repeatedly, otherwise } => {
+                    if !(*needs_a_throw && self.state.position.hands[self.state.mover()].is_empty()) {
+                        self.find_moves(side, forms)?;
+                        if !self.moves.is_empty() {
+                            return Ok(Prompt::Move);
+                        }
                     }
                     self.go_without_a_move(side, step, *repeatedly, otherwise.as_ref());
                 }
@@ -98,6 +100,7 @@ impl<'p> Core<'p> {
             self.verify(step.span)?;
         }
         self.moves.clear();
+        self.looked_up = None;
         Ok(Prompt::Over)
     }
 
@@ -111,8 +114,11 @@ impl<'p> Core<'p> {
         if let (Some(form), Status::Playing, true) =
             (side.only_form, self.state.progress.status, self.fuel >= 0)
         {
-            self.find_moves(side, &[form])?;
-            if !self.moves.is_empty() {
+            match &side.menu {
+                Some(menu) => self.looked_up = Some(menu.moves(&self.state.position)),
+                None => self.find_moves(side, &[form])?,
+            }
+            if !self.legal_moves().is_empty() {
                 return Ok(Prompt::Move);
             }
         }
@@ -127,6 +133,7 @@ impl<'p> Core<'p> {
     #[inline(always)]
     fn find_moves(&mut self, side: &SideCode, forms: &[usize]) -> Result<(), Fault> {
         self.moves.clear();
+        self.looked_up = None;
         if let [only] = *forms {
             let form = &side.forms[only];
             form.search.run(self);

@@ -256,9 +256,6 @@ impl Lower<'_> {
                     body.holds(core)
                 })
             }
-            Expr::Register(Register::Again) => {
-                Box::new(move |core| core.state.position.cursor.again == wanted)
-            }
             _ => fused!(self, expr, |value| (value != 0) == wanted),
         }
     }
@@ -290,7 +287,7 @@ impl Lower<'_> {
         if let &List::Hand(player) = list {
             return Box::new(move |core| {
                 let item = item.get(core);
-                core.state.position.hands[player].iter().any(|held| held.value == item) == wanted
+                (core.state.position.hands[player].count(item) > 0) == wanted
             });
         }
         let each = self.each(list);
