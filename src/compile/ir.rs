@@ -373,6 +373,22 @@ pub struct Form {
     pub notation: Tag<Vec<Notation>>,
 }
 
+impl Form {
+    /// The slots of its `for` choices, in order.
+    pub fn choices(&self) -> impl Iterator<Item = Slot> {
+        self.header
+            .iter()
+            .filter_map(|line| if let Header::Choose(slot, _) = line { Some(*slot) } else { None })
+    }
+
+    /// All its `when` lines, in order.
+    pub fn requirements(&self) -> impl Iterator<Item = &Guard> {
+        let early =
+            self.header.iter().filter_map(|line| if let Header::When(it) = line { Some(it) } else { None });
+        early.chain(&self.conditions)
+    }
+}
+
 /// A `can` or `most`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {

@@ -11,7 +11,7 @@ use super::play::Player;
 use super::program::{Lower, Watch};
 use super::values::{Number, Test};
 use crate::apparatus::ClauseId;
-use crate::compile::ir::{Form, Guard, Header, Notation, Slot, Veto, Way};
+use crate::compile::ir::{Form, Guard, Notation, Slot, Veto, Way};
 use crate::compile::{Kind, PileId, Square};
 use crate::syntax::Stage;
 
@@ -202,10 +202,8 @@ pub(super) fn refusals(core: &mut Core, index: usize) -> Vec<Refusal> {
     const ENOUGH: usize = 20_000;
     let lower = core.program.lower(core.state.mover(), Watch::Nothing);
     let form = lower.form(index);
-    let early =
-        form.header.iter().filter_map(|line| if let Header::When(guard) = line { Some(guard) } else { None });
     let (conditions, judge, describer) =
-        (lower.guards(early.chain(&form.conditions)), lower.judge(form), lower.describer(form));
+        (lower.guards(form.requirements()), lower.judge(form), lower.describer(form));
     let found = Arc::new(Mutex::new(Vec::new()));
     let sink = found.clone();
     let finish = move |core: &mut Core| {

@@ -44,12 +44,7 @@ impl Lower<'_> {
     pub fn needs_a_throw(&self, index: usize) -> bool {
         let hand = List::Hand(self.player);
         let requires = |index: usize, is_enough: &dyn Fn(&Expr) -> bool| {
-            let form = self.form(index);
-            let early = form
-                .header
-                .iter()
-                .filter_map(|line| if let Header::When(it) = line { Some(it) } else { None });
-            early.chain(&form.conditions).flat_map(|guard| guard.condition.conjuncts()).any(is_enough)
+            self.form(index).requirements().flat_map(|guard| guard.condition.conjuncts()).any(is_enough)
         };
         let takes_one = |index: usize| {
             self.form(index)

@@ -50,9 +50,8 @@ fn asks(node: Node) -> bool {
 
 /// The form's first choice, if the condition needs to know nothing else of a move.
 fn sole_concern(form: &Form, condition: &Expr) -> Option<Slot> {
-    let choice = |line: &Header| if let Header::Choose(slot, _) = line { Some(*slot) } else { None };
     // With no choice, any slot that nothing reads will do.
-    let first = form.header.iter().find_map(choice).unwrap_or(Slot(Slot::FRAME - 1));
+    let first = form.choices().next().unwrap_or(Slot(Slot::FRAME - 1));
     let is_in_header = |slot: Slot| {
         form.header.iter().any(|it| matches!(it, Header::Choose(s, _) | Header::Let(s, _) if *s == slot))
     };

@@ -107,8 +107,7 @@ impl<'g> Schedule<'g> {
 
     /// Moves out of the innermost loop whatever parts of a veto do not depend on it.
     fn split_off_gate(&mut self, parts: &mut Vec<(usize, Expr)>, last: usize) -> Option<Slot> {
-        let is_choice =
-            |slot: &Slot| self.form.header.iter().any(|it| matches!(it, Header::Choose(s, _) if s == slot));
+        let is_choice = |slot: &Slot| self.form.choices().any(|choice| choice == *slot);
         let loop_level = self.bound[..last.min(self.bound.len())].iter().rposition(is_choice)? + 1;
         let level = parts.iter().map(|(level, _)| *level).filter(|level| *level < loop_level).max()?;
         if self.next_gate >= Slot::FRAME - 1 {

@@ -29,8 +29,7 @@ pub(super) struct MoveReader {
 
 impl MoveReader {
     pub fn new(index: usize, form: &Form) -> Self {
-        let choice = |line: &Header| if let Header::Choose(slot, _) = line { Some(*slot) } else { None };
-        Self { form: index as u16, choices: form.header.iter().filter_map(choice).collect() }
+        Self { form: index as u16, choices: form.choices().collect() }
     }
 
     #[inline(always)]
