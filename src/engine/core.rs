@@ -3,7 +3,7 @@
 use super::event::Event;
 use super::fault::{MAX_WORK, Problem};
 use super::machine::{Move, TallyTotal};
-use super::program::Program;
+use super::program::{Program, SideCode};
 use super::questions::Answer;
 use super::state::{Position, State};
 use super::walk::PathStep;
@@ -22,6 +22,8 @@ pub(super) type MotionSlots = [i32; Slot::FIRST_FREE as usize];
 
 pub(super) struct Core<'p> {
     pub program: &'p Program,
+    /// The mover's rules.
+    pub side: &'p SideCode,
     pub state: State,
     base: i32,
     /// Lists that are being gone through.
@@ -40,8 +42,7 @@ pub(super) struct Core<'p> {
     /// The clauses that are waiting for an answer, a bit for each.
     pub asking: u64,
     pub answers: Vec<Answer>,
-    /// While the legal moves are being found: the forms that are done, and those of them that gave a move.
-    pub searched: u64,
+    /// While the legal moves are being found: the forms that have given a move, a bit for each.
     pub fruitful: u64,
     pub max_turns: u32,
     /// The count of changes when the endings were last tried.
@@ -63,6 +64,7 @@ impl<'p> Core<'p> {
     pub fn new(program: &'p Program, max_turns: u32) -> Box<Self> {
         Box::new(Self {
             program,
+            side: &program.sides[0],
             state: program.blank.clone(),
             base: 0,
             stack: Vec::new(),
@@ -75,7 +77,6 @@ impl<'p> Core<'p> {
             changes: 1,
             asking: 0,
             answers: vec![Answer::default(); program.game().questions.len()],
-            searched: 0,
             fruitful: 0,
             max_turns,
             tested_at: 0,
@@ -123,6 +124,11 @@ impl<'p> Core<'p> {
     pub fn path_range(&self) -> std::ops::Range<usize> {
         let end = (self.get(Slot::PATH_END) as usize).min(self.path.len());
         (self.get(Slot::PATH_START) as usize).min(end)..end
+    }
+
+    #[inline(always)]
+    pub fn has_taken(&self, link: u16) -> bool {
+        !self.path.is_empty() && self.path[self.path_range()].iter().any(|step| step.link == Some(link))
     }
 
     #[inline(always)]

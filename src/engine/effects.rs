@@ -1,11 +1,12 @@
 //! Effects as closures.
 
+use super::conditions::behind;
 use super::core::Core;
 use super::event::Event;
 use super::fault::{MAX_HELD, MAX_PIECES, MAX_RECORD, Problem};
 use super::lists::{Each, draw_up};
 use super::program::{Lower, Watch};
-use super::quick::Condition;
+use super::quick::Quick;
 use super::state::{Heap, Layer};
 use super::values::{Code, Number};
 use crate::apparatus::ClauseId;
@@ -16,21 +17,20 @@ use crate::compile::{PileId, Square, Verdict};
 use crate::diagnostic::Span;
 use crate::syntax::Moment;
 
-/// An effect, and when it applies. Most triggers do not, and so are never called.
-struct Guarded {
-    condition: Condition,
-    effect: Code<()>,
-}
-
-pub(super) struct Block(Box<[Guarded]>);
+pub(super) struct Block(Box<[Code<()>]>);
 
 impl Block {
     #[inline(always)]
     pub fn run(&self, core: &mut Core) {
-        for Guarded { condition, effect } in &self.0 {
-            if condition.holds(core) {
-                effect(core);
-            }
+        for effect in &self.0 {
+            effect(core);
+        }
+    }
+
+    fn into_code(self) -> Code<()> {
+        match <Box<[_; 1]>>::try_from(self.0).map(|only| *only) {
+            Ok([only]) => only,
+            Err(effects) => Box::new(move |core| effects.iter().for_each(|effect| effect(core))),
         }
     }
 }
@@ -91,23 +91,15 @@ impl Lower<'_> {
 
     fn block_in(&self, effects: &[Effect], setting: Setting) -> Block {
         let mut codes = Vec::new();
+        let guarded =
+            |condition: &Expr, code| behind(self.requirements(condition, true), code, Quick::guarding);
         for effect in effects {
             match effect {
                 Effect::Clause(_, body) if !self.traces() => codes.extend(self.block_in(body, setting).0),
                 Effect::If { condition, then, otherwise } if otherwise.is_empty() => {
-                    let effect = match then.as_slice() {
-                        [only] => self.effect(only, setting),
-                        _ => {
-                            let block = self.block_in(then, setting);
-                            Box::new(move |core: &mut Core| block.run(core))
-                        }
-                    };
-                    codes.push(Guarded { condition: self.condition(condition, true), effect });
+                    codes.push(guarded(condition, self.block_in(then, setting).into_code()));
                 }
-                _ => codes.push(Guarded {
-                    condition: self.condition(&has_work(effect), true),
-                    effect: self.effect(effect, setting),
-                }),
+                _ => codes.push(guarded(&has_work(effect), self.effect(effect, setting))),
             }
         }
         Block(codes.into())
@@ -115,11 +107,7 @@ impl Lower<'_> {
 
     fn effect(&self, effect: &Effect, setting: Setting) -> Code<()> {
         match effect {
-            Effect::Clause(clause, body) if self.traces() => traced(clause.0, self.block_in(body, setting)),
-            Effect::Clause(_, body) => {
-                let body = self.block_in(body, setting);
-                Box::new(move |core| body.run(core))
-            }
+            Effect::Clause(clause, body) => traced(clause.0, self.block_in(body, setting)),
             &Effect::Let(slot, ref value) => {
                 let value = self.number(value);
                 Box::new(move |core| {
@@ -129,8 +117,8 @@ impl Lower<'_> {
             }
             Effect::If { condition, then, otherwise } => {
                 let (then, otherwise) = (self.block_in(then, setting), self.block_in(otherwise, setting));
-                let condition = self.condition(condition, true);
-                Box::new(move |core| if condition.holds(core) { then.run(core) } else { otherwise.run(core) })
+                let condition = self.test(condition);
+                Box::new(move |core| if condition(core) { then.run(core) } else { otherwise.run(core) })
             }
             &Effect::For { slot, ref among, ref body } => {
                 let (items, body) = (self.items(among), self.block_in(body, setting));
@@ -227,23 +215,20 @@ impl Lower<'_> {
 
     /// An effect that changes the state once.
     fn with_value(&self, value: &Expr, act: impl Fn(&mut Core, i32) + Send + Sync + 'static) -> Code<()> {
-        let value = self.number(value);
-        Box::new(move |core| {
-            let value = value.get(core);
-            core.changes += 1;
-            act(core, value);
-        })
+        once(self.number(value), act)
     }
 
     /// An effect that changes the state for each item.
     fn for_items(&self, list: &List, act: impl Fn(&mut Core, i32) + Send + Sync + 'static) -> Code<()> {
-        let items = self.items(list);
-        Box::new(move |core| {
-            items.for_each(core, |core, item| {
-                core.changes += 1;
-                act(core, item);
-            });
-        })
+        match self.items(list) {
+            Items::One(item) => once(item, act),
+            items => Box::new(move |core| {
+                items.for_each(core, |core, item| {
+                    core.changes += 1;
+                    act(core, item);
+                });
+            }),
+        }
     }
 
     fn for_pieces(
@@ -383,6 +368,21 @@ impl Lower<'_> {
                 core.changes += u64::from(std::mem::replace(cell, value) != value);
             }
         })
+    }
+}
+
+fn once(value: Number, act: impl Fn(&mut Core, i32) + Send + Sync + 'static) -> Code<()> {
+    let act = move |core: &mut Core, value| {
+        core.changes += 1;
+        act(core, value);
+    };
+    match value {
+        Number::Const(value) => Box::new(move |core| act(core, value)),
+        Number::Slot(slot) => Box::new(move |core| act(core, core.get(slot))),
+        Number::Code(code) => Box::new(move |core| {
+            let value = code(core);
+            act(core, value);
+        }),
     }
 }
 

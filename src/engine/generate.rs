@@ -1,11 +1,13 @@
 //! Finding the legal moves of one form, with no more work than its conditions need.
 
+use super::conditions::behind;
 use super::core::Core;
 use super::hoist::{Check, Schedule};
 use super::motion::{Detail, mentions_path};
 use super::program::Lower;
-use super::quick::{Condition, Quick};
+use super::quick::Quick;
 use super::search::{Generator, MoveReader, Then};
+use super::square_set::Order;
 use crate::compile::Inspect;
 use crate::compile::ir::{Comparison, Expr, Extent, Form, Header, List, Motion, Piles, Slot, Veto, Way};
 use crate::syntax::Stage;
@@ -18,20 +20,6 @@ pub(super) enum Goal {
     Trace,
     /// Stop at the first legal move.
     Find,
-}
-
-/// The search for the moves of a form, and a test that spares it whenever it can.
-pub(super) struct Search {
-    is_worthwhile: Condition,
-    generator: Generator,
-}
-
-impl Search {
-    /// Returns whether the goal was to find a move and there is one, or work had to stop.
-    #[inline(always)]
-    pub fn run(&self, core: &mut Core) -> bool {
-        self.is_worthwhile.holds(core) && (self.generator)(core)
-    }
 }
 
 impl Lower<'_> {
@@ -65,23 +53,25 @@ impl Lower<'_> {
     }
 
     /// The search for those legal moves of a form that also meet `wanted`.
-    pub fn generator(&self, index: usize, wanted: &Expr, goal: Goal) -> Search {
+    pub fn generator(&self, index: usize, wanted: &Expr, goal: Goal) -> Generator {
         let form = self.form(index);
         let mut schedule = Schedule::empty(self.game, form);
         schedule.add_conditions();
         schedule.require(wanted, schedule.path_level());
-        let is_worthwhile = self.first_tests(form, &mut schedule);
-        Search { is_worthwhile, generator: self.with_vetoes(index, schedule, wanted, goal) }
+        let tests = self.first_tests(form, &mut schedule);
+        behind(tests, self.with_vetoes(index, schedule, wanted, goal), Quick::and)
     }
 
     /// The conditions that depend on no choice, and those that the choices imply.
-    fn first_tests(&self, form: &Form, schedule: &mut Schedule) -> Condition {
+    fn first_tests(&self, form: &Form, schedule: &mut Schedule) -> Vec<Quick> {
         let mut tests = Vec::new();
         for (index, line) in form.header.iter().filter(|line| !matches!(line, Header::When(_))).enumerate() {
             match line {
+                // The first choice finds out for itself that the hand is empty.
+                Header::Choose(_, List::Hand(_)) if index == 0 && schedule.levels[0].is_empty() => {}
                 Header::Choose(_, List::Hand(player)) => tests.push(Quick::HoldsAny(*player, true)),
-                Header::Choose(slot, _) => tests.extend(
-                    schedule.levels[index + 1].iter().find_map(|check| self.some_pile_is_tall(check, *slot)),
+                Header::Choose(slot, among) => tests.extend(
+                    schedule.levels[index + 1].iter().find_map(|check| self.has_a_crowd(check, *slot, among)),
                 ),
                 _ => {}
             }
@@ -93,24 +83,19 @@ impl Lower<'_> {
         }
         for check in std::mem::take(&mut schedule.levels[0]) {
             match check {
-                Check::Require(condition) => tests.push(self.quick(&condition, true)),
+                Check::Require(condition) => tests.extend(self.requirements(&condition, true)),
                 other => schedule.levels[0].push(other),
             }
         }
-        Condition::all(tests)
+        tests
     }
 
-    /// If a check wants two or more pieces on a square, there must be more of them than squares that hold them.
-    fn some_pile_is_tall(&self, check: &Check, square: Slot) -> Option<Quick> {
+    /// If a check wants two or more pieces on the chosen square, there must be such a square.
+    fn has_a_crowd(&self, check: &Check, square: Slot, among: &List) -> Option<Quick> {
         let Check::Require(condition) = check else { return None };
-        let Quick::Count(layer, slot, band) = self.quick(condition, true) else { return None };
-        let words = layer.words..layer.words + (self.game.board.square_count() + 1).div_ceil(64);
-        let test = move |core: &mut Core| {
-            let position = &core.state.position;
-            position.occupied[words.clone()].iter().map(|word| word.count_ones()).sum::<u32>()
-                < position.totals[layer.pile] as u32
-        };
-        (slot == square && !band.holds(0) && !band.holds(1)).then(|| Quick::Other(Box::new(test)))
+        let layer = self.quick(condition, true).wants_crowd(square)?;
+        let mut set = self.square_set(among, Order::Ignored)?;
+        set.keep_crowded(layer).then(|| Quick::any_of(set, true))
     }
 
     fn with_vetoes(&self, index: usize, schedule: Schedule, wanted: &Expr, goal: Goal) -> Generator {
@@ -137,9 +122,8 @@ impl Lower<'_> {
         }
         let lasting = form.vetoes.iter().zip(&stages).filter(|(_, stage)| **stage == Expr::TRUE);
         let lean = heeding(schedule, &mut lasting.map(|(veto, _)| veto));
-        let any_can_hold =
-            self.condition(&Expr::either(stages.into_iter().filter(|stage| *stage != Expr::TRUE)), true);
-        Box::new(move |core| if any_can_hold.holds(core) { whole(core) } else { lean(core) })
+        let any_can_hold = Expr::either(stages.into_iter().filter(|stage| *stage != Expr::TRUE));
+        self.quick(&any_can_hold, true).choosing(whole, lean)
     }
 
     fn plain_search(&self, index: usize, schedule: Schedule, goal: Goal, needs_path: bool) -> Generator {

@@ -2,46 +2,40 @@
 
 use super::core::Core;
 use super::program::Lower;
-use super::quick::Condition;
+use super::quick::{Band, Quick};
+use super::values::Test;
 use crate::compile::ir::{Expr, Form, Header, List, Question, Slot};
 use crate::compile::{Inspect, Node};
 
-pub(super) struct Hindsight {
-    player: usize,
-    /// The forms asked about, a bit for each, and those of them on which there is no condition.
-    forms: u64,
-    unconditional: u64,
-    /// For each other form, its first choice and the condition on that.
-    conditions: Vec<Option<(Slot, Condition)>>,
+/// What a question wants of the first choice of a form's moves.
+enum Wanted {
+    Nothing,
+    Within(Band),
+    Meeting(Slot, Test),
 }
 
-impl Hindsight {
-    /// None unless the moves of all the forms have been found.
-    #[inline(always)]
-    pub fn answer(&self, core: &mut Core) -> Option<bool> {
-        if core.searched & self.forms != self.forms || !core.is_real() || core.state.mover() != self.player {
-            return None;
+/// `wanted` has an entry for each form, up to the last that is asked about.
+#[inline(always)]
+fn any_move_fits(core: &mut Core, wanted: &[Wanted]) -> bool {
+    let mut tried = None;
+    (0..core.moves.len()).rev().any(|index| {
+        let (form, choice) = (core.moves[index].form(), core.moves[index].choices[0]);
+        match wanted.get(form) {
+            None | Some(Wanted::Nothing) => false,
+            Some(Wanted::Within(band)) => band.holds(choice),
+            Some(Wanted::Meeting(slot, condition)) => {
+                tried.replace((form, choice)) != Some((form, choice)) && meets(core, *slot, choice, condition)
+            }
         }
-        Some(
-            core.fruitful & self.unconditional != 0
-                || core.fruitful & self.forms != 0 && self.any_move_fits(core),
-        )
-    }
+    })
+}
 
-    #[inline(never)]
-    fn any_move_fits(&self, core: &mut Core) -> bool {
-        core.in_frame(|core| {
-            let mut tried = None;
-            (0..core.moves.len()).rev().any(|index| {
-                let (form, choice) = (core.moves[index].form(), core.moves[index].choices[0]);
-                let Some(Some((slot, condition))) = self.conditions.get(form) else { return false };
-                tried.replace((form, choice)) != Some((form, choice)) && {
-                    core.set(*slot, choice);
-                    condition.holds(core)
-                }
-            })
-        })
-    }
+#[inline(never)]
+fn meets(core: &mut Core, slot: Slot, choice: i32, condition: &Test) -> bool {
+    core.in_frame(|core| {
+        core.set(slot, choice);
+        condition(core)
+    })
 }
 
 fn asks(node: Node) -> bool {
@@ -66,8 +60,10 @@ fn sole_concern(form: &Form, condition: &Expr) -> Option<Slot> {
 }
 
 impl Lower<'_> {
-    pub fn hindsight(&self, question: usize) -> Option<Hindsight> {
+    /// None unless the moves of all the forms asked about have been found.
+    pub fn hindsight(&self, question: usize, wanted: bool) -> Option<Quick> {
         let asked @ Question { player, asker, forms, .. } = &self.game.questions[question];
+        let searched = self.searched.filter(|_| *player == self.player)?;
         let all = &self.game.sides[*player].forms;
         let is_awake = Expr::Asking(*asker).negated();
         let is_askers_own = |form: usize| {
@@ -76,22 +72,30 @@ impl Lower<'_> {
                 .iter()
                 .any(|it| matches!(it, Header::When(it) if it.condition.conjuncts().contains(&is_awake)))
         };
-        let mut found = Hindsight { player: *player, forms: 0, unconditional: 0, conditions: Vec::new() };
-        let mut reached = Vec::new();
-        for (form, wanted) in forms.iter().filter(|(form, _)| !is_askers_own(*form)) {
-            let bit = 1_u64.checked_shl(*form as u32)?;
-            found.forms |= bit;
+        let (mut unconditional, mut conditions, mut reached) = (0, Vec::new(), Vec::new());
+        for (form, condition) in forms.iter().filter(|(form, _)| !is_askers_own(*form)) {
+            let bit = 1_u64.checked_shl(*form as u32).filter(|bit| searched & bit != 0)?;
             reached.push(*form);
-            if *wanted == Expr::TRUE {
-                found.unconditional |= bit;
-            } else {
-                found.conditions.resize_with(*form, || None);
-                found
-                    .conditions
-                    .push(Some((sole_concern(&all[*form], wanted)?, self.condition(wanted, true))));
+            if *condition == Expr::TRUE {
+                unconditional |= bit;
+                continue;
             }
+            let slot = sole_concern(&all[*form], condition)?;
+            conditions.resize_with(*form, || Wanted::Nothing);
+            conditions.push(match self.quick(condition, true) {
+                Quick::Slot(read, band) if read == slot => Wanted::Within(band),
+                other => Wanted::Meeting(slot, other.into_test()),
+            });
         }
-        (found.forms != 0 && !self.asker_could_matter(asked, reached)).then_some(found)
+        if self.asker_could_matter(asked, reached) {
+            None
+        } else if conditions.is_empty() {
+            Some(Quick::Fruitful(unconditional, wanted))
+        } else {
+            Some(Quick::other(move |core| {
+                (core.fruitful & unconditional != 0 || any_move_fits(core, &conditions)) == wanted
+            }))
+        }
     }
 
     /// Whether setting the asking clause aside could change the moves of these forms.

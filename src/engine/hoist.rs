@@ -11,7 +11,7 @@ use crate::syntax::Stage;
 #[derive(Clone)]
 pub(super) enum Check {
     Require(Expr),
-    /// Works out part of a veto ahead of the rest.
+    /// Works out a `let`, or part of a veto ahead of the rest.
     Remember(Slot, Expr),
     Refuse {
         stage: Stage,

@@ -77,8 +77,8 @@ impl Lower<'_> {
             &List::Hand(player) => {
                 let throws = Throws::all(player);
                 Box::new(move |core, receive| {
-                    throws.any(core, |core, held| {
-                        hand_on(core, std::iter::repeat_n(held.value, held.count as usize), receive)
+                    throws.any(core, |core, value| {
+                        hand_on(core, std::iter::repeat_n(value, throws.count(core, value) as usize), receive)
                     })
                 })
             }
@@ -155,12 +155,12 @@ impl Lower<'_> {
     }
 
     fn filter(&self, list: &List, slot: Slot, condition: &Expr, ends_at_first_failure: bool) -> Each {
-        let (each, condition) = (self.each(list), self.quick(condition, true));
+        let (each, condition) = (self.each(list), self.test(condition));
         Box::new(move |core, receive| {
             let mut stopped = false;
             each(core, &mut |core, item| {
                 core.set(slot, item);
-                if !condition.holds(core) {
+                if !condition(core) {
                     return ends_at_first_failure;
                 }
                 stopped = receive(core, item);

@@ -105,8 +105,8 @@ impl<'p> Machine<'p> {
             None => program.sides.iter().for_each(|side| side.setup.run(&mut self.core)),
             Some(opening) => {
                 program.opening.run(&mut self.core);
+                self.core.hand_over(opening.mover);
                 let state = &mut self.core.state;
-                state.position.cursor.mover = opening.mover;
                 if let Some(step) = opening.step {
                     (state.position.cursor.step, state.progress.turn) = (step, 1);
                     state.position.cursor.next = (opening.mover + 1) % program.sides.len();
@@ -116,7 +116,7 @@ impl<'p> Machine<'p> {
         }
         self.core.tallies.fill(TallyTotal::default());
         (self.core.jump, self.core.state.progress.captured) = (None, 0);
-        self.core.verify(program.game().title_span)
+        self.core.verify(&program.game().title_span)
     }
 
     /// Returns to a state that this program has been in. A move found there may be played at once;
@@ -124,6 +124,7 @@ impl<'p> Machine<'p> {
     pub fn restore(&mut self, state: &State) {
         let core = &mut self.core;
         core.state.clone_from(state);
+        core.hand_over(state.mover());
         core.changes += 1;
         (core.fuel, core.fault, core.jump) = (MAX_WORK, None, None);
         core.stack.clear();
@@ -144,14 +145,14 @@ impl<'p> Machine<'p> {
 
     fn step(&self) -> Option<&'p StepCode> {
         let is_playing = self.core.state.progress.status == Status::Playing;
-        self.core.side().steps.get(self.core.state.position.cursor.step).filter(|_| is_playing)
+        self.core.side.steps.get(self.core.state.position.cursor.step).filter(|_| is_playing)
     }
 
     /// Plays a legal move. If none is being asked for, nothing happens.
     #[inline]
     pub fn play(&mut self, chosen: Move) -> Result<Prompt, Fault> {
         let core = &mut *self.core;
-        let side = core.side();
+        let side = core.side;
         let (Some(form), Status::Playing) = (side.only_form, core.state.progress.status) else {
             return self.play_in_step(chosen);
         };
@@ -160,10 +161,10 @@ impl<'p> Machine<'p> {
         core.state.progress.moves += 1;
         (form.play)(core, &chosen);
         core.path.clear();
-        if !core.tries_endings(side) && core.jump.is_none() && core.fuel >= 0 {
+        if !core.tries_endings() && core.jump.is_none() && core.fuel >= 0 {
             return core.advance_simply();
         }
-        core.verify(form.span)?;
+        core.verify(&form.span)?;
         core.go_on(1);
         core.resume()
     }
@@ -174,7 +175,7 @@ impl<'p> Machine<'p> {
             return self.prompt();
         };
         let core = &mut *self.core;
-        let side = core.side();
+        let side = core.side;
         let form = &side.forms[usize::from(chosen.form)];
         core.begin_act();
         core.state.progress.moves += 1;
@@ -182,14 +183,14 @@ impl<'p> Machine<'p> {
         core.note(Moment::Move);
         core.path.clear();
         core.go_on(usize::from(!repeatedly));
-        core.tries_endings(side);
-        core.verify(form.span)?;
-        core.advance(side)
+        core.tries_endings();
+        core.verify(&form.span)?;
+        core.advance()
     }
 
     /// Takes a throw. If none is being asked for, nothing happens.
     pub fn throw(&mut self, throw: Throw) -> Result<Prompt, Fault> {
-        let Some(&StepCode { action: ActionCode::Throw(table), clause, span, .. }) = self.step() else {
+        let Some(step @ &StepCode { action: ActionCode::Throw(table), .. }) = self.step() else {
             return self.prompt();
         };
         self.core.begin_act();
@@ -197,21 +198,21 @@ impl<'p> Machine<'p> {
         let player = position.cursor.mover;
         position.hands[player].change(throw.value, 1);
         (position.cursor.thrown, position.cursor.again) = (throw.value, throw.again);
-        self.core.trace(Event::Applied(clause));
+        self.core.trace(Event::Applied(step.clause));
         self.core.trace(Event::Threw { player, table, throw });
-        let side = self.core.side();
+        let side = self.core.side;
         side.on_throw.run(&mut self.core);
         self.core.note(Moment::Throw);
-        self.core.verify(span)?;
+        self.core.verify(&step.span)?;
         self.core.go_on(1);
-        self.core.advance(side)
+        self.core.advance()
     }
 
     /// Works something out without playing.
     fn inquire<T>(&mut self, work: impl FnOnce(&mut Core<'p>) -> T) -> Result<T, Fault> {
         self.core.fuel = MAX_WORK;
         let result = work(&mut self.core);
-        self.core.verify(self.game().title_span).map(|()| result)
+        self.core.verify(&self.game().title_span).map(|()| result)
     }
 
     /// 0 in a game that declares no score.
@@ -221,13 +222,13 @@ impl<'p> Machine<'p> {
 
     /// Whether the nth condition that the game was compiled with holds, in the mover's view.
     pub fn probe(&mut self, index: usize) -> Result<bool, Fault> {
-        let side = self.core.side();
+        let side = self.core.side;
         self.inquire(|core| side.probes[index](core))
     }
 
     /// Describes each of [`Machine::moves`], in the same order.
     pub fn describe_moves(&mut self) -> Result<Vec<MoveInfo>, Fault> {
-        let (side, lower) = (self.core.side(), self.core.program.lower(self.state().mover(), Watch::Nothing));
+        let (side, lower) = (self.core.side, self.core.program.lower(self.state().mover(), Watch::Nothing));
         let mut times_written = rustc_hash::FxHashMap::<String, u32>::default();
         self.inquire(|core| {
             let count = core.legal_moves().len();

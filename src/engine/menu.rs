@@ -3,14 +3,14 @@
 use super::machine::Move;
 use super::program::Lower;
 use super::square_set::Order;
-use super::state::Position;
+use super::state::{Plane, Position};
 use crate::compile::ir::{Header, List};
 
 /// The table has an entry for each pattern of so many neighbouring squares.
 const MOST_SQUARES: u32 = 8;
 
 pub(super) struct Menu {
-    word: usize,
+    plane: Plane,
     shift: u32,
     lists: Box<[Box<[Move]>]>,
 }
@@ -18,7 +18,7 @@ pub(super) struct Menu {
 impl Menu {
     #[inline(always)]
     pub fn moves(&self, position: &Position) -> &[Move] {
-        &self.lists[(position.occupied[self.word] >> self.shift) as usize & (self.lists.len() - 1)]
+        &self.lists[(position.squares(self.plane) >> self.shift) as usize & (self.lists.len() - 1)]
     }
 }
 
@@ -29,7 +29,7 @@ impl Lower<'_> {
             return None;
         };
         let [word] = *self.square_set(among, Order::Matters)?.words else { return None };
-        let (word, region) = word.as_plain()?;
+        let (plane, region) = word.as_plain()?;
         let shift = region.trailing_zeros();
         let width = region.ilog2() + 1 - shift;
         let is_unconditional = form.conditions.is_empty() && form.vetoes.is_empty();
@@ -42,6 +42,6 @@ impl Lower<'_> {
             let occupied = squares.iter().filter(|square| pattern << shift >> (*square % 64) & 1 == 1);
             occupied.map(|square| Move::with(index as u16, 0, *square, 0)).collect()
         };
-        Some(Menu { word, shift, lists: (0..1 << width).map(list).collect() })
+        Some(Menu { plane, shift, lists: (0..1 << width).map(list).collect() })
     }
 }

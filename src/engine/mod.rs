@@ -2,6 +2,8 @@
 //!
 //! A [`Program`] turns a compiled game into closures, and a [`Machine`] plays games with them.
 
+mod choices;
+mod conditions;
 mod core;
 mod describe;
 mod effects;
@@ -12,6 +14,7 @@ mod hand;
 mod hindsight;
 mod history;
 mod hoist;
+mod leap;
 mod lists;
 mod machine;
 mod menu;

@@ -155,7 +155,7 @@ impl Mover {
 
 impl Lower<'_> {
     pub fn planner(&self, motion: &Motion, detail: Detail) -> Planner {
-        let walker = |walk| self.walker(walk, detail == Detail::RefusedPaths);
+        let walker = |walk| self.walker(walk, detail);
         let way = match &motion.way {
             Way::To(square) => WayCode::To(self.number(square)),
             Way::Carry(distance, walk) => WayCode::Carry(self.number(distance), walker(walk)),
@@ -202,7 +202,7 @@ impl Lower<'_> {
             }),
         };
         let (Way::Carry(_, walk) | Way::Sow(walk), true) = (&motion.way, self.traces()) else { return moves };
-        let walker = self.walker(walk, false);
+        let walker = self.walker(walk, Detail::Path);
         Box::new(move |core| {
             for index in core.path_range() {
                 let step = core.path[index];

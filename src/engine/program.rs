@@ -4,17 +4,16 @@ use std::sync::{Arc, OnceLock};
 
 use super::describe::Describer;
 use super::effects::Block;
-use super::generate::{Goal, Search};
+use super::generate::Goal;
 use super::menu::Menu;
 use super::play::Player;
 use super::questions::QuestionCode;
-use super::quick::Condition;
-
+use super::search::Generator;
 use super::state::{Layer, State};
 use super::turn::Fingerprinter;
 use super::values::{Number, Test};
 use crate::apparatus::ClauseId;
-use crate::compile::ir::{self, Expr, Register};
+use crate::compile::ir::{self, Effect, Expr, Register};
 use crate::compile::{Game, Inspect, Node, PileId};
 use crate::diagnostic::Span;
 use crate::syntax::Moment;
@@ -47,6 +46,8 @@ pub(super) struct SideCode {
     pub steps: Vec<StepCode>,
     pub forms: Vec<FormCode>,
     pub endings: Vec<EndingCode>,
+    /// Whether any ending holds, while the game is not `stuck` or `repeated`.
+    pub is_over: Test,
     /// Whether nothing at all happens, or is watched, between one turn and the next.
     pub turns_plainly: bool,
     pub next_player: usize,
@@ -60,29 +61,39 @@ pub(super) struct SideCode {
 }
 
 pub(super) struct FormCode {
-    pub search: Search,
+    pub search: Generator,
+    pub bit: u64,
     pub play: Player,
     pub describer: OnceLock<Describer>,
     pub span: Span,
 }
 
 pub(super) struct StepCode {
-    pub condition: Condition,
+    pub condition: Option<Test>,
     pub action: ActionCode,
     pub clause: ClauseId,
     pub span: Span,
 }
 
+// A tag of its own is quicker to read.
+#[repr(u8)]
 pub(super) enum ActionCode {
     Throw(usize),
-    Offer { forms: Vec<usize>, needs_a_throw: bool, repeatedly: bool, otherwise: Option<Block> },
+    Offer {
+        forms: Vec<usize>,
+        needs_a_throw: bool,
+        repeatedly: bool,
+        otherwise: Option<Block>,
+    },
     Effects(Block),
+    /// A `go to` and nothing else.
+    Jump(usize),
 }
 
 pub(super) struct EndingCode {
     /// Whether it can hold only when the game is `stuck` or `repeated`.
     pub needs_occasion: bool,
-    pub condition: Condition,
+    pub condition: Test,
     pub effects: Block,
     pub clause: ClauseId,
 }
@@ -97,7 +108,7 @@ pub(super) struct TallyCode {
 impl Program {
     pub fn new(game: impl Into<Arc<Game>>, watch: Watch) -> Self {
         let game = game.into();
-        let lower = Lower { game: &game, watch, player: 0 };
+        let lower = Lower { game: &game, watch, player: 0, searched: None };
         let blank = State::empty(&game);
         Self {
             watch,
@@ -115,7 +126,7 @@ impl Program {
     }
 
     pub(super) fn lower(&self, player: usize, watch: Watch) -> Lower<'_> {
-        Lower { game: &self.game, watch, player }
+        Lower { game: &self.game, watch, player, searched: None }
     }
 }
 
@@ -125,6 +136,9 @@ pub(super) struct Lower<'g> {
     pub game: &'g Game,
     pub watch: Watch,
     pub player: usize,
+    /// For code that finds the moves on offer: the forms whose moves are found before it runs, a bit for each.
+    /// Other code may be run in answer to a question.
+    pub searched: Option<u64>,
 }
 
 impl Lower<'_> {
@@ -148,19 +162,21 @@ impl Lower<'_> {
             }
             _ => None,
         };
+        let searched_before = searched_before(side);
         let form = |(index, form): (usize, &ir::Form)| FormCode {
-            search: self.generator(
+            search: Lower { searched: Some(searched_before[index]), ..*self }.generator(
                 index,
                 &Expr::TRUE,
                 if self.traces() { Goal::Trace } else { Goal::Collect },
             ),
+            bit: bit_of(index),
             play: self.player_of(form),
             describer: OnceLock::new(),
             span: form.span.0,
         };
         let ending = |ending: &ir::Ending| EndingCode {
             needs_occasion: needs_occasion(&ending.guard.condition),
-            condition: self.condition(&ending.guard.condition, true),
+            condition: self.test(&ending.guard.condition),
             effects: self.block(&ending.effects, None),
             clause: ending.guard.clause.0,
         };
@@ -170,6 +186,7 @@ impl Lower<'_> {
             is_denominator: tally.is_denominator,
             amount: self.number(&tally.amount),
         };
+        let unoccasioned = side.endings.iter().map(|it| &it.guard.condition).filter(|it| !needs_occasion(it));
         SideCode {
             setup: self.block(&side.setup, None),
             on_turn_start: self.block(&side.on_turn_start, None),
@@ -178,6 +195,7 @@ impl Lower<'_> {
             steps: side.steps.iter().map(|step| self.step(step)).collect(),
             forms: side.forms.iter().enumerate().map(form).collect(),
             endings: side.endings.iter().map(ending).collect(),
+            is_over: self.test(&Expr::either(unoccasioned.cloned())),
             turns_plainly: is_quiet && !self.game.tests_repetition && !self.game.reads_turn,
             only_form,
             menu: only_form.and_then(|form| self.menu(form)),
@@ -197,7 +215,10 @@ impl Lower<'_> {
     fn step(&self, step: &ir::Step) -> StepCode {
         let action = match &step.action {
             ir::Action::Throw(table) => ActionCode::Throw(*table),
-            ir::Action::Effects(effects) => ActionCode::Effects(self.block(effects, None)),
+            ir::Action::Effects(effects) => match only_jump(effects) {
+                Some(step) if !self.traces() => ActionCode::Jump(step),
+                _ => ActionCode::Effects(self.block(effects, None)),
+            },
             ir::Action::Offer { forms, repeatedly, otherwise } => ActionCode::Offer {
                 forms: forms.clone(),
                 needs_a_throw: forms.iter().all(|form| self.needs_a_throw(*form)),
@@ -205,8 +226,35 @@ impl Lower<'_> {
                 otherwise: otherwise.as_ref().map(|effects| self.block(effects, None)),
             },
         };
-        let condition = self.condition(&step.guard.condition, true);
+        let condition = self.test_if_any(&step.guard.condition);
         StepCode { condition, action, clause: step.guard.clause.0, span: step.span.0 }
+    }
+}
+
+/// Forms beyond the sixty-fourth have no bit.
+fn bit_of(form: usize) -> u64 {
+    1_u64.unbounded_shl(form as u32)
+}
+
+/// For each form, those that come before it wherever it is offered.
+fn searched_before(side: &ir::Side) -> Vec<u64> {
+    let mut before = vec![u64::MAX; side.forms.len()];
+    for step in &side.steps {
+        let ir::Action::Offer { forms, .. } = &step.action else { continue };
+        let mut searched = 0;
+        for form in forms {
+            before[*form] &= searched;
+            searched |= bit_of(*form);
+        }
+    }
+    before
+}
+
+fn only_jump(effects: &[Effect]) -> Option<usize> {
+    match effects {
+        [Effect::Clause(_, body)] => only_jump(body),
+        [Effect::GoTo(step)] => Some(*step),
+        _ => None,
     }
 }
 

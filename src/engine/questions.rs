@@ -7,18 +7,19 @@ use rustc_hash::FxHashMap;
 
 use super::core::Core;
 use super::fault::{MAX_DEPTH, Problem};
-use super::generate::{Goal, Search};
+use super::generate::Goal;
 use super::hoist::borrowed_slots;
 use super::machine::Move;
 use super::program::{Lower, Program, Watch};
-use super::search::MoveReader;
-use super::values::{Number, Test};
+use super::quick::Quick;
+use super::search::{Generator, MoveReader};
+use super::values::Number;
 use crate::compile::ir::{Expr, Slot};
 
 pub(super) struct QuestionCode {
     /// Built when first asked, since many questions never are.
-    finders: OnceLock<Vec<Search>>,
-    collectors: OnceLock<Vec<Search>>,
+    finders: OnceLock<Vec<Generator>>,
+    collectors: OnceLock<Vec<Generator>>,
     /// Where the answer is remembered, if it depends on the position alone. Equal questions share it.
     memory: Option<usize>,
 }
@@ -31,7 +32,7 @@ pub(super) struct Answer {
 }
 
 impl Program {
-    fn searches(&self, question: usize, goal: Goal) -> &[Search] {
+    fn searches(&self, question: usize, goal: Goal) -> &[Generator] {
         let code = &self.questions[question];
         (if goal == Goal::Find { &code.finders } else { &code.collectors }).get_or_init(|| {
             let question = &self.game().questions[question];
@@ -78,14 +79,10 @@ impl Lower<'_> {
         QuestionCode { finders: OnceLock::new(), collectors: OnceLock::new(), memory }
     }
 
-    pub fn can(&self, question: usize, wanted: bool) -> Test {
+    pub fn can(&self, question: usize, wanted: bool) -> Quick {
         let asker = self.game.questions[question].asker;
-        match self.hindsight(question) {
-            Some(hindsight) => Box::new(move |core| {
-                hindsight.answer(core).unwrap_or_else(|| can(core, question, asker)) == wanted
-            }),
-            None => Box::new(move |core| can(core, question, asker) == wanted),
-        }
+        let search = || Quick::other(move |core| can(core, question, asker) == wanted);
+        self.hindsight(question, wanted).unwrap_or_else(search)
     }
 
     pub fn most(&self, question: usize, bound: &Expr) -> Number {
@@ -100,7 +97,7 @@ impl Lower<'_> {
 
     pub fn afterwards(&self, player: usize, index: usize, asker: u64, value: &Expr) -> Number {
         let form = &self.game.sides[player].forms[index];
-        let (reader, value) = (MoveReader::new(index, form), self.number(value));
+        let (reader, value) = (MoveReader::new(index, form), Lower { searched: None, ..*self }.number(value));
         let has_paths = form.motion.is_some();
         Number::code(move |core| {
             let (judged, asking) =
@@ -120,7 +117,7 @@ impl Lower<'_> {
 fn can(core: &mut Core, question: usize, asker: u64) -> bool {
     let search = |core: &mut Core| {
         let searches = core.program.searches(question, Goal::Find);
-        core.in_frame(|core| searches.iter().any(|search| search.run(core))).into()
+        core.in_frame(|core| searches.iter().any(|search| search(core))).into()
     };
     answer(core, question, asker, -1, search) != 0
 }
@@ -142,7 +139,7 @@ fn longest_run(core: &mut Core, question: usize, bound: i32, known: &mut FxHashM
     }
     if bound == 1 {
         return core
-            .in_frame(|core| program.searches(question, Goal::Find).iter().any(|search| search.run(core)))
+            .in_frame(|core| program.searches(question, Goal::Find).iter().any(|search| search(core)))
             .into();
     }
     let key =
@@ -150,7 +147,7 @@ fn longest_run(core: &mut Core, question: usize, bound: i32, known: &mut FxHashM
     if let Some(longest) = known.get(&key) {
         return *longest;
     }
-    core.in_frame(|core| program.searches(question, Goal::Collect).iter().any(|search| search.run(core)));
+    core.in_frame(|core| program.searches(question, Goal::Collect).iter().any(|search| search(core)));
     let mut longest = 0;
     for index in start..core.moves.len() {
         let chosen = core.moves[index];

@@ -1,11 +1,10 @@
-//! The commonest conditions as data, so that whoever tests them needs no call.
+//! The commonest conditions, each made in one closure with whatever follows from it.
 
 use super::core::Core;
-use super::program::Lower;
-use super::square_set::{Order, Word};
-use super::state::Layer;
-use super::values::Test;
-use crate::compile::ir::{Comparison, Expr, Extent, List, Register, Slot};
+use super::square_set::{SquareSet, Word};
+use super::state::{Layer, Plane, Position};
+use super::values::{Code, Test};
+use crate::compile::ir::{Comparison, Slot};
 
 /// A comparison with a constant as a test for lying in a range, so that one test serves all six.
 #[derive(Clone, Copy)]
@@ -34,170 +33,143 @@ impl Band {
     }
 }
 
+/// A `bool` in any of these is the truth that is wanted.
 pub(super) enum Quick {
     Slot(Slot, Band),
     /// Whether the value is among some small numbers.
     Among(Slot, u64, bool),
     Same(Slot, Slot, bool),
     Count(Layer, Slot, Band),
-    CountOfTwo([usize; 2], Slot, Band),
-    /// The second pile is counted `times` times, so that one pile needs no case of its own.
-    Total {
-        piles: [usize; 2],
-        times: i32,
-        band: Band,
-    },
+    CountOfTwo([Layer; 2], Slot, Band),
+    Total(Layer, Band),
+    TotalOfTwo([Layer; 2], Band),
     Any(Word, bool),
     /// Whether one kind of pile is on any of these squares.
-    Occupied {
-        word: usize,
-        squares: u64,
-        wanted: bool,
-    },
+    Occupied(Plane, u64, bool),
     HoldsAny(usize, bool),
-    Held {
-        player: usize,
-        value: i32,
-        wanted: bool,
-    },
-    Variable(usize, bool),
+    /// Whether a player holds a throw of this value.
+    Held(usize, i32, bool),
+    Variable(usize, Band),
     Asking(u64, bool),
+    /// Whether any of these forms has given a move.
+    Fruitful(u64, bool),
     Again(bool),
+    Thrown(Band),
+    Marked(u32, bool),
+    Via(u16, bool),
     Other(Test),
 }
 
-impl Quick {
-    #[inline(always)]
-    pub fn holds(&self, core: &mut Core) -> bool {
-        let position = &core.state.position;
-        match *self {
-            Quick::Slot(slot, band) => band.holds(core.get(slot)),
+/// Tells the compiler the types of a closure's arguments.
+fn reading<F: Fn(&Core, &Position) -> bool>(test: F) -> F {
+    test
+}
+
+/// Builds a closure that works out whether a [`Quick`] `$holds`, and then gives `$result`.
+macro_rules! deciding {
+    ($quick:expr, |$core:ident, $holds:ident| $result:expr) => {{
+        macro_rules! closure {
+            ($test:expr) => {{
+                let test = reading($test);
+                Box::new(move |$core: &mut Core| {
+                    let $holds = test($core, &$core.state.position);
+                    $result
+                }) as Code<_>
+            }};
+        }
+        match $quick {
+            Quick::Slot(slot, band) => closure!(move |core, _| band.holds(core.get(slot))),
             Quick::Among(slot, bits, wanted) => {
-                (bits.unbounded_shr(core.get(slot) as u32) & 1 == 1) == wanted
+                closure!(move |core, _| (bits.unbounded_shr(core.get(slot) as u32) & 1 == 1) == wanted)
             }
-            Quick::Count(layer, slot, band) => band.holds(position.heap(layer, core.get(slot)).count),
-            Quick::Same(a, b, wanted) => (core.get(a) == core.get(b)) == wanted,
+            Quick::Same(a, b, wanted) => closure!(move |core, _| (core.get(a) == core.get(b)) == wanted),
+            Quick::Count(layer, slot, band) => {
+                closure!(move |core, it| band.holds(it.heap(layer, core.get(slot)).count))
+            }
             Quick::CountOfTwo([a, b], slot, band) => {
-                let square = core.get(slot) as usize;
-                band.holds(position.heaps[a + square].count + position.heaps[b + square].count)
+                closure!(move |core, it| band
+                    .holds(it.heap(a, core.get(slot)).count + it.heap(b, core.get(slot)).count))
             }
-            Quick::Total { piles: [a, b], times, band } => {
-                band.holds(position.totals[a] + position.totals[b] * times)
+            Quick::Total(layer, band) => closure!(move |_, it| band.holds(it.totals[layer.pile])),
+            Quick::TotalOfTwo([a, b], band) => {
+                closure!(move |_, it| band.holds(it.totals[a.pile] + it.totals[b.pile]))
             }
-            Quick::Any(word, wanted) => (word.bits(position) != 0) == wanted,
-            Quick::Occupied { word, squares, wanted } => (position.occupied[word] & squares != 0) == wanted,
-            Quick::HoldsAny(player, wanted) => position.hands[player].is_empty() != wanted,
-            Quick::Held { player, value, wanted } => (position.hands[player].count(value) > 0) == wanted,
-            Quick::Variable(cell, wanted) => (position.variables[cell] != 0) == wanted,
-            Quick::Asking(bit, wanted) => (core.asking & bit != 0) == wanted,
-            Quick::Again(wanted) => position.cursor.again == wanted,
-            Quick::Other(ref test) => test(core),
+            Quick::Any(word, wanted) => closure!(move |_, it| (word.bits(it) != 0) == wanted),
+            Quick::Occupied(plane, squares, wanted) => {
+                closure!(move |_, it| (it.squares(plane) & squares != 0) == wanted)
+            }
+            Quick::HoldsAny(player, wanted) => closure!(move |_, it| it.hands[player].is_empty() != wanted),
+            Quick::Held(player, value, wanted) => {
+                closure!(move |_, it| (it.hands[player].count(value) > 0) == wanted)
+            }
+            Quick::Variable(cell, band) => closure!(move |_, it| band.holds(it.variables[cell])),
+            Quick::Asking(bit, wanted) => closure!(move |core, _| (core.asking & bit != 0) == wanted),
+            Quick::Fruitful(forms, wanted) => closure!(move |core, _| (core.fruitful & forms != 0) == wanted),
+            Quick::Again(wanted) => closure!(move |_, it| it.cursor.again == wanted),
+            Quick::Thrown(band) => closure!(move |_, it| band.holds(it.cursor.thrown)),
+            Quick::Marked(marks, wanted) => {
+                closure!(move |core, _| (core.get(Slot::MARKS) as u32 & marks != 0) == wanted)
+            }
+            Quick::Via(link, wanted) => closure!(move |core, _| core.has_taken(link) == wanted),
+            Quick::Other(test) => Box::new(move |$core: &mut Core| {
+                let $holds = test($core);
+                $result
+            }),
         }
-    }
+    }};
 }
 
-/// Any condition, as one `and` or `or` of others: it is `result` if they all hold.
-pub(super) struct Condition {
-    parts: Box<[Quick]>,
-    result: bool,
-}
-
-impl Condition {
-    pub fn all(parts: impl IntoIterator<Item = Quick>) -> Self {
-        Self { parts: parts.into_iter().collect(), result: true }
+impl Quick {
+    pub fn other(test: impl Fn(&mut Core) -> bool + Send + Sync + 'static) -> Self {
+        Quick::Other(Box::new(test))
     }
 
-    pub fn unless(test: Test) -> Self {
-        Self { parts: [Quick::Other(test)].into(), result: false }
-    }
-
-    /// The only part, if the condition is just that.
-    pub fn as_quick(&self) -> Option<&Quick> {
-        if let ([only], true) = (&*self.parts, self.result) { Some(only) } else { None }
-    }
-
-    #[inline(always)]
-    pub fn holds(&self, core: &mut Core) -> bool {
-        for part in &self.parts {
-            if !part.holds(core) {
-                return !self.result;
-            }
-        }
-        self.result
-    }
-}
-
-impl Lower<'_> {
-    /// Tests whether `expr` is `wanted`.
-    pub fn condition(&self, expr: &Expr, wanted: bool) -> Condition {
-        let (parts, each) = match expr {
-            Expr::Not(inner) => return self.condition(inner, !wanted),
-            Expr::Or(parts) => (parts.as_slice(), false),
-            _ => (expr.conjuncts(), true),
-        };
-        Condition { parts: parts.iter().map(|part| self.quick(part, each)).collect(), result: each == wanted }
-    }
-
-    pub fn quick(&self, expr: &Expr, wanted: bool) -> Quick {
-        self.leaf(expr, wanted).unwrap_or_else(|| Quick::Other(self.test_for(expr, wanted)))
-    }
-
-    fn leaf(&self, expr: &Expr, wanted: bool) -> Option<Quick> {
-        match expr {
-            Expr::Not(inner) => self.leaf(inner, !wanted),
-            Expr::Variable(cell) => Some(Quick::Variable(*cell, wanted)),
-            Expr::Register(Register::Again) => Some(Quick::Again(wanted)),
-            Expr::Asking(bit) => Some(Quick::Asking(*bit, wanted)),
-            Expr::Any(list) => match **list {
-                List::Hand(player) => Some(Quick::HoldsAny(player, wanted)),
-                _ => match *self.square_set(list, Order::Ignored)?.words {
-                    [word] => Some(word.as_plain().map_or(Quick::Any(word, wanted), |(word, squares)| {
-                        Quick::Occupied { word, squares, wanted }
-                    })),
-                    _ => None,
-                },
+    pub fn any_of(set: SquareSet, wanted: bool) -> Self {
+        match *set.words {
+            [word] => match word.as_plain() {
+                Some((plane, squares)) => Quick::Occupied(plane, squares, wanted),
+                None => Quick::Any(word, wanted),
             },
-            Expr::Contains(list, item) => match (&**list, &**item) {
-                (&List::Hand(player), &Expr::Const(value)) => Some(Quick::Held { player, value, wanted }),
-                (List::Fixed { items, .. }, Expr::Slot(slot)) => {
-                    let add = |bits: u64, item: &i32| Some(bits | 1_u64.checked_shl(*item as u32)?);
-                    Some(Quick::Among(*slot, items.iter().try_fold(0, add)?, wanted))
-                }
-                _ => None,
-            },
-            Expr::Compare(comparison, left, right) => match (comparison, &**left, &**right) {
-                (Comparison::Equal | Comparison::NotEqual, Expr::Slot(a), Expr::Slot(b)) => {
-                    Some(Quick::Same(*a, *b, wanted == (*comparison == Comparison::Equal)))
-                }
-                (_, left, Expr::Const(number)) => {
-                    self.in_band(left, Band::new(*comparison, *number, wanted)?)
-                }
-                _ => None,
-            },
-            _ => None,
+            _ => Quick::other(move |core| {
+                set.words.iter().any(|word| word.bits(&core.state.position) != 0) == wanted
+            }),
         }
     }
 
-    fn in_band(&self, value: &Expr, band: Band) -> Option<Quick> {
-        let (piles, extent) = match value {
-            Expr::Slot(slot) => return Some(Quick::Slot(*slot, band)),
-            Expr::Count(piles, extent) if piles.marks == 0 => (piles.ids.as_slice(), extent),
-            _ => return None,
-        };
-        let slot = match extent {
-            Extent::Square(square) => Some(if let Expr::Slot(slot) = **square { slot } else { return None }),
-            Extent::Everywhere => None,
-            Extent::Squares(_) => return None,
-        };
-        match (piles, slot) {
-            (&[pile], Some(slot)) => Some(Quick::Count(self.layer(pile), slot, band)),
-            (&[a, b], Some(slot)) => {
-                Some(Quick::CountOfTwo([a, b].map(|pile| self.layer(pile).heaps), slot, band))
-            }
-            (&[a @ b] | &[a, b], None) => {
-                Some(Quick::Total { piles: [a.0, b.0], times: (a != b).into(), band })
-            }
-            _ => None,
-        }
+    /// The pile, if this is the test for two or more of its pieces on the square in this slot.
+    pub fn wants_crowd(&self, square: Slot) -> Option<Layer> {
+        let Quick::Count(layer, slot, band) = *self else { return None };
+        (slot == square && band.low == 2 && band.holds(i32::MAX)).then_some(layer)
+    }
+
+    /// Whether it is sure to read no slot, and cannot fail.
+    pub fn reads_only_the_game(&self) -> bool {
+        use Quick::*;
+        !matches!(
+            self,
+            Slot(..) | Among(..) | Same(..) | Count(..) | CountOfTwo(..) | Marked(..) | Via(..) | Other(_)
+        )
+    }
+
+    pub fn into_test(self) -> Test {
+        if let Quick::Other(test) = self { test } else { deciding!(self, |core, holds| holds) }
+    }
+
+    pub fn and(self, next: Test) -> Test {
+        deciding!(self, |core, holds| holds && next(core))
+    }
+
+    pub fn or(self, next: Test) -> Test {
+        deciding!(self, |core, holds| holds || next(core))
+    }
+
+    pub fn choosing(self, then: Test, otherwise: Test) -> Test {
+        deciding!(self, |core, holds| if holds { then(core) } else { otherwise(core) })
+    }
+
+    pub fn guarding(self, effect: Code<()>) -> Code<()> {
+        deciding!(self, |core, holds| if holds {
+            effect(core)
+        })
     }
 }

@@ -21,8 +21,14 @@ struct Start {
     /// Once round.
     lap: Box<[u8]>,
     first: [u8; HANDFUL],
-    /// The squares that the first so many pieces reach, as bits.
-    reached: [u64; HANDFUL],
+    /// The squares that the first so many pieces reach, and those that they reach twice, as bits.
+    reached: [[u64; 2]; HANDFUL],
+}
+
+/// The squares with at least one piece and with at least two, when two lots of pieces are put together.
+#[inline(always)]
+fn joined([occupied, crowded]: [u64; 2], [once, twice]: [u64; 2]) -> [u64; 2] {
+    [occupied | once, crowded | twice | occupied & once]
 }
 
 impl Lower<'_> {
@@ -53,8 +59,9 @@ impl Lower<'_> {
                 return None;
             }
             let first = std::array::from_fn(|index| lap[index % lap.len()]);
-            let reached =
-                std::array::from_fn(|index| first[..=index].iter().fold(0, |bits, it| bits | 1 << it));
+            let reached = std::array::from_fn(|index| {
+                first[..=index].iter().fold([0; 2], |bits, square| joined(bits, [1 << square, 0]))
+            });
             starts.push(Start { lap, first, reached });
         }
         Some(Sowing { layer: self.layer(*pile), origin: *origin, starts: starts.into() })
@@ -70,21 +77,21 @@ impl Sowing {
         let heaps = &mut position.heaps[self.layer.heaps..];
         let count = std::mem::take(&mut heaps[origin as usize].count);
         let start = &self.starts[origin as usize];
-        let mut bits = position.occupied[self.layer.words] & !(1 << origin);
+        let mut bits = position.bits[self.layer.words].map(|bits| bits & !(1 << origin));
         let mut last = 0;
         if let Some(index) = (count as usize).checked_sub(1).filter(|index| *index < HANDFUL) {
             // Always the same number of rounds, so that the processor has nothing to guess.
             for (round, square) in start.first.iter().enumerate() {
                 heaps[usize::from(*square)].count += i32::from(round <= index);
             }
-            (bits, last) = (bits | start.reached[index], start.first[index]);
+            (bits, last) = (joined(bits, start.reached[index]), start.first[index]);
         } else {
             for square in start.lap.iter().cycle().take(count as usize) {
                 heaps[usize::from(*square)].count += 1;
-                (bits, last) = (bits | 1 << square, *square);
+                (bits, last) = (joined(bits, [1 << square, 0]), *square);
             }
         }
-        position.occupied[self.layer.words] = bits;
+        position.bits[self.layer.words] = bits;
         core.burn(count as usize);
         core.changes += 1;
         let last = last.into();

@@ -2,7 +2,7 @@
 
 use super::core::Core;
 use super::program::Lower;
-use super::state::{Layer, Position};
+use super::state::{Layer, Plane, Position};
 use crate::compile::ir::List;
 
 /// Between the cost of an empty word and of a full one.
@@ -13,7 +13,7 @@ const WORK_FOR_A_WORD: usize = 4;
 pub(super) struct Word {
     region: u64,
     /// Where the bits of the one or two piles are.
-    piles: [usize; 2],
+    piles: [Plane; 2],
     /// All ones if the squares wanted are those without the pieces.
     inverse: u64,
     first_square: i32,
@@ -22,19 +22,24 @@ pub(super) struct Word {
 impl Word {
     #[inline(always)]
     pub fn bits(&self, position: &Position) -> u64 {
-        self.region & ((position.occupied[self.piles[0]] | position.occupied[self.piles[1]]) ^ self.inverse)
+        self.region & ((position.squares(self.piles[0]) | position.squares(self.piles[1])) ^ self.inverse)
     }
 
     /// Where its bits are and which of them count, if that is all there is to it.
-    pub fn as_plain(&self) -> Option<(usize, u64)> {
+    pub fn as_plain(&self) -> Option<(Plane, u64)> {
         (self.piles[0] == self.piles[1] && self.inverse == 0).then_some((self.piles[0], self.region))
+    }
+
+    /// The squares that it can ever have.
+    pub fn region(self) -> impl Iterator<Item = i32> {
+        (0..64).filter(move |bit| self.region >> bit & 1 == 1).map(move |bit| self.first_square + bit)
     }
 
     /// Takes the next square out of `bits`, which are not all zero.
     #[inline(always)]
     pub fn take(&self, bits: &mut u64, descending: bool) -> i32 {
         let bit = if descending { 63 - bits.leading_zeros() } else { bits.trailing_zeros() };
-        *bits ^= 1 << bit;
+        *bits &= if descending { !(1 << bit) } else { *bits - 1 };
         self.first_square + bit as i32
     }
 }
@@ -49,9 +54,17 @@ impl SquareSet {
     /// Whether each of its squares is sure to hold this kind of pile.
     pub fn all_hold(&self, layer: Layer) -> bool {
         let is_of_layer = |word: &Word| {
-            word.as_plain().is_some_and(|(at, _)| at == layer.words + word.first_square as usize / 64)
+            let occupied = layer.occupied(word.first_square as usize / 64);
+            word.as_plain().is_some_and(|(plane, _)| plane.crowded() == occupied.crowded())
         };
         self.words.iter().all(is_of_layer)
+    }
+
+    /// Keeps only the squares with two or more such pieces, if all hold some. Returns whether it could.
+    pub fn keep_crowded(&mut self, layer: Layer) -> bool {
+        let can = self.all_hold(layer);
+        self.words.iter_mut().filter(|_| can).for_each(|word| word.piles = word.piles.map(Plane::crowded));
+        can
     }
 
     /// Goes through the squares until `receive` returns true, and returns whether it did.
@@ -92,7 +105,7 @@ impl Lower<'_> {
         squares.iter().for_each(|square| regions[*square as usize / 64] |= 1 << (square % 64));
         let word = |(index, region): (usize, u64)| Word {
             region,
-            piles: [first, second].map(|pile| self.layer(pile).words + index),
+            piles: [first, second].map(|pile| self.layer(pile).occupied(index)),
             inverse: if *wanted { 0 } else { u64::MAX },
             first_square: index as i32 * 64,
         };

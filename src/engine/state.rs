@@ -1,5 +1,7 @@
 //! Where a game stands.
 
+use std::hash::{Hash, Hasher};
+
 use super::hand::Hand;
 use super::history::History;
 use crate::apparatus::ClauseId;
@@ -40,6 +42,22 @@ impl Layer {
         let stride = square_count + 1;
         Self { pile: pile.0, heaps: pile.0 * stride, words: pile.0 * stride.div_ceil(64) }
     }
+
+    /// The squares of its nth word that hold any pieces.
+    pub fn occupied(self, word: usize) -> Plane {
+        Plane(2 * (self.words + word))
+    }
+}
+
+/// Where the bits for sixty-four squares are in a [`Position`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Plane(usize);
+
+impl Plane {
+    /// Those of the squares that hold two pieces or more.
+    pub fn crowded(self) -> Self {
+        Self(self.0 | 1)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -52,12 +70,12 @@ pub(super) struct Cursor {
 }
 
 /// All that the rules can see, but for the number of the turn and the positions gone before.
-#[derive(Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Position {
     /// By pile, then square. Square 0 is nowhere and always empty, so reading it needs no test.
     pub(super) heaps: Vec<Heap>,
-    /// A bit for each heap that is not empty.
-    pub(super) occupied: Vec<u64>,
+    /// By pile, then sixty-four squares: a bit for each heap of at least one piece, and of at least two.
+    pub(super) bits: Vec<[u64; 2]>,
     pub(super) totals: Vec<i32>,
     pub(super) hands: Vec<Hand>,
     pub(super) variables: Vec<i32>,
@@ -94,11 +112,18 @@ impl Clone for Position {
 
     fn clone_from(&mut self, source: &Self) {
         self.heaps.clone_from(&source.heaps);
-        self.occupied.clone_from(&source.occupied);
+        self.bits.clone_from(&source.bits);
         self.totals.clone_from(&source.totals);
         self.hands.clone_from(&source.hands);
         self.variables.clone_from(&source.variables);
         (self.cursor, self.square_count) = (source.cursor, source.square_count);
+    }
+}
+
+// The bits and totals follow from the heaps.
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.heaps, &self.hands, &self.variables, self.cursor).hash(hasher);
     }
 }
 
@@ -118,6 +143,11 @@ impl Clone for State {
 
 impl Position {
     #[inline(always)]
+    pub(super) fn squares(&self, plane: Plane) -> u64 {
+        self.bits.as_flattened()[plane.0]
+    }
+
+    #[inline(always)]
     pub(super) fn heap(&self, layer: Layer, square: i32) -> Heap {
         self.heaps[layer.heaps + square as usize]
     }
@@ -131,7 +161,9 @@ impl Position {
             | heap.marks & arriving.marks & rules.joining_all;
         heap.marks = if heap.count == 0 { arriving.marks } else { joined };
         heap.count += arriving.count;
-        self.occupied[layer.words + square / 64] |= 1 << (square % 64);
+        let [occupied, crowded] = &mut self.bits[layer.words + square / 64];
+        *occupied |= 1 << (square % 64);
+        *crowded |= u64::from(heap.count > 1) << (square % 64);
         self.totals[layer.pile] += arriving.count;
     }
 
@@ -141,10 +173,13 @@ impl Position {
         let square = square as usize;
         let heap = &mut self.heaps[layer.heaps + square];
         self.totals[layer.pile] -= count;
+        let [occupied, crowded] = &mut self.bits[layer.words + square / 64];
         if heap.count == count {
-            self.occupied[layer.words + square / 64] &= !(1 << (square % 64));
+            *occupied &= !(1 << (square % 64));
+            *crowded &= !(1 << (square % 64));
             return std::mem::take(heap);
         }
+        *crowded &= !(u64::from(heap.count == count + 1) << (square % 64));
         let leaving = Heap { count, marks: heap.marks & rules.with_leavers };
         *heap = Heap { count: heap.count - count, marks: heap.marks & rules.with_stayers };
         leaving
@@ -159,7 +194,7 @@ impl State {
         let end = Layer::new(PileId(piles), square_count);
         let position = Position {
             heaps: vec![Heap::default(); end.heaps],
-            occupied: vec![0; end.words],
+            bits: vec![[0; 2]; end.words],
             totals: vec![0; piles],
             hands: vec![Hand::default(); game.players.len()],
             variables: game.initial_values.clone(),

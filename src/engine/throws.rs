@@ -3,57 +3,93 @@
 
 use super::core::Core;
 use super::fault::Problem;
-use super::hand::Held;
+use super::lists::Receiver;
 use super::program::Lower;
-use super::quick::Quick;
-use super::values::{Code, Number};
+use super::quick::Band;
+use super::values::{Code, Number, Test};
 use crate::compile::ir::{List, Reduction, Slot};
 use crate::diagnostic::Span;
 
 pub(super) struct Throws {
     player: usize,
-    condition: Option<(Slot, Quick)>,
+    condition: Option<(Slot, Test)>,
+    bans: Vec<Ban>,
+}
+
+/// Values that are passed over while a condition holds.
+pub(super) struct Ban {
+    values: Band,
+    small_values: u32,
+    applies: Test,
+}
+
+impl Ban {
+    pub fn new(values: Band, applies: Test) -> Self {
+        let small_values =
+            (0..32).filter(|value| values.holds(*value)).fold(0, |bits, value| bits | 1 << value);
+        Self { values, small_values, applies }
+    }
 }
 
 impl Throws {
     pub fn all(player: usize) -> Self {
-        Self { player, condition: None }
+        Self { player, condition: None, bans: Vec::new() }
+    }
+
+    pub fn ban(&mut self, bans: Vec<Ban>) {
+        self.bans = bans;
     }
 
     /// Goes through the different values until `receive` returns true, and returns whether it did.
     #[inline(always)]
-    pub fn any(&self, core: &mut Core, mut receive: impl FnMut(&mut Core, Held) -> bool) -> bool {
-        let hand = &core.state.position.hands[self.player];
-        let (mut small, mut others) = match hand.small_values() {
-            Some(bits) => (bits, None),
-            None => (0, Some(hand.iter().collect::<Vec<_>>().into_iter())),
+    pub fn any(&self, core: &mut Core, mut receive: impl FnMut(&mut Core, i32) -> bool) -> bool {
+        let Some(mut values) = core.state.position.hands[self.player].small_values() else {
+            return self.any_of_all(core, &mut receive);
         };
-        loop {
-            let held = if small != 0 {
-                let value = small.trailing_zeros() as i32;
-                small &= small - 1;
-                Held { value, count: core.state.position.hands[self.player].count(value) }
-            } else if let Some(held) = others.as_mut().and_then(Iterator::next) {
-                held
-            } else {
-                return false;
-            };
-            let mut is_wanted = true;
-            if let Some((slot, condition)) = &self.condition {
-                core.set(*slot, held.value);
-                is_wanted = condition.holds(core);
+        for ban in &self.bans {
+            if values & ban.small_values != 0 && (ban.applies)(core) {
+                values &= !ban.small_values;
             }
-            if core.burn(1) || is_wanted && receive(core, held) {
+        }
+        while values != 0 {
+            let value = values.trailing_zeros() as i32;
+            values &= values - 1;
+            if core.burn(1) || self.admits(core, value) && receive(core, value) {
                 return true;
             }
         }
+        false
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn any_of_all(&self, core: &mut Core, receive: Receiver) -> bool {
+        let values: Vec<i32> = core.state.position.hands[self.player].iter().map(|held| held.value).collect();
+        values.into_iter().any(|value| {
+            let is_banned = self.bans.iter().any(|ban| ban.values.holds(value) && (ban.applies)(core));
+            core.burn(1) || !is_banned && self.admits(core, value) && receive(core, value)
+        })
+    }
+
+    #[inline(always)]
+    fn admits(&self, core: &mut Core, value: i32) -> bool {
+        self.condition.as_ref().is_none_or(|(slot, condition)| {
+            core.set(*slot, value);
+            condition(core)
+        })
+    }
+
+    /// How many throws of this value are held.
+    #[inline(always)]
+    pub fn count(&self, core: &Core, value: i32) -> i32 {
+        core.state.position.hands[self.player].count(value)
     }
 
     pub fn reduce(self, reduction: Reduction, span: Span) -> Number {
         Number::code(move |core| {
             let mut so_far: Option<i64> = None;
-            self.any(core, |_, held| {
-                let (value, count) = (i64::from(held.value), i64::from(held.count));
+            self.any(core, |core, value| {
+                let (value, count) = (i64::from(value), i64::from(self.count(core, value)));
                 so_far = Some(match reduction {
                     Reduction::Count => so_far.unwrap_or(0) + count,
                     Reduction::Sum => so_far.unwrap_or(0).saturating_add(value * count),
@@ -73,8 +109,8 @@ impl Throws {
     pub fn spend(self) -> Code<()> {
         Box::new(move |core| {
             let start = core.stack.len();
-            self.any(core, |core, held| {
-                core.stack.push(held.value);
+            self.any(core, |core, value| {
+                core.stack.push(value);
                 false
             });
             for value in core.stack.drain(start..) {
@@ -96,7 +132,7 @@ impl Lower<'_> {
             &List::Hand(player) => Some(Throws::all(player)),
             List::Where { list, slot, condition } => match **list {
                 List::Hand(player) => {
-                    Some(Throws { player, condition: Some((*slot, self.quick(condition, true))) })
+                    Some(Throws { condition: Some((*slot, self.test(condition))), ..Throws::all(player) })
                 }
                 _ => None,
             },

@@ -5,7 +5,7 @@ use super::effects::Block;
 use super::event::Event;
 use super::fault::{Fault, MAX_ACTS_IN_TURN, MAX_WORK, Problem};
 use super::machine::Prompt;
-use super::program::{ActionCode, EndingCode, SideCode, StepCode, Watch};
+use super::program::{ActionCode, EndingCode, StepCode, Watch};
 use super::state::{Heap, NOT_BEGUN, Position, Status};
 use crate::compile::{Game, Verdict};
 use crate::diagnostic::Span;
@@ -57,66 +57,72 @@ impl Fingerprinter {
 }
 
 impl<'p> Core<'p> {
-    #[inline(always)]
-    pub(super) fn side(&self) -> &'p SideCode {
-        &self.program.sides[self.state.position.cursor.mover]
-    }
-
     /// Plays on by the rules alone, until a throw or a move is needed or the game is over.
     #[inline(always)]
-    pub(super) fn advance(&mut self, mut side: &'p SideCode) -> Result<Prompt, Fault> {
+    pub(super) fn advance(&mut self) -> Result<Prompt, Fault> {
         while self.state.progress.status == Status::Playing {
             let index = self.state.position.cursor.step;
-            let Some(step) = side.steps.get(index) else {
-                if index == NOT_BEGUN || self.end_turn(side) {
-                    side = self.side();
-                    self.begin_turn(side);
+            let Some(step) = self.side.steps.get(index) else {
+                if index == NOT_BEGUN || self.end_turn() {
+                    self.begin_turn();
                 }
                 if self.fuel < 0 {
-                    return Err(self.failure(self.program.game().title_span));
+                    return Err(self.failure(&self.program.game().title_span));
                 }
                 continue;
             };
             match &step.action {
-                _ if !step.condition.holds(self) => self.state.position.cursor.step += 1,
+                _ if step.condition.as_ref().is_some_and(|holds| !holds(self)) => {
+                    self.state.position.cursor.step = index + 1;
+                }
+                ActionCode::Jump(target) => {
+                    self.changes += 1;
+                    self.burn(1);
+                    self.state.position.cursor.step = *target;
+                }
                 ActionCode::Effects(effects) => {
                     self.kept.clear();
                     effects.run(self);
                     self.burn(1);
                     self.go_on(1);
                 }
-                _ if self.ends_after_changes(side) || self.fuel < 0 => {}
+                _ if self.ends_after_changes() || self.fuel < 0 => {}
                 ActionCode::Throw(table) => return Ok(Prompt::Throw(*table)),
                 ActionCode::Offer { forms, needs_a_throw, repeatedly, otherwise } => {
                     if !(*needs_a_throw && self.state.position.hands[self.state.mover()].is_empty()) {
-                        self.find_moves(side, forms)?;
+                        self.find_moves(forms)?;
                         if !self.moves.is_empty() {
                             return Ok(Prompt::Move);
                         }
                     }
-                    self.go_without_a_move(side, step, *repeatedly, otherwise.as_ref());
+                    self.go_without_a_move(step, *repeatedly, otherwise.as_ref());
                 }
             }
-            self.verify(step.span)?;
+            self.verify(&step.span)?;
         }
         self.moves.clear();
         self.looked_up = None;
         Ok(Prompt::Over)
     }
 
+    #[inline(always)]
+    pub(super) fn hand_over(&mut self, mover: usize) {
+        self.state.position.cursor.mover = mover;
+        self.side = &self.program.sides[mover];
+    }
+
     /// What [`Core::advance`] comes to after a move, in a game whose turn is one move and nothing else.
     #[inline(always)]
     pub(super) fn advance_simply(&mut self) -> Result<Prompt, Fault> {
-        let cursor = &mut self.state.position.cursor;
-        cursor.mover = cursor.next;
-        let side = &self.program.sides[cursor.mover];
-        self.begin_turn(side);
+        self.hand_over(self.state.position.cursor.next);
+        let side = self.side;
+        self.begin_turn();
         if let (Some(form), Status::Playing, true) =
             (side.only_form, self.state.progress.status, self.fuel >= 0)
         {
             match &side.menu {
                 Some(menu) => self.looked_up = Some(menu.moves(&self.state.position)),
-                None => self.find_moves(side, &[form])?,
+                None => self.find_moves(&[form])?,
             }
             if !self.legal_moves().is_empty() {
                 return Ok(Prompt::Move);
@@ -127,39 +133,27 @@ impl<'p> Core<'p> {
 
     #[inline(never)]
     pub(super) fn resume(&mut self) -> Result<Prompt, Fault> {
-        self.advance(self.side())
+        self.advance()
     }
 
     #[inline(always)]
-    fn find_moves(&mut self, side: &SideCode, forms: &[usize]) -> Result<(), Fault> {
+    fn find_moves(&mut self, forms: &[usize]) -> Result<(), Fault> {
         self.moves.clear();
-        self.looked_up = None;
-        if let [only] = *forms {
-            let form = &side.forms[only];
-            form.search.run(self);
-            return self.verify(form.span);
-        }
-        self.fruitful = 0;
+        (self.looked_up, self.fruitful) = (None, 0);
+        let (all, mut found) = (self.side.forms.as_slice(), 0);
         for index in forms {
-            let (form, found, bit) =
-                (&side.forms[*index], self.moves.len(), 1_u64.unbounded_shl(*index as u32));
-            form.search.run(self);
-            self.verify(form.span)?;
-            self.searched |= bit;
-            self.fruitful |= if self.moves.len() > found { bit } else { 0 };
+            let form = &all[*index];
+            (form.search)(self);
+            self.verify(&form.span)?;
+            self.fruitful |= if self.moves.len() > found { form.bit } else { 0 };
+            found = self.moves.len();
         }
-        self.searched = 0;
         Ok(())
     }
 
-    fn go_without_a_move(
-        &mut self,
-        side: &SideCode,
-        step: &StepCode,
-        repeatedly: bool,
-        otherwise: Option<&Block>,
-    ) {
-        if side.asks_if_stuck && self.ends_on_occasion(|core| &mut core.is_stuck) {
+    #[inline(always)]
+    fn go_without_a_move(&mut self, step: &StepCode, repeatedly: bool, otherwise: Option<&Block>) {
+        if self.side.asks_if_stuck && self.ends_on_occasion(|core| &mut core.is_stuck) {
             self.forget_idle_turn();
         } else if repeatedly || otherwise.is_some() {
             self.trace(Event::NoMove { step: step.clause, player: self.state.mover() });
@@ -199,37 +193,38 @@ impl<'p> Core<'p> {
 
     /// Returns whether the game goes on.
     #[inline(always)]
-    fn end_turn(&mut self, side: &SideCode) -> bool {
-        if !side.turns_plainly {
-            self.close_turn(side);
+    fn end_turn(&mut self) -> bool {
+        if !self.side.turns_plainly {
+            self.close_turn();
         }
-        if self.ends_after_changes(side) || self.fuel < 0 {
+        if self.ends_after_changes() || self.fuel < 0 {
             return false;
         }
         let cursor = &mut self.state.position.cursor;
-        (cursor.mover, cursor.thrown, cursor.again) = (cursor.next, 0, false);
+        (cursor.thrown, cursor.again) = (0, false);
+        self.hand_over(self.state.position.cursor.next);
         true
     }
 
     #[inline(never)]
-    fn close_turn(&mut self, side: &SideCode) {
-        side.on_turn_end.run(self);
+    fn close_turn(&mut self) {
+        self.side.on_turn_end.run(self);
         self.note(Moment::TurnEnd);
         self.jump = None;
     }
 
     #[inline(always)]
-    fn begin_turn(&mut self, side: &SideCode) {
+    fn begin_turn(&mut self) {
         let cursor = &mut self.state.position.cursor;
-        (cursor.next, cursor.step) = (side.next_player, 0);
+        (cursor.next, cursor.step) = (self.side.next_player, 0);
         self.fuel = MAX_WORK;
         // Answers may depend on whose turn it is, but that alone is no reason to try the endings again.
         self.changes += 1;
         self.tested_at += 1;
-        if side.turns_plainly {
+        if self.side.turns_plainly {
             self.count_turn();
         } else {
-            self.open_turn(side);
+            self.open_turn();
         }
     }
 
@@ -246,7 +241,7 @@ impl<'p> Core<'p> {
     }
 
     #[inline(never)]
-    fn open_turn(&mut self, side: &SideCode) {
+    fn open_turn(&mut self) {
         let game = self.program.game();
         self.changes += u64::from(game.reads_turn);
         self.path.clear();
@@ -256,7 +251,7 @@ impl<'p> Core<'p> {
             && self.ends_on_occasion(|core| &mut core.is_repeated);
         if !has_ended && self.count_turn() {
             self.trace(Event::TurnBegan { turn: self.state.turn(), player: self.state.mover() });
-            side.on_turn_start.run(self);
+            self.side.on_turn_start.run(self);
             self.note(Moment::TurnStart);
             self.go_on(0);
         }
@@ -269,28 +264,29 @@ impl<'p> Core<'p> {
     }
 
     #[inline(always)]
-    pub(super) fn ends_after_changes(&mut self, side: &SideCode) -> bool {
-        self.tested_at != self.changes && self.tries_endings(side)
+    pub(super) fn ends_after_changes(&mut self) -> bool {
+        self.tested_at != self.changes && self.tries_endings()
     }
 
     #[inline(always)]
-    pub(super) fn tries_endings(&mut self, side: &SideCode) -> bool {
+    pub(super) fn tries_endings(&mut self) -> bool {
         self.tested_at = self.changes;
-        for ending in &side.endings {
-            if !ending.needs_occasion && ending.condition.holds(self) {
-                self.finish(ending);
-                return true;
-            }
-        }
-        false
+        (self.side.is_over)(self) && self.takes_first_ending()
     }
 
     fn ends_on_occasion(&mut self, occasion: impl for<'c> Fn(&'c mut Core<'p>) -> &'c mut bool) -> bool {
         *occasion(self) = true;
-        let ending = self.side().endings.iter().find(|ending| ending.condition.holds(self));
-        ending.inspect(|ending| self.finish(ending));
+        let has_ended = self.takes_first_ending();
         *occasion(self) = false;
-        ending.is_some()
+        has_ended
+    }
+
+    #[inline(never)]
+    fn takes_first_ending(&mut self) -> bool {
+        let has_occasion = self.is_stuck || self.is_repeated;
+        let mut endings = self.side.endings.iter().filter(|ending| has_occasion || !ending.needs_occasion);
+        let ending = endings.find(|ending| (ending.condition)(self));
+        ending.inspect(|ending| self.finish(ending)).is_some()
     }
 
     #[cold]
@@ -325,14 +321,13 @@ impl<'p> Core<'p> {
 
     /// Gives up if anything has gone wrong, and blames `span` unless a better place is known.
     #[inline(always)]
-    pub(super) fn verify(&mut self, span: Span) -> Result<(), Fault> {
+    pub(super) fn verify(&mut self, span: &Span) -> Result<(), Fault> {
         if self.fuel >= 0 { Ok(()) } else { Err(self.failure(span)) }
     }
 
     #[cold]
-    fn failure(&mut self, span: Span) -> Fault {
-        self.searched = 0;
+    fn failure(&mut self, span: &Span) -> Fault {
         let (problem, place) = self.fault.take().unwrap_or((Problem::EndlessLoop, None));
-        Fault { problem, span: place.unwrap_or(span) }
+        Fault { problem, span: place.unwrap_or(*span) }
     }
 }

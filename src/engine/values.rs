@@ -1,4 +1,4 @@
-//! Numbers and conditions as closures. Common shapes get a closure of their own.
+//! Numbers as closures. Common shapes get a closure of their own.
 
 use super::core::Core;
 use super::fault::Problem;
@@ -7,9 +7,7 @@ use super::quick::Band;
 use super::square_set::Order;
 use super::state::{Layer, Position, Status};
 use crate::compile::Verdict;
-use crate::compile::ir::{
-    Arithmetic, Comparison, Expr, Extent, List, NOBODY, Piles, Reduction, Register, Slot,
-};
+use crate::compile::ir::{Arithmetic, Expr, Extent, List, NOBODY, Piles, Reduction, Register, Slot};
 use crate::diagnostic::Span;
 
 pub(super) type Code<T> = Box<dyn Fn(&mut Core) -> T + Send + Sync>;
@@ -224,56 +222,16 @@ impl Lower<'_> {
         List::with(squares, Piles { ids: piles.ids.clone(), marks: 0 }, true)
     }
 
-    pub fn test(&self, expr: &Expr) -> Test {
-        self.test_for(expr, true)
-    }
-
-    /// Tests whether `expr` is `wanted`, which spares a call for each `not`.
-    pub fn test_for(&self, expr: &Expr, wanted: bool) -> Test {
-        match expr {
-            &Expr::Const(value) => Box::new(move |_| (value != 0) == wanted),
-            Expr::Not(inner) => self.test_for(inner, !wanted),
-            Expr::And(_) | Expr::Or(_) => {
-                let condition = self.condition(expr, wanted);
-                Box::new(move |core| condition.holds(core))
-            }
-            Expr::Compare(comparison, left, right) => self.comparison(*comparison, left, right, wanted),
-            Expr::Contains(list, item) => self.contains(list, item, wanted),
-            Expr::Any(list) => self.any(list, wanted),
-            &Expr::Marked(marks) => {
-                Box::new(move |core| (core.get(Slot::MARKS) as u32 & marks != 0) == wanted)
-            }
-            &Expr::Via(link) => Box::new(move |core| {
-                core.path[core.path_range()].iter().any(|it| it.link == Some(link)) == wanted
-            }),
-            &Expr::Asking(bit) => Box::new(move |core| (core.asking & bit != 0) == wanted),
-            &Expr::Can(question) => self.can(question, wanted),
-            &Expr::Bind { slot, ref value, ref body } => {
-                let (value, body) = (self.number(value), self.quick(body, wanted));
-                Box::new(move |core| {
-                    let value = value.get(core);
-                    core.set(slot, value);
-                    body.holds(core)
-                })
-            }
-            _ => fused!(self, expr, |value| (value != 0) == wanted),
+    pub fn in_band(&self, value: &Expr, band: Band) -> Test {
+        if let Expr::Arithmetic(Arithmetic::Modulo, number, divisor, _) = value
+            && **divisor == Expr::Const(2)
+        {
+            return fused!(self, &**number, |value| band.holds(value & 1));
         }
+        fused!(self, value, |value| band.holds(value))
     }
 
-    fn comparison(&self, comparison: Comparison, left: &Expr, right: &Expr, wanted: bool) -> Test {
-        if let Some(band) = right.constant().and_then(|number| Band::new(comparison, number, wanted)) {
-            if let Expr::Arithmetic(Arithmetic::Modulo, number, divisor, _) = left
-                && **divisor == Expr::Const(2)
-            {
-                return fused!(self, &**number, |value| band.holds(value & 1));
-            }
-            return fused!(self, left, |value| band.holds(value));
-        }
-        let (left, right) = (self.number(left), self.number(right));
-        Box::new(move |core| comparison.holds(left.get(core), right.get(core)) == wanted)
-    }
-
-    fn contains(&self, list: &List, item: &Expr, wanted: bool) -> Test {
+    pub fn contains(&self, list: &List, item: &Expr, wanted: bool) -> Test {
         if let Some(items) = list.constant()
             && items.iter().all(|item| (0..1 << 20).contains(item))
         {
@@ -297,28 +255,18 @@ impl Lower<'_> {
         })
     }
 
-    fn any(&self, list: &List, wanted: bool) -> Test {
-        if let Some(set) = self.square_set(list, Order::Ignored) {
-            return match *set.words {
-                [word] => Box::new(move |core| (word.bits(&core.state.position) != 0) == wanted),
-                _ => Box::new(move |core| {
-                    set.words.iter().any(|word| word.bits(&core.state.position) != 0) == wanted
-                }),
-            };
-        }
-        if let &List::Hand(player) = list {
-            return Box::new(move |core| core.state.position.hands[player].is_empty() != wanted);
-        }
-        if let Some(throws) = self.throws(list) {
-            return Box::new(move |core| throws.any(core, |_, _| true) == wanted);
-        }
-        let each = self.each(list);
-        Box::new(move |core| each(core, &mut |_, _| true) == wanted)
-    }
-
     fn reduce(&self, reduction: Reduction, list: &List, span: Span) -> Number {
         if let Some(throws) = self.throws(list) {
             return throws.reduce(reduction, span);
+        }
+        if let (Reduction::Min | Reduction::Max, List::Items(items)) = (reduction, list)
+            && let [first, second] = items.as_slice()
+        {
+            let (first, second) = (self.number(first), self.number(second));
+            return Number::code(move |core| {
+                let (first, second) = (first.get(core), second.get(core));
+                if reduction == Reduction::Min { first.min(second) } else { first.max(second) }
+            });
         }
         if let (Reduction::Count, Some(set)) = (reduction, self.square_set(list, Order::Matters)) {
             let count = move |position: &Position| {

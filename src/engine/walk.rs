@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::core::Core;
 use super::fault::{MAX_DEPTH, Problem};
+use super::motion::Detail;
 use super::program::Lower;
 use super::values::Test;
 use crate::apparatus::ClauseId;
@@ -34,17 +35,17 @@ pub(super) struct Walker {
     pub route: Arc<Route>,
     links: Vec<(ClauseId, Test)>,
     skips: Vec<(Stage, ClauseId, Test)>,
-    takes_closed_links: bool,
+    detail: Detail,
 }
 
 impl Lower<'_> {
-    pub fn walker(&self, walk: &Walk, takes_closed_links: bool) -> Walker {
+    pub fn walker(&self, walk: &Walk, detail: Detail) -> Walker {
         let skip = |(stage, guard): &(Stage, Guard)| (*stage, guard.clause.0, self.test(&guard.condition));
         Walker {
             route: walk.route.clone(),
             links: walk.links.iter().map(|guard| (guard.clause.0, self.test(&guard.condition))).collect(),
             skips: walk.skips.iter().map(skip).collect(),
-            takes_closed_links,
+            detail,
         }
     }
 }
@@ -68,7 +69,14 @@ impl Walker {
             if core.burn(1) {
                 return false;
             }
-            let next = self.route.nodes[node as usize].next;
+            let here = &self.route.nodes[node as usize];
+            let (next, run) = (here.next, here.run);
+            if run > 0 && self.skips.is_empty() {
+                let steps = run.min(left as u32);
+                self.stride(core, node, steps);
+                (node, left) = (node + steps, left - steps as i32);
+                continue;
+            }
             let mut way = (next != 0).then_some((Edge { to: next, link: None }, false));
             if way.is_none() {
                 let edges = self.edges(node);
@@ -104,6 +112,16 @@ impl Walker {
         false
     }
 
+    /// Takes so many steps of plain track at once. They are noted only if the whole path is wanted.
+    #[inline(always)]
+    fn stride(&self, core: &mut Core, node: u32, steps: u32) {
+        core.burn(steps as usize - 1);
+        if self.detail != Detail::Destination {
+            let nodes = &self.route.nodes[node as usize + 1..][..steps as usize];
+            core.path.extend(nodes.iter().map(|node| PathStep::plain(node.square)));
+        }
+    }
+
     fn edges(&self, node: u32) -> &[Edge] {
         let range = &self.route.nodes[node as usize].edges;
         &self.route.edges[range.start as usize..range.end as usize]
@@ -120,7 +138,7 @@ impl Walker {
             }
             if edge.link.is_none_or(|link| self.links[usize::from(link)].1(core)) {
                 open |= 1 << index;
-            } else if self.takes_closed_links {
+            } else if self.detail == Detail::RefusedPaths {
                 closed |= 1 << index;
             }
         }

@@ -1,0 +1,144 @@
+//! The loops of a search: one for each `for` of a move.
+
+use super::conditions::all;
+use super::core::Core;
+use super::hoist::Check;
+use super::lists::{draw_up, keep_distinct};
+use super::machine::Move;
+use super::program::Lower;
+use super::quick::Quick;
+use super::search::{Generator, Level, Then};
+use super::square_set::{Order, SquareSet, Word};
+use super::throws::{Ban, Throws};
+use crate::compile::ir::{Expr, Header, List, Slot};
+use crate::syntax::Stage;
+
+/// The `for` and `let` lines of a move that have no code yet, each with the checks that follow it.
+pub(super) struct Lines<'f> {
+    pub lines: Vec<(&'f Header, Vec<Check>)>,
+}
+
+impl Lower<'_> {
+    /// Tries `next` with each different item of a list.
+    pub fn choice(&self, slot: Slot, among: &List, mut next: Level, outer: &mut Lines) -> Generator {
+        if let Some(set) = self.square_set(among, Order::Matters) {
+            return self.choice_of_square(slot, set, next, outer);
+        }
+        if let Some(throws) = self.throws(among) {
+            let throws = self.banning(throws, slot, &mut next.checks);
+            return each_throw(slot, throws, self.finished(next));
+        }
+        let (each, next) = (self.each(among), self.finished(next));
+        Box::new(move |core| {
+            let start = draw_up(core, &each).start;
+            keep_distinct(&mut core.stack, start);
+            let stopped = (start..core.stack.len()).any(|index| {
+                core.set(slot, core.stack[index]);
+                core.burn(1) || next(core)
+            });
+            core.stack.truncate(start);
+            stopped
+        })
+    }
+
+    fn choice_of_square(
+        &self,
+        slot: Slot,
+        mut set: SquareSet,
+        mut next: Level,
+        outer: &mut Lines,
+    ) -> Generator {
+        if let Some(Check::Require(condition)) = next.checks.first()
+            && self.quick(condition, true).wants_crowd(slot).is_some_and(|layer| set.keep_crowded(layer))
+        {
+            next.checks.remove(0);
+        }
+        match &next.then {
+            Then::Collect(reader, false) if next.checks.is_empty() && *reader.choices == [slot] => {
+                every_square(reader.form, set)
+            }
+            _ => {
+                let next = self.finished(next);
+                let search = move |core: &mut Core| {
+                    set.any(core, |core, square| {
+                        core.set(slot, square);
+                        next(core)
+                    })
+                };
+                self.inside(outer, search)
+            }
+        }
+    }
+
+    /// If the line outside a search chooses a throw and checks nothing more, makes one closure of the two.
+    pub fn inside(
+        &self,
+        outer: &mut Lines,
+        search: impl Fn(&mut Core) -> bool + Send + Sync + 'static,
+    ) -> Generator {
+        if let Some((Header::Choose(slot, among), checks)) = outer.lines.last()
+            && let Some(throws) = self.throws(among)
+        {
+            let mut checks = checks.clone();
+            let throws = self.banning(throws, *slot, &mut checks);
+            if checks.is_empty() {
+                outer.lines.pop();
+                return each_throw(*slot, throws, search);
+            }
+        }
+        Box::new(search)
+    }
+
+    /// Takes over as many of the first checks as only rule out certain values.
+    fn banning(&self, mut throws: Throws, slot: Slot, checks: &mut Vec<Check>) -> Throws {
+        let bans: Vec<Ban> = checks.iter().map_while(|check| self.ban(check, slot)).collect();
+        checks.drain(..bans.len());
+        throws.ban(bans);
+        throws
+    }
+
+    fn ban(&self, check: &Check, slot: Slot) -> Option<Ban> {
+        let (condition, refuses): (&Expr, _) = match check {
+            Check::Require(condition) => (condition, false),
+            Check::Refuse { stage: Stage::Move, condition } => (condition, true),
+            _ => return None,
+        };
+        let mut tests = self.requirements(condition, refuses);
+        let at = tests.iter().position(|test| matches!(test, Quick::Slot(read, _) if *read == slot))?;
+        let Quick::Slot(_, values) = tests.remove(at) else { return None };
+        tests.iter().all(Quick::reads_only_the_game).then(|| Ban::new(values, all(tests).into_test()))
+    }
+}
+
+fn each_throw(
+    slot: Slot,
+    throws: Throws,
+    search: impl Fn(&mut Core) -> bool + Send + Sync + 'static,
+) -> Generator {
+    Box::new(move |core| {
+        throws.any(
+            core,
+            #[inline(always)]
+            |core, value| {
+                core.set(slot, value);
+                search(core)
+            },
+        )
+    })
+}
+
+/// The search in which every square is a move.
+fn every_square(form: u16, set: SquareSet) -> Generator {
+    let collect = move |core: &mut Core, word: &Word, descending| {
+        let mut bits = word.bits(&core.state.position);
+        while bits != 0 {
+            core.moves.push(Move::with(form, 0, word.take(&mut bits, descending), 0));
+        }
+        false
+    };
+    match (&*set.words, set.descending) {
+        (&[word], true) => Box::new(move |core| collect(core, &word, true)),
+        (&[word], false) => Box::new(move |core| collect(core, &word, false)),
+        _ => Box::new(move |core| set.words.iter().any(|word| collect(core, word, set.descending))),
+    }
+}
