@@ -40,6 +40,14 @@ pub(super) struct Stretch {
 }
 
 impl Route {
+    /// Where so many steps from a square lead, if they keep to a run.
+    #[inline(always)]
+    pub fn plain_destination(&self, origin: i32, steps: i32) -> Option<i32> {
+        let node = self.entry[origin as usize] as usize;
+        let is_plain = (steps as u32).wrapping_sub(1) < self.nodes[node].run;
+        if is_plain { Some(self.nodes[node + steps as usize].square) } else { None }
+    }
+
     /// `links` join places; `squares` has the square of each place.
     pub(super) fn new(
         tracks: &[Stretch],

@@ -10,23 +10,24 @@ use super::quick::Quick;
 use super::search::{Generator, Level, Then};
 use super::square_set::{Order, SquareSet, Word};
 use super::throws::{Ban, Throws};
-use crate::compile::ir::{Expr, Header, List, Slot};
+use crate::compile::ir::{Expr, List, Slot};
 use crate::syntax::Stage;
-
-/// The `for` and `let` lines of a move that have no code yet, each with the checks that follow it.
-pub(super) struct Lines<'f> {
-    pub lines: Vec<(&'f Header, Vec<Check>)>,
-}
 
 impl Lower<'_> {
     /// Tries `next` with each different item of a list.
-    pub fn choice(&self, slot: Slot, among: &List, mut next: Level, outer: &mut Lines) -> Generator {
+    pub fn choice(&self, slot: Slot, among: &List, mut next: Level) -> Generator {
         if let Some(set) = self.square_set(among, Order::Matters) {
-            return self.choice_of_square(slot, set, next, outer);
+            return self.choice_of_square(slot, set, next);
         }
         if let Some(throws) = self.throws(among) {
             let throws = self.banning(throws, slot, &mut next.checks);
-            return each_throw(slot, throws, self.finished(next));
+            let next = self.finished(next);
+            return Box::new(move |core| {
+                throws.any(core, |core, value| {
+                    core.set(slot, value);
+                    next(core)
+                })
+            });
         }
         let (each, next) = (self.each(among), self.finished(next));
         Box::new(move |core| {
@@ -41,13 +42,7 @@ impl Lower<'_> {
         })
     }
 
-    fn choice_of_square(
-        &self,
-        slot: Slot,
-        mut set: SquareSet,
-        mut next: Level,
-        outer: &mut Lines,
-    ) -> Generator {
+    fn choice_of_square(&self, slot: Slot, mut set: SquareSet, mut next: Level) -> Generator {
         if let Some(Check::Require(condition)) = next.checks.first()
             && self.quick(condition, true).wants_crowd(slot).is_some_and(|layer| set.keep_crowded(layer))
         {
@@ -59,34 +54,14 @@ impl Lower<'_> {
             }
             _ => {
                 let next = self.finished(next);
-                let search = move |core: &mut Core| {
+                Box::new(move |core| {
                     set.any(core, |core, square| {
                         core.set(slot, square);
                         next(core)
                     })
-                };
-                self.inside(outer, search)
+                })
             }
         }
-    }
-
-    /// If the line outside a search chooses a throw and checks nothing more, makes one closure of the two.
-    pub fn inside(
-        &self,
-        outer: &mut Lines,
-        search: impl Fn(&mut Core) -> bool + Send + Sync + 'static,
-    ) -> Generator {
-        if let Some((Header::Choose(slot, among), checks)) = outer.lines.last()
-            && let Some(throws) = self.throws(among)
-        {
-            let mut checks = checks.clone();
-            let throws = self.banning(throws, *slot, &mut checks);
-            if checks.is_empty() {
-                outer.lines.pop();
-                return each_throw(*slot, throws, search);
-            }
-        }
-        Box::new(search)
     }
 
     /// Takes over as many of the first checks as only rule out certain values.
@@ -106,25 +81,8 @@ impl Lower<'_> {
         let mut tests = self.requirements(condition, refuses);
         let at = tests.iter().position(|test| matches!(test, Quick::Slot(read, _) if *read == slot))?;
         let Quick::Slot(_, values) = tests.remove(at) else { return None };
-        tests.iter().all(Quick::reads_only_the_game).then(|| Ban::new(values, all(tests).into_test()))
+        tests.iter().all(|test| test.is_blind_to(slot)).then(|| Ban::new(values, all(tests).into_test()))
     }
-}
-
-fn each_throw(
-    slot: Slot,
-    throws: Throws,
-    search: impl Fn(&mut Core) -> bool + Send + Sync + 'static,
-) -> Generator {
-    Box::new(move |core| {
-        throws.any(
-            core,
-            #[inline(always)]
-            |core, value| {
-                core.set(slot, value);
-                search(core)
-            },
-        )
-    })
 }
 
 /// The search in which every square is a move.

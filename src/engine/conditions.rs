@@ -55,16 +55,8 @@ impl Lower<'_> {
             (Expr::And(parts), true) | (Expr::Or(parts), false) => {
                 parts.iter().for_each(|part| self.gather(part, wanted, needs_all, tests));
             }
-            (_, idle) if self.foregone(expr) == Some(idle) => {}
+            (&Expr::Const(value), idle) if (value != 0) == idle => {}
             _ => tests.push(self.quick(expr, wanted)),
-        }
-    }
-
-    /// The truth of a condition, if it is known before play.
-    fn foregone(&self, expr: &Expr) -> Option<bool> {
-        match expr {
-            Expr::Asking(_) if self.searched.is_some() => Some(false),
-            _ => expr.constant().map(|value| value != 0),
         }
     }
 

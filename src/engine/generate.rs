@@ -55,7 +55,7 @@ impl Lower<'_> {
     /// The search for those legal moves of a form that also meet `wanted`.
     pub fn generator(&self, index: usize, wanted: &Expr, goal: Goal) -> Generator {
         let form = self.form(index);
-        let mut schedule = Schedule::empty(self.game, form);
+        let mut schedule = Schedule::empty(self.game, form, self.searched.is_none());
         schedule.add_conditions();
         schedule.require(wanted, schedule.path_level());
         let tests = self.first_tests(form, &mut schedule);
@@ -146,7 +146,12 @@ impl Lower<'_> {
 
     /// The search for everything that looks like a move of this form, legal or not.
     pub fn candidates(&self, form: &Form, finish: Generator) -> Generator {
-        self.search(form, Schedule::empty(self.game, form), Some(Detail::RefusedPaths), Then::Search(finish))
+        self.search(
+            form,
+            Schedule::empty(self.game, form, self.searched.is_none()),
+            Some(Detail::RefusedPaths),
+            Then::Search(finish),
+        )
     }
 
     /// Whether a whole pile is sown from a square chosen for holding it, round a circuit.

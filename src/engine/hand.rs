@@ -1,5 +1,7 @@
 //! The throws that a player holds. Small values, which are nearly all, are kept so that no branch depends on them.
 
+use super::state::set_bits;
+
 const SMALL: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -8,13 +10,27 @@ pub(super) struct Held {
     pub count: i32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Hand {
     /// A bit for each small value that is held, and the next bit for any other.
     present: u32,
     counts: [i32; SMALL],
     /// Least first.
     others: Vec<Held>,
+}
+
+impl Clone for Hand {
+    fn clone(&self) -> Self {
+        Self { others: self.others.clone(), ..*self }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        (self.present, self.counts) = (source.present, source.counts);
+        if !(self.others.is_empty() && source.others.is_empty()) {
+            self.others.clone_from(&source.others);
+        }
+    }
 }
 
 impl Hand {
@@ -58,10 +74,8 @@ impl Hand {
     /// Least first.
     pub fn iter(&self) -> impl Iterator<Item = Held> {
         let (below, above) = self.others.split_at(self.others.partition_point(|held| held.value < 0));
-        let small = (0..)
-            .zip(self.counts)
-            .filter(|(_, count)| *count > 0)
-            .map(|(value, count)| Held { value, count });
+        let small = set_bits((self.present & !(1 << SMALL)).into())
+            .map(|value| Held { value: value as i32, count: self.counts[value] });
         below.iter().copied().chain(small).chain(above.iter().copied())
     }
 

@@ -28,18 +28,20 @@ pub(super) struct Schedule<'g> {
     /// The last level with a `when`, which may be there to protect what follows it.
     guarded: usize,
     next_gate: i32,
+    /// Whether the search may be made in answer to a question.
+    may_be_asked: bool,
     pub levels: Vec<Vec<Check>>,
 }
 
 impl<'g> Schedule<'g> {
-    pub fn empty(game: &'g Game, form: &'g Form) -> Self {
+    pub fn empty(game: &'g Game, form: &'g Form, may_be_asked: bool) -> Self {
         let slot = |line: &Header| match line {
             Header::Choose(slot, _) | Header::Let(slot, _) => Some(*slot),
             Header::When(_) => None,
         };
         let bound: Vec<Slot> = form.header.iter().filter_map(slot).collect();
         let levels = (0..bound.len() + 3).map(|_| Vec::new()).collect();
-        Self { game, form, bound, guarded: 0, next_gate: Slot::FIRST_RESERVED, levels }
+        Self { game, form, bound, guarded: 0, next_gate: Slot::FIRST_RESERVED, may_be_asked, levels }
     }
 
     pub fn lifted_level(&self) -> usize {
@@ -63,12 +65,18 @@ impl<'g> Schedule<'g> {
 
     pub fn require(&mut self, condition: &Expr, written_at: usize) {
         let mut earlier = self.guarded;
-        for part in condition.conjuncts() {
+        for part in self.open_parts(condition) {
             let level = self.level_after(part, earlier, written_at).min(self.path_level());
             earlier = earlier.max(level);
             self.levels[level].push(Check::Require(part.clone()));
         }
         self.guarded = earlier;
+    }
+
+    /// With no question under way, no clause is set aside.
+    fn open_parts<'e>(&self, condition: &'e Expr) -> Vec<&'e Expr> {
+        let is_awake = |part: &Expr| matches!(part, Expr::Not(inner) if is_about_asking(Node::Expr(inner)));
+        condition.conjuncts().iter().filter(|part| self.may_be_asked || !is_awake(part)).collect()
     }
 
     /// The part of a veto that is cheap and depends on the position alone, if the rest looks at the path.
@@ -87,7 +95,7 @@ impl<'g> Schedule<'g> {
         let innermost = self.path_level() + 1;
         let mut earlier = self.guarded;
         let mut parts = Vec::new();
-        for part in whole.conjuncts() {
+        for part in self.open_parts(&whole) {
             let level = self.level_after(part, earlier, innermost);
             earlier = earlier.max(level);
             parts.push((level, part.clone()));

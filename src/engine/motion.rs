@@ -22,6 +22,8 @@ pub(super) enum Detail {
     RefusedPaths,
 }
 
+// A tag of its own is quicker to read.
+#[repr(u8)]
 enum WayCode {
     To(Number),
     Carry(Number, Walker),
@@ -89,18 +91,60 @@ impl Planner {
             }
             WayCode::Carry(_, walker) | WayCode::Sow(walker) => walker,
         };
-        let node = walker.route.entry[core.get(Slot::ORIGIN) as usize] as usize;
-        let distance = core.get(Slot::DISTANCE);
-        if self.may_leap && distance as u32 <= walker.route.nodes[node].run {
-            return reach(core, walker.route.nodes[node + distance as usize].square, arrive);
+        let (origin, distance) = (core.get(Slot::ORIGIN), core.get(Slot::DISTANCE));
+        if self.may_leap
+            && let Some(square) = walker.route.plain_destination(origin, distance)
+        {
+            return reach(core, square, arrive);
         }
-        node != 0 && walker.walk(core, node as u32, distance, 0, &arrive)
+        let node = walker.route.entry[origin as usize];
+        node != 0 && walker.walk(core, node, distance, 0, &arrive)
+    }
+
+    /// Lifts, and calls `arrive` for each path until it returns true.
+    #[inline(always)]
+    pub fn search(&self, core: &mut Core, arrive: impl Fn(&mut Core) -> bool) -> bool {
+        self.lift(core) && self.paths(core, arrive)
+    }
+
+    /// The same, for a planner that [`Planner::may_carry_at_once`].
+    #[inline(always)]
+    pub fn search_carry(&self, core: &mut Core, arrive: impl Fn(&mut Core) -> bool) -> bool {
+        if let (&Number::Slot(from), WayCode::Carry(distance, walker)) = (&self.from, &self.way)
+            && let (origin, Some(distance)) = (core.get(from), distance.at_once(core))
+            && let Heap { count: count @ 1.., marks } = core.state.position.heap(self.layer, origin)
+            && let Some(square) = walker.route.plain_destination(origin, distance)
+        {
+            core.describe([
+                (Slot::ORIGIN, origin),
+                (Slot::MOVING, count),
+                (Slot::ARRIVING, count),
+                (Slot::DISTANCE, distance),
+                (Slot::MARKS, marks as i32),
+                (Slot::DESTINATION, square),
+                (Slot::PATH_END, 0),
+                (Slot::BRANCH, 0),
+                (Slot::HERE, square),
+            ]);
+            return arrive(core);
+        }
+        self.search_slowly(core, arrive)
+    }
+
+    #[inline(never)]
+    fn search_slowly(&self, core: &mut Core, arrive: impl Fn(&mut Core) -> bool) -> bool {
+        self.search(core, arrive)
+    }
+
+    /// Whether it carries a whole pile, and need not walk along plain track.
+    pub fn may_carry_at_once(&self) -> bool {
+        self.may_leap && self.marks == 0 && self.amount.is_none() && matches!(self.way, WayCode::Carry(..))
     }
 
     /// Plans the path with this number. Returns whether there is one.
     #[inline(always)]
     pub fn plan(&self, core: &mut Core, branch: i32) -> bool {
-        self.lift(core) && self.paths(core, |core| core.get(Slot::BRANCH) == branch)
+        self.search(core, |core| core.get(Slot::BRANCH) == branch)
     }
 }
 

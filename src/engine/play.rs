@@ -52,11 +52,20 @@ impl Lower<'_> {
                 rest.run(core);
             });
         }
-        let planner = form.motion.as_ref().map(|motion| {
+        let mut planner = form.motion.as_ref().map(|motion| {
             let is_sown = matches!(motion.way, Way::Sow(_));
             self.planner(motion, if needs_path || is_sown { Detail::Path } else { Detail::Destination })
         });
         let effects = self.block(&form.effects, form.motion.as_ref());
+        if !needs_path && let Some(planner) = planner.take_if(|planner| planner.may_carry_at_once()) {
+            return Box::new(move |core, chosen| {
+                recall(core, chosen);
+                let branch = chosen.branch;
+                if planner.search_carry(core, move |core| core.get(Slot::BRANCH) == branch) {
+                    effects.run(core);
+                }
+            });
+        }
         let (reported, is_watched) =
             (if self.traces() { form.clauses.0.clone() } else { Vec::new() }, self.watch > Watch::Nothing);
         Box::new(move |core, chosen| {

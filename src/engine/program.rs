@@ -4,13 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use super::describe::Describer;
 use super::effects::Block;
+use super::fingerprint::Fingerprinter;
 use super::generate::Goal;
 use super::menu::Menu;
 use super::play::Player;
 use super::questions::QuestionCode;
 use super::search::Generator;
 use super::state::{Layer, State};
-use super::turn::Fingerprinter;
 use super::values::{Number, Test};
 use crate::apparatus::ClauseId;
 use crate::compile::ir::{self, Effect, Expr, Register};
@@ -144,6 +144,11 @@ pub(super) struct Lower<'g> {
 impl Lower<'_> {
     pub fn layer(&self, pile: PileId) -> Layer {
         Layer::new(pile, self.game.board.square_count())
+    }
+
+    /// How many words it takes to give each square a bit.
+    pub fn words(&self) -> usize {
+        (self.game.board.square_count() + 1).div_ceil(64)
     }
 
     pub fn traces(&self) -> bool {

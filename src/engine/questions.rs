@@ -1,12 +1,12 @@
 //! `can`, `most` and `afterwards`.
 
-use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use super::core::Core;
 use super::fault::{MAX_DEPTH, Problem};
+use super::fingerprint::fingerprint_in_turn;
 use super::generate::Goal;
 use super::hoist::borrowed_slots;
 use super::machine::Move;
@@ -142,8 +142,7 @@ fn longest_run(core: &mut Core, question: usize, bound: i32, known: &mut FxHashM
             .in_frame(|core| program.searches(question, Goal::Find).iter().any(|search| search(core)))
             .into();
     }
-    let key =
-        std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default().hash_one(&core.state.position);
+    let key = fingerprint_in_turn(&core.state.position);
     if let Some(longest) = known.get(&key) {
         return *longest;
     }

@@ -27,6 +27,11 @@ impl Band {
         Some(Self { low, width: high.wrapping_sub(low) as u32 })
     }
 
+    /// The numbers below 32 that lie in it, as bits.
+    pub fn small_values(self) -> u32 {
+        (0..32).filter(|value| self.holds(*value)).fold(0, |bits, value| bits | 1 << value)
+    }
+
     #[inline(always)]
     pub fn holds(self, value: i32) -> bool {
         value.wrapping_sub(self.low) as u32 <= self.width
@@ -142,13 +147,26 @@ impl Quick {
         (slot == square && band.low == 2 && band.holds(i32::MAX)).then_some(layer)
     }
 
-    /// Whether it is sure to read no slot, and cannot fail.
-    pub fn reads_only_the_game(&self) -> bool {
-        use Quick::*;
-        !matches!(
-            self,
-            Slot(..) | Among(..) | Same(..) | Count(..) | CountOfTwo(..) | Marked(..) | Via(..) | Other(_)
-        )
+    /// Whether it is sure not to read this slot, and cannot fail.
+    pub fn is_blind_to(&self, slot: Slot) -> bool {
+        match *self {
+            Quick::Slot(read, _) | Quick::Among(read, ..) => read != slot,
+            Quick::Count(_, read, _) | Quick::CountOfTwo(_, read, _) => read != slot,
+            Quick::Same(first, second, _) => first != slot && second != slot,
+            Quick::Other(_) => false,
+            _ => true,
+        }
+    }
+
+    /// The numbers below 32 for which it holds, as bits, if it only tests the value in this slot.
+    pub fn small_values(&self, slot: Slot) -> Option<u32> {
+        match *self {
+            Quick::Slot(read, band) if read == slot => Some(band.small_values()),
+            Quick::Among(read, bits, wanted) if read == slot => {
+                Some(if wanted { bits } else { !bits } as u32)
+            }
+            _ => None,
+        }
     }
 
     pub fn into_test(self) -> Test {

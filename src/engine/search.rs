@@ -1,6 +1,5 @@
 //! The search for moves as nested loops: one level for each choice, with the checks that can be made there.
 
-use super::choices::Lines;
 use super::conditions::behind;
 use super::core::Core;
 use super::fault::{MAX_MOVES_IN_POSITION, Problem};
@@ -97,24 +96,25 @@ impl Lower<'_> {
     /// Builds the levels from the innermost outwards. With no `detail`, paths are not looked for.
     pub fn search(&self, form: &Form, schedule: Schedule, detail: Option<Detail>, then: Then) -> Generator {
         let mut levels = schedule.levels;
+        let mut leaps = match &then {
+            Then::Collect(reader, _) => self.leaps(form, reader, &levels[levels.len() - 3..]),
+            _ => None,
+        };
         let mut level = Level { checks: levels.pop().unwrap_or_default(), then };
         let lifted = levels.pop().unwrap_or_default();
-        let lines = form.header.iter().filter(|line| !matches!(line, Header::When(_)));
-        let mut header = Lines { lines: lines.zip(levels.split_off(1)).collect() };
         level = match &form.motion {
+            Some(motion) => self.motion_level(motion, detail, lifted, level),
             None => level.after(lifted),
-            Some(motion) => match self.leap(motion) {
-                Some(leap) if lifted.is_empty() && detail == Some(Detail::Destination) => {
-                    Level::of(self.leaps(leap, level, &mut header))
-                }
-                _ => self.motion_level(motion, detail, lifted, level),
-            },
         };
-        while let Some((line, checks)) = header.lines.pop() {
-            level = level.after(checks);
+        let lines = form.header.iter().filter(|line| !matches!(line, Header::When(_)));
+        for line in lines.rev() {
+            level = level.after(levels.pop().unwrap_or_default());
             match line {
                 Header::Choose(slot, among) => {
-                    level = Level::of(self.choice(*slot, among, level, &mut header))
+                    level = Level::of(match leaps.take() {
+                        Some(leaps) => leaps.into_choice(self.finished(level)),
+                        None => self.choice(*slot, among, level),
+                    });
                 }
                 Header::Let(slot, value) => level.checks.insert(0, Check::Remember(*slot, value.clone())),
                 Header::When(_) => {}
@@ -139,10 +139,14 @@ impl Lower<'_> {
             return if lifted.is_empty() { arrived } else { lifting(arrived.after(lifted)) };
         };
         let (planner, arrived) = (self.planner(motion, detail), self.finished(arrived));
-        if lifted.is_empty() {
-            return Level::of(Box::new(move |core| planner.lift(core) && planner.paths(core, &arrived)));
-        }
-        lifting(Level::of(Box::new(move |core| planner.paths(core, &arrived))).after(lifted))
+        let search: Generator = match (lifted.is_empty(), planner.may_carry_at_once()) {
+            (true, true) => Box::new(move |core| planner.search_carry(core, &arrived)),
+            (true, false) => Box::new(move |core| planner.search(core, &arrived)),
+            (false, _) => {
+                return lifting(Level::of(Box::new(move |core| planner.paths(core, &arrived))).after(lifted));
+            }
+        };
+        Level::of(search)
     }
 
     pub fn finished(&self, Level { checks, then }: Level) -> Generator {

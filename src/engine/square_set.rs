@@ -2,7 +2,7 @@
 
 use super::core::Core;
 use super::program::Lower;
-use super::state::{Layer, Plane, Position};
+use super::state::{Layer, Plane, Position, set_bits};
 use crate::compile::ir::List;
 
 /// Between the cost of an empty word and of a full one.
@@ -32,7 +32,7 @@ impl Word {
 
     /// The squares that it can ever have.
     pub fn region(self) -> impl Iterator<Item = i32> {
-        (0..64).filter(move |bit| self.region >> bit & 1 == 1).map(move |bit| self.first_square + bit)
+        set_bits(self.region).map(move |bit| self.first_square + bit as i32)
     }
 
     /// Takes the next square out of `bits`, which are not all zero.
@@ -101,7 +101,7 @@ impl Lower<'_> {
         if piles.marks != 0 || order == Order::Matters && descending && !squares.is_sorted_by(|a, b| a > b) {
             return None;
         }
-        let mut regions = vec![0_u64; (self.game.board.square_count() + 1).div_ceil(64)];
+        let mut regions = vec![0_u64; self.words()];
         squares.iter().for_each(|square| regions[*square as usize / 64] |= 1 << (square % 64));
         let word = |(index, region): (usize, u64)| Word {
             region,

@@ -152,6 +152,15 @@ impl Position {
         self.heaps[layer.heaps + square as usize]
     }
 
+    /// Each heap that is not empty, with its index.
+    pub(super) fn occupied_heaps(&self) -> impl Iterator<Item = (usize, Heap)> {
+        let (stride, words) = (self.square_count + 1, (self.square_count + 1).div_ceil(64));
+        self.bits.iter().enumerate().flat_map(move |(word, [occupied, _])| {
+            let first = word / words * stride + word % words * 64;
+            set_bits(*occupied).map(move |bit| (first + bit, self.heaps[first + bit]))
+        })
+    }
+
     /// Adds one or more pieces to a square that is not nowhere.
     #[inline(always)]
     pub(super) fn add(&mut self, layer: Layer, square: i32, arriving: Heap, rules: &MarkRules) {
@@ -264,4 +273,14 @@ impl State {
     pub fn record(&self) -> &[(Kind, i32)] {
         &self.record
     }
+}
+
+/// The places of the ones in a number, least first.
+#[inline(always)]
+pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }

@@ -13,6 +13,8 @@ use crate::diagnostic::Span;
 pub(super) struct Throws {
     player: usize,
     condition: Option<(Slot, Test)>,
+    /// The small values that meet the condition, if that can be known beforehand.
+    admitted: Option<u32>,
     bans: Vec<Ban>,
 }
 
@@ -25,15 +27,13 @@ pub(super) struct Ban {
 
 impl Ban {
     pub fn new(values: Band, applies: Test) -> Self {
-        let small_values =
-            (0..32).filter(|value| values.holds(*value)).fold(0, |bits, value| bits | 1 << value);
-        Self { values, small_values, applies }
+        Self { values, small_values: values.small_values(), applies }
     }
 }
 
 impl Throws {
     pub fn all(player: usize) -> Self {
-        Self { player, condition: None, bans: Vec::new() }
+        Self { player, condition: None, admitted: Some(u32::MAX), bans: Vec::new() }
     }
 
     pub fn ban(&mut self, bans: Vec<Ban>) {
@@ -46,6 +46,7 @@ impl Throws {
         let Some(mut values) = core.state.position.hands[self.player].small_values() else {
             return self.any_of_all(core, &mut receive);
         };
+        values &= self.admitted.unwrap_or(u32::MAX);
         for ban in &self.bans {
             if values & ban.small_values != 0 && (ban.applies)(core) {
                 values &= !ban.small_values;
@@ -54,7 +55,7 @@ impl Throws {
         while values != 0 {
             let value = values.trailing_zeros() as i32;
             values &= values - 1;
-            if core.burn(1) || self.admits(core, value) && receive(core, value) {
+            if core.burn(1) || (self.admitted.is_some() || self.admits(core, value)) && receive(core, value) {
                 return true;
             }
         }
@@ -71,7 +72,7 @@ impl Throws {
         })
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn admits(&self, core: &mut Core, value: i32) -> bool {
         self.condition.as_ref().is_none_or(|(slot, condition)| {
             core.set(*slot, value);
@@ -132,7 +133,13 @@ impl Lower<'_> {
             &List::Hand(player) => Some(Throws::all(player)),
             List::Where { list, slot, condition } => match **list {
                 List::Hand(player) => {
-                    Some(Throws { condition: Some((*slot, self.test(condition))), ..Throws::all(player) })
+                    let test = self.quick(condition, true);
+                    let admitted = test.small_values(*slot);
+                    Some(Throws {
+                        admitted,
+                        condition: Some((*slot, test.into_test())),
+                        ..Throws::all(player)
+                    })
                 }
                 _ => None,
             },

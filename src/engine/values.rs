@@ -24,6 +24,16 @@ impl Number {
         Number::Code(Box::new(code))
     }
 
+    /// None if it must be worked out.
+    #[inline(always)]
+    pub fn at_once(&self, core: &Core) -> Option<i32> {
+        match self {
+            Number::Slot(slot) => Some(core.get(*slot)),
+            Number::Const(value) => Some(*value),
+            Number::Code(_) => None,
+        }
+    }
+
     #[inline(always)]
     pub fn get(&self, core: &mut Core) -> i32 {
         match self {
