@@ -132,6 +132,13 @@ impl Lower<'_> {
         if let Some(set) = self.square_set(list, Order::Ignored) {
             return Quick::any_of(set, wanted);
         }
+        if let List::With { squares, piles, wanted: holding } = list
+            && let List::Items(squares) = &**squares
+            && let [square] = squares.as_slice()
+        {
+            let count = Expr::Count(piles.clone(), Extent::Square(square.clone().into()));
+            return self.compared(Comparison::Greater, &count, &Expr::FALSE, wanted == *holding);
+        }
         if let &List::Hand(player) = list {
             return Quick::HoldsAny(player, wanted);
         }

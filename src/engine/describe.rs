@@ -6,7 +6,7 @@ use super::core::Core;
 use super::event::Event;
 use super::lists::{Each, draw_up};
 use super::machine::Move;
-use super::motion::{Detail, Planner};
+use super::planner::{Detail, Planner};
 use super::play::Player;
 use super::program::{Lower, Watch};
 use super::values::{Number, Test};

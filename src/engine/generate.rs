@@ -3,7 +3,7 @@
 use super::conditions::behind;
 use super::core::Core;
 use super::hoist::{Check, Schedule};
-use super::motion::{Detail, mentions_path};
+use super::planner::{Detail, mentions_path};
 use super::program::Lower;
 use super::quick::Quick;
 use super::search::{Generator, MoveReader, Then};

@@ -71,11 +71,16 @@ impl Hand {
         (self.present >> SMALL == 0).then_some(self.present)
     }
 
+    /// The throws of these small values, least first.
+    #[inline(always)]
+    pub fn small_throws(&self, values: u32) -> impl Iterator<Item = Held> {
+        set_bits(values.into()).map(|value| Held { value: value as i32, count: self.counts[value % SMALL] })
+    }
+
     /// Least first.
     pub fn iter(&self) -> impl Iterator<Item = Held> {
         let (below, above) = self.others.split_at(self.others.partition_point(|held| held.value < 0));
-        let small = set_bits((self.present & !(1 << SMALL)).into())
-            .map(|value| Held { value: value as i32, count: self.counts[value] });
+        let small = self.small_throws(self.present & !(1 << SMALL));
         below.iter().copied().chain(small).chain(above.iter().copied())
     }
 

@@ -11,7 +11,8 @@ use crate::syntax::Stage;
 #[derive(Clone)]
 pub(super) enum Check {
     Require(Expr),
-    /// Works out a `let`, or part of a veto ahead of the rest.
+    Let(Slot, Expr),
+    /// Works out part of a veto ahead of the rest.
     Remember(Slot, Expr),
     Refuse {
         stage: Stage,
@@ -165,6 +166,12 @@ impl<'g> Schedule<'g> {
             _ => self.bound.iter().position(|bound| *bound == slot).map_or(0, |index| index + 1),
         }
     }
+}
+
+/// The slot in which the early part of a veto is remembered, if it was split.
+pub(super) fn gate_of(condition: &Expr) -> Option<Slot> {
+    let Some(Expr::Compare(_, gate, _)) = condition.conjuncts().first() else { return None };
+    if let Expr::Slot(gate @ Slot(Slot::FIRST_RESERVED..)) = **gate { Some(gate) } else { None }
 }
 
 fn is_about_asking(node: Node) -> bool {

@@ -1,18 +1,19 @@
 //! A whole pile that is carried along a plain stretch of track has one path, which need not be walked.
 
+use std::sync::Arc;
+
 use super::core::Core;
 use super::hoist::Check;
 use super::machine::Move;
 use super::program::Lower;
 use super::search::{Generator, MoveReader, has_too_many};
 use super::square_set::{Order, Word};
-use super::suspects::{Squares, Suspects, bit_of};
+use super::suspects::{Load, Suspects, bit_of};
 use super::values::Number;
 use crate::compile::Route;
-use crate::compile::ir::{Expr, Form, Header, Motion, NOWHERE, Slot, Way};
+use crate::compile::ir::{Expr, Form, Header, Motion, Slot, Way};
 
-/// Longer carries, and those on boards of more words of squares, are not tabled.
-const FARTHEST: usize = 15;
+/// Suspects are gathered from every word of squares, which on larger boards costs more than it saves.
 const MOST_WORDS: usize = 16;
 
 /// The moves of a form whose last choice is the square that it carries from.
@@ -23,29 +24,24 @@ pub(super) struct Leaps {
     origin: Slot,
     distance: Number,
     tables: Vec<Table>,
+    route: Arc<Route>,
     descending: bool,
     suspects: Suspects,
 }
 
-/// For each distance and each of sixty-four origins, the squares that must not be suspect.
-/// If the way is not plain they include nowhere, which always is.
+/// Sixty-four origins, and how far each can be left along plain track.
 struct Table {
     origins: Word,
-    ways: Box<[[u64; 64]; FARTHEST + 1]>,
+    runs: [u32; 64],
 }
 
 impl Table {
-    fn new(origins: Word, route: &Route, minds_the_way: bool) -> Self {
-        let mut ways = Box::new([[bit_of(NOWHERE); 64]; FARTHEST + 1]);
+    fn new(origins: Word, route: &Route) -> Self {
+        let mut runs = [0; 64];
         for origin in origins.region().map(|square| square as usize) {
-            let node = route.entry[origin] as usize;
-            let mut way = 0;
-            for distance in 1..=FARTHEST.min(route.nodes[node].run as usize) {
-                way = if minds_the_way { way } else { 0 } | bit_of(route.nodes[node + distance].square);
-                ways[distance][origin % 64] = way;
-            }
+            runs[origin % 64] = route.nodes[route.entry[origin] as usize].run;
         }
-        Self { origins, ways }
+        Self { origins, runs }
     }
 }
 
@@ -67,14 +63,14 @@ impl Lower<'_> {
             return None;
         }
         let origins = self.square_set(among, Order::Matters).filter(|set| set.all_hold(self.layer(*pile)))?;
-        let suspects = self.suspects(checks.iter().flatten(), *origin)?;
-        let table = |word: &Word| Table::new(*word, &walk.route, suspects.minds_the_way);
+        let suspects = self.suspects(checks.iter().flatten(), Load { pile: *pile, origin: *origin })?;
         Some(Leaps {
             form: reader.form,
             first: reader.choices.first().copied().filter(|first| first != origin),
             origin: *origin,
             distance: self.number(distance),
-            tables: origins.words.iter().map(table).collect(),
+            tables: origins.words.iter().map(|word| Table::new(*word, &walk.route)).collect(),
+            route: walk.route.clone(),
             descending: origins.descending,
             suspects,
         })
@@ -101,15 +97,16 @@ impl Leaps {
         search: &Generator,
     ) -> bool {
         let (first, distance) = (self.first.map(|slot| core.get(slot)), self.distance.get(core));
-        let suspect = |squares: &Squares| if IS_SIMPLE { 0 } else { squares.bits(&core.state.position) };
-        let (suspect_origins, suspect_ends) = (suspect(&self.suspects.origins), suspect(&self.suspects.ends));
-        for Table { origins, ways } in if IS_SIMPLE { &self.tables[..1] } else { &self.tables } {
-            let ways = ways.get(distance as usize).unwrap_or(&ways[0]);
+        let (suspect_origins, suspect_ends) = if IS_SIMPLE { (0, 0) } else { self.suspects.now(core) };
+        for Table { origins, runs } in if IS_SIMPLE { &self.tables[..1] } else { &self.tables } {
             let mut bits = origins.bits(&core.state.position);
             while bits != 0 {
                 let origin = origins.take(&mut bits, DESCENDING);
-                let way = ways[origin as usize % 64];
-                if way & (suspect_ends | bit_of(NOWHERE)) | bit_of(origin) & suspect_origins != 0 {
+                let is_plain = (distance as u32).wrapping_sub(1) < runs[origin as usize % 64];
+                if !is_plain
+                    || bit_of(origin) & suspect_origins != 0
+                    || suspect_ends != 0 && self.ends(origin, distance) & suspect_ends != 0
+                {
                     core.set(self.origin, origin);
                     if search(core) {
                         return true;
@@ -122,5 +119,17 @@ impl Leaps {
             }
         }
         has_too_many(core)
+    }
+
+    /// The squares of a plain way that matter, as bits.
+    #[inline(always)]
+    fn ends(&self, origin: i32, distance: i32) -> u64 {
+        let start = self.route.entry[origin as usize] as usize;
+        let last = start + distance as usize;
+        if self.suspects.minds_the_way {
+            self.route.nodes[start + 1..=last].iter().fold(0, |bits, node| bits | bit_of(node.square))
+        } else {
+            bit_of(self.route.nodes[last].square)
+        }
     }
 }

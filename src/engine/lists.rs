@@ -8,8 +8,8 @@ use super::core::Core;
 use super::program::Lower;
 use super::square_set::Order;
 use super::throws::Throws;
-use super::values::Number;
-use crate::compile::ir::{Expr, List, Slot};
+use super::values::{Counter, Number};
+use crate::compile::ir::{Expr, List, Piles, Slot};
 use crate::compile::{nth_of, onward_from};
 
 /// Takes an item, and returns whether to stop.
@@ -31,6 +31,29 @@ pub(super) fn draw_up(core: &mut Core, each: &Each) -> std::ops::Range<usize> {
 #[inline(always)]
 fn hand_on(core: &mut Core, items: impl IntoIterator<Item = i32>, receive: Receiver) -> bool {
     items.into_iter().any(|item| core.burn(1) || receive(core, item))
+}
+
+/// Keeps the squares with certain pieces, or those without them.
+struct Sieve {
+    counter: Counter,
+    wanted: bool,
+}
+
+impl Sieve {
+    #[inline(always)]
+    fn keeps(&self, core: &Core, square: i32) -> bool {
+        (self.counter.on(&core.state.position, square) > 0) == self.wanted
+    }
+
+    #[inline(always)]
+    fn hand_on(&self, core: &mut Core, squares: impl Iterator<Item = i32>, receive: Receiver) -> bool {
+        for square in squares {
+            if core.burn(1) || self.keeps(core, square) && receive(core, square) {
+                return true;
+            }
+        }
+        false
+    }
 }
 
 /// Hands on the items at the top of the stack, and removes them.
@@ -91,14 +114,7 @@ impl Lower<'_> {
                     })
                 })
             }
-            &List::With { ref squares, ref piles, wanted } => {
-                let (squares, counter) = (self.each(squares), self.counter(piles));
-                Box::new(move |core, receive| {
-                    squares(core, &mut |core, square| {
-                        (counter.on(&core.state.position, square) > 0) == wanted && receive(core, square)
-                    })
-                })
-            }
+            List::With { squares, piles, wanted } => self.with(squares, piles, *wanted),
             List::Where { list, slot, condition } => self.filter(list, *slot, condition, false),
             List::While { list, slot, condition } => self.filter(list, *slot, condition, true),
             &List::Map { ref list, slot, ref value } => {
@@ -133,7 +149,7 @@ impl Lower<'_> {
                 })
             }),
             List::First(n, list) => self.first(n, list),
-            List::Onward { from, items, closed } => self.onward(from, items.clone(), *closed),
+            List::Onward { from, items, closed } => self.onward(from, items.clone(), *closed, None),
             List::If { condition, then, otherwise } => {
                 let (condition, then, otherwise) =
                     (self.test(condition), self.each(then), self.each(otherwise));
@@ -149,6 +165,27 @@ impl Lower<'_> {
                     let value = value.get(core);
                     core.set(slot, value);
                     each(core, receive)
+                })
+            }
+        }
+    }
+
+    fn with(&self, squares: &List, piles: &Piles, wanted: bool) -> Each {
+        let sieve = Sieve { counter: self.counter(piles), wanted };
+        match squares {
+            // Looking at a square is quicker than judging a condition, so it comes first.
+            List::Where { list, slot, condition } => {
+                self.filter(&List::with((**list).clone(), piles.clone(), wanted), *slot, condition, false)
+            }
+            List::Onward { from, items, closed } => self.onward(from, items.clone(), *closed, Some(sieve)),
+            List::Fixed { items, .. } => {
+                let items = items.clone();
+                Box::new(move |core, receive| sieve.hand_on(core, items.iter().copied(), receive))
+            }
+            _ => {
+                let squares = self.each(squares);
+                Box::new(move |core, receive| {
+                    squares(core, &mut |core, square| sieve.keeps(core, square) && receive(core, square))
                 })
             }
         }
@@ -185,14 +222,18 @@ impl Lower<'_> {
         })
     }
 
-    fn onward(&self, from: &Expr, items: Arc<[i32]>, closed: bool) -> Each {
+    fn onward(&self, from: &Expr, items: Arc<[i32]>, closed: bool, sieve: Option<Sieve>) -> Each {
         let from = self.number(from);
         // Backwards, so that the first of two equal items is the one kept.
         let starts: FxHashMap<i32, usize> =
             items.iter().enumerate().rev().map(|(index, item)| (*item, index)).collect();
         Box::new(move |core, receive| {
-            let start = starts.get(&from.get(core));
-            start.is_some_and(|start| hand_on(core, onward_from(&items, *start, closed), receive))
+            let Some(start) = starts.get(&from.get(core)) else { return false };
+            let items = onward_from(&items, *start, closed);
+            match &sieve {
+                Some(sieve) => sieve.hand_on(core, items, receive),
+                None => hand_on(core, items, receive),
+            }
         })
     }
 

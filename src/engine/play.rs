@@ -3,7 +3,7 @@
 use super::core::Core;
 use super::event::Event;
 use super::machine::Move;
-use super::motion::{Detail, mentions_path};
+use super::planner::{Detail, mentions_path};
 use super::program::{Lower, Watch};
 use super::values::Number;
 use crate::compile::Inspect;

@@ -185,6 +185,14 @@ impl Quick {
         deciding!(self, |core, holds| if holds { then(core) } else { otherwise(core) })
     }
 
+    /// Leaves its truth in a slot.
+    pub fn remembered(self, slot: Slot, next: Test) -> Test {
+        deciding!(self, |core, holds| {
+            core.set(slot, holds.into());
+            next(core)
+        })
+    }
+
     pub fn guarding(self, effect: Code<()>) -> Code<()> {
         deciding!(self, |core, holds| if holds {
             effect(core)

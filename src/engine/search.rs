@@ -1,11 +1,11 @@
 //! The search for moves as nested loops: one level for each choice, with the checks that can be made there.
 
-use super::conditions::behind;
+use super::conditions::{LONGEST_CHAIN, all, behind};
 use super::core::Core;
 use super::fault::{MAX_MOVES_IN_POSITION, Problem};
 use super::hoist::{Check, Schedule};
 use super::machine::Move;
-use super::motion::Detail;
+use super::planner::Detail;
 use super::program::Lower;
 use super::quick::Quick;
 use super::values::{Code, Test};
@@ -116,7 +116,7 @@ impl Lower<'_> {
                         None => self.choice(*slot, among, level),
                     });
                 }
-                Header::Let(slot, value) => level.checks.insert(0, Check::Remember(*slot, value.clone())),
+                Header::Let(slot, value) => level.checks.insert(0, Check::Let(*slot, value.clone())),
                 Header::When(_) => {}
             }
         }
@@ -155,24 +155,31 @@ impl Lower<'_> {
             Then::Found => Box::new(|_: &mut Core| true),
             Then::Search(generator) => generator,
         };
-        behind(checks.iter().flat_map(|check| self.check(check)).collect(), last, Quick::and)
+        if checks.len() <= LONGEST_CHAIN {
+            return checks.iter().rfold(last, |next, check| self.check(check, next));
+        }
+        let checks = checks.iter().map(|check| Quick::Other(self.check(check, Box::new(|_| true))));
+        all(checks.collect()).and(last)
     }
 
-    fn check(&self, check: &Check) -> Vec<Quick> {
+    fn check(&self, check: &Check, next: Generator) -> Generator {
         match check {
-            Check::Require(condition) => self.requirements(condition, true),
-            Check::Refuse { stage: Stage::Move, condition } => self.requirements(condition, false),
+            Check::Require(condition) => behind(self.requirements(condition, true), next, Quick::and),
+            Check::Refuse { stage: Stage::Move, condition } => {
+                behind(self.requirements(condition, false), next, Quick::and)
+            }
             Check::Refuse { stage, condition } => {
                 let refuses = self.at_stage(*stage, self.test(condition));
-                vec![Quick::other(move |core| !refuses(core))]
+                Box::new(move |core| !refuses(core) && next(core))
             }
-            &Check::Remember(slot, ref value) => {
+            Check::Remember(slot, condition) => self.quick(condition, true).remembered(*slot, next),
+            &Check::Let(slot, ref value) => {
                 let value = self.number(value);
-                vec![Quick::other(move |core| {
+                Box::new(move |core| {
                     let value = value.get(core);
                     core.set(slot, value);
-                    true
-                })]
+                    next(core)
+                })
             }
         }
     }

@@ -3,6 +3,7 @@
 
 use super::core::Core;
 use super::fault::Problem;
+use super::hand::Held;
 use super::lists::Receiver;
 use super::program::Lower;
 use super::quick::Band;
@@ -89,16 +90,24 @@ impl Throws {
     pub fn reduce(self, reduction: Reduction, span: Span) -> Number {
         Number::code(move |core| {
             let mut so_far: Option<i64> = None;
-            self.any(core, |core, value| {
-                let (value, count) = (i64::from(value), i64::from(self.count(core, value)));
+            let mut add = |Held { value, count }| {
+                let (value, count) = (i64::from(value), i64::from(count));
                 so_far = Some(match reduction {
                     Reduction::Count => so_far.unwrap_or(0) + count,
                     Reduction::Sum => so_far.unwrap_or(0).saturating_add(value * count),
                     Reduction::Min => so_far.unwrap_or(value),
                     Reduction::Max => value,
                 });
-                false
-            });
+            };
+            let hand = &core.state.position.hands[self.player];
+            if let (Some(values), Some(admitted)) = (hand.small_values(), self.admitted) {
+                hand.small_throws(values & admitted).for_each(add);
+            } else {
+                self.any(core, |core, value| {
+                    add(Held { value, count: self.count(core, value) });
+                    false
+                });
+            }
             i32::try_from(so_far.unwrap_or(0)).unwrap_or_else(|_| {
                 core.fail(Problem::Overflow, Some(span));
                 0

@@ -54,8 +54,11 @@ pub(super) struct Counter {
 impl Counter {
     #[inline(always)]
     pub fn on(&self, position: &Position, square: i32) -> i32 {
-        let heaps = self.layers.iter().map(|layer| position.heap(*layer, square));
-        heaps.map(|heap| if heap.marks & self.marks == self.marks { heap.count } else { 0 }).sum()
+        let count = |layer: &Layer| {
+            let heap = position.heap(*layer, square);
+            if heap.marks & self.marks == self.marks { heap.count } else { 0 }
+        };
+        if let [only] = &*self.layers { count(only) } else { self.layers.iter().map(count).sum() }
     }
 }
 

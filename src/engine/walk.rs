@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::core::Core;
 use super::fault::{MAX_DEPTH, Problem};
-use super::motion::Detail;
+use super::planner::Detail;
 use super::program::Lower;
 use super::values::Test;
 use crate::apparatus::ClauseId;
@@ -35,7 +35,7 @@ pub(super) struct Walker {
     pub route: Arc<Route>,
     links: Vec<(ClauseId, Test)>,
     skips: Vec<(Stage, ClauseId, Test)>,
-    detail: Detail,
+    pub detail: Detail,
 }
 
 impl Lower<'_> {
@@ -71,7 +71,7 @@ impl Walker {
             }
             let here = &self.route.nodes[node as usize];
             let (next, run) = (here.next, here.run);
-            if run > 0 && self.skips.is_empty() {
+            if run > 0 && self.skips_nothing() {
                 let steps = run.min(left as u32);
                 self.stride(core, node, steps);
                 (node, left) = (node + steps, left - steps as i32);
@@ -112,10 +112,15 @@ impl Walker {
         false
     }
 
-    /// Takes so many steps of plain track at once. They are noted only if the whole path is wanted.
     #[inline(always)]
-    fn stride(&self, core: &mut Core, node: u32, steps: u32) {
-        core.burn(steps as usize - 1);
+    pub fn skips_nothing(&self) -> bool {
+        self.skips.is_empty()
+    }
+
+    /// Takes so many steps of plain track. They are added to the path only if the whole of it is wanted.
+    #[inline(always)]
+    pub fn stride(&self, core: &mut Core, node: u32, steps: u32) {
+        core.burn(steps as usize);
         if self.detail != Detail::Destination {
             let nodes = &self.route.nodes[node as usize + 1..][..steps as usize];
             core.path.extend(nodes.iter().map(|node| PathStep::plain(node.square)));
@@ -151,7 +156,7 @@ impl Walker {
         let square = self.route.nodes[edge.to as usize].square;
         let index = core.path.len();
         core.path.push(PathStep { square, link: edge.link, skip: None, is_closed });
-        if self.skips.is_empty() {
+        if self.skips_nothing() {
             return 1;
         }
         core.set(Slot::PATH_END, core.path.len() as i32);

@@ -1,0 +1,171 @@
+//! Planning a motion: what it lifts, and which paths are open to it.
+
+use super::core::Core;
+use super::program::Lower;
+use super::state::{Heap, Layer};
+use super::values::Number;
+use super::walk::{PathStep, Walker, reach};
+use crate::compile::Node;
+use crate::compile::ir::{List, Motion, NOWHERE, Slot, Way};
+
+/// How much of a path is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    Destination,
+    Path,
+    /// Paths through closed links too.
+    RefusedPaths,
+}
+
+// A tag of its own is quicker to read.
+#[repr(u8)]
+enum WayCode {
+    To(Number),
+    Carry(Number, Walker),
+    Sow(Walker),
+}
+
+pub(super) struct Planner {
+    layer: Layer,
+    marks: u32,
+    amount: Option<Number>,
+    from: Number,
+    way: WayCode,
+}
+
+pub(super) fn mentions_path(node: Node) -> bool {
+    matches!(node, Node::List(List::Path | List::Sown))
+}
+
+impl Planner {
+    pub fn walker(&self) -> Option<&Walker> {
+        match &self.way {
+            WayCode::To(_) => None,
+            WayCode::Carry(_, walker) | WayCode::Sow(walker) => Some(walker),
+        }
+    }
+
+    /// Works out what would be lifted. Returns whether there is anything.
+    #[inline(always)]
+    pub fn lift(&self, core: &mut Core) -> bool {
+        let origin = self.from.get(core);
+        let heap = core.state.position.heap(self.layer, origin);
+        let moving = if let Some(amount) = &self.amount { amount.get(core) } else { heap.count };
+        if moving <= 0 || moving > heap.count || heap.marks & self.marks != self.marks {
+            return false;
+        }
+        let (arriving, distance) = match &self.way {
+            WayCode::To(_) => (moving, 1),
+            WayCode::Carry(distance, _) => (moving, distance.get(core)),
+            WayCode::Sow(_) => (1, moving),
+        };
+        core.describe([
+            (Slot::ORIGIN, origin),
+            (Slot::MOVING, moving),
+            (Slot::ARRIVING, arriving),
+            (Slot::DISTANCE, distance),
+            (Slot::MARKS, heap.marks as i32),
+        ]);
+        distance > 0
+    }
+
+    /// Calls `arrive` for each path of what has been lifted, until it returns true.
+    #[inline(always)]
+    pub fn paths(&self, core: &mut Core, arrive: impl Fn(&mut Core) -> bool) -> bool {
+        core.describe([(Slot::BRANCH, 0), (Slot::PATH_START, core.path.len() as i32)]);
+        let walker = match &self.way {
+            WayCode::To(square) => {
+                let square = square.get(core);
+                core.path.push(PathStep::plain(square));
+                let stopped = square != NOWHERE && reach(core, square, arrive);
+                if !stopped {
+                    core.path.pop();
+                }
+                return stopped;
+            }
+            WayCode::Carry(_, walker) | WayCode::Sow(walker) => walker,
+        };
+        let (origin, distance) = (core.get(Slot::ORIGIN), core.get(Slot::DISTANCE));
+        let node = walker.route.entry[origin as usize];
+        if let Some(square) =
+            walker.route.plain_destination(origin, distance).filter(|_| walker.skips_nothing())
+        {
+            let length = core.path.len();
+            walker.stride(core, node, distance as u32);
+            let stopped = reach(core, square, arrive);
+            if !stopped {
+                core.path.truncate(length);
+            }
+            return stopped;
+        }
+        node != 0 && walker.walk(core, node, distance, 0, &arrive)
+    }
+
+    /// Lifts, and calls `arrive` for each path until it returns true.
+    #[inline(always)]
+    pub fn search(&self, core: &mut Core, arrive: impl Fn(&mut Core) -> bool) -> bool {
+        self.lift(core) && self.paths(core, arrive)
+    }
+
+    /// The same, for a planner that [`Planner::may_carry_at_once`].
+    #[inline(always)]
+    pub fn search_carry(&self, core: &mut Core, arrive: impl Fn(&mut Core) -> bool) -> bool {
+        if let (&Number::Slot(from), WayCode::Carry(distance, walker)) = (&self.from, &self.way)
+            && let (origin, Some(distance)) = (core.get(from), distance.at_once(core))
+            && let Heap { count: count @ 1.., marks } = core.state.position.heap(self.layer, origin)
+            && let Some(square) = walker.route.plain_destination(origin, distance)
+        {
+            core.describe([
+                (Slot::ORIGIN, origin),
+                (Slot::MOVING, count),
+                (Slot::ARRIVING, count),
+                (Slot::DISTANCE, distance),
+                (Slot::MARKS, marks as i32),
+                (Slot::DESTINATION, square),
+                (Slot::PATH_END, 0),
+                (Slot::BRANCH, 0),
+                (Slot::HERE, square),
+            ]);
+            return arrive(core);
+        }
+        self.search_slowly(core, arrive)
+    }
+
+    #[inline(never)]
+    fn search_slowly(&self, core: &mut Core, arrive: impl Fn(&mut Core) -> bool) -> bool {
+        self.search(core, arrive)
+    }
+
+    /// Whether it carries a whole pile, and need not walk along plain track.
+    pub fn may_carry_at_once(&self) -> bool {
+        let WayCode::Carry(_, walker) = &self.way else { return false };
+        walker.detail == Detail::Destination
+            && walker.skips_nothing()
+            && self.marks == 0
+            && self.amount.is_none()
+    }
+
+    /// Plans the path with this number. Returns whether there is one.
+    #[inline(always)]
+    pub fn plan(&self, core: &mut Core, branch: i32) -> bool {
+        self.search(core, |core| core.get(Slot::BRANCH) == branch)
+    }
+}
+
+impl Lower<'_> {
+    pub fn planner(&self, motion: &Motion, detail: Detail) -> Planner {
+        let walker = |walk| self.walker(walk, detail);
+        let way = match &motion.way {
+            Way::To(square) => WayCode::To(self.number(square)),
+            Way::Carry(distance, walk) => WayCode::Carry(self.number(distance), walker(walk)),
+            Way::Sow(walk) => WayCode::Sow(walker(walk)),
+        };
+        Planner {
+            layer: self.layer(motion.pile),
+            marks: motion.marks,
+            amount: motion.amount.as_ref().map(|amount| self.number(amount)),
+            from: self.number(&motion.from),
+            way,
+        }
+    }
+}
