@@ -76,6 +76,7 @@ impl Lower<'_> {
             &Expr::Can(question) => self.can(question, wanted),
             Expr::Any(list) => self.any(list, wanted),
             Expr::Contains(list, item) => quick_membership(list, item, wanted)
+                .or_else(|| self.quick_in_band(item, Band::of_run(list.constant()?, wanted)?))
                 .unwrap_or_else(|| Quick::Other(self.contains(list, item, wanted))),
             Expr::Compare(comparison, left, right) => self.compared(*comparison, left, right, wanted),
             &Expr::Bind { slot, ref value, ref body } => match (self.quick(body, wanted), &**value) {

@@ -27,6 +27,14 @@ impl Band {
         Some(Self { low, width: high.wrapping_sub(low) as u32 })
     }
 
+    /// The test for being one of these numbers, if they follow one another.
+    pub fn of_run(numbers: &[i32], wanted: bool) -> Option<Self> {
+        let (low, high) = (*numbers.first()?, *numbers.last()?);
+        let (from, to) = if wanted { (low, high) } else { (high.wrapping_add(1), low.wrapping_sub(1)) };
+        let is_run = numbers.iter().copied().eq(low..=high);
+        is_run.then_some(Self { low: from, width: to.wrapping_sub(from) as u32 })
+    }
+
     /// The numbers below 32 that lie in it, as bits.
     pub fn small_values(self) -> u32 {
         (0..32).filter(|value| self.holds(*value)).fold(0, |bits, value| bits | 1 << value)

@@ -75,11 +75,11 @@ impl<'p> Core<'p> {
         if let (Some(form), Status::Playing, true) =
             (side.only_form, self.state.progress.status, self.fuel >= 0)
         {
-            match &side.menu {
-                Some(menu) => self.looked_up = Some(menu.moves(&self.state.position)),
-                None => self.find_moves(&[form])?,
+            self.looked_up = side.menu.as_ref().and_then(|menu| menu.moves(self));
+            if self.looked_up.is_none() {
+                self.find_moves(&[form])?;
             }
-            if !self.legal_moves().is_empty() {
+            if !self.legal_moves().is_empty() && self.fuel >= 0 {
                 return Ok(Prompt::Move);
             }
         }
