@@ -6,7 +6,7 @@ use super::hoist::Check;
 use super::lists::{draw_up, keep_distinct};
 use super::machine::Move;
 use super::program::Lower;
-use super::quick::Quick;
+use super::quick::{Band, Quick};
 use super::search::{Generator, Level, Then};
 use super::square_set::{Order, SquareSet, Word};
 use super::throws::{Ban, Throws};
@@ -43,9 +43,7 @@ impl Lower<'_> {
     }
 
     fn choice_of_square(&self, slot: Slot, mut set: SquareSet, mut next: Level) -> Generator {
-        if let Some(Check::Require(condition)) = next.checks.first()
-            && self.quick(condition, true).wants_crowd(slot).is_some_and(|layer| set.keep_crowded(layer))
-        {
+        if next.checks.first().is_some_and(|check| self.keeps_crowded(check, slot, &mut set)) {
             next.checks.remove(0);
         }
         match &next.then {
@@ -61,6 +59,16 @@ impl Lower<'_> {
                     })
                 })
             }
+        }
+    }
+
+    /// If all that a check wants is two or more pieces on the chosen square, narrows the set to such squares.
+    pub fn keeps_crowded(&self, check: &Check, square: Slot, set: &mut SquareSet) -> bool {
+        let Check::Require(Expr::Compare(comparison, count, number)) = check else { return false };
+        let band = number.constant().and_then(|number| Band::new(*comparison, number, true));
+        match band.filter(|band| band.is_plural()).and_then(|band| self.quick_in_band(count, band)) {
+            Some(Quick::Count(layer, slot, _)) => slot == square && set.keep_crowded(layer),
+            _ => false,
         }
     }
 

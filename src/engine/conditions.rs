@@ -107,7 +107,7 @@ impl Lower<'_> {
         Quick::other(move |core| comparison.holds(left.get(core), right.get(core)) == wanted)
     }
 
-    fn quick_in_band(&self, value: &Expr, band: Band) -> Option<Quick> {
+    pub fn quick_in_band(&self, value: &Expr, band: Band) -> Option<Quick> {
         let (piles, extent) = match value {
             Expr::Slot(slot) => return Some(Quick::Slot(*slot, band)),
             Expr::Variable(cell) => return Some(Quick::Variable(*cell, band)),

@@ -70,9 +70,15 @@ impl Lower<'_> {
                 // The first choice finds out for itself that the hand is empty.
                 Header::Choose(_, List::Hand(_)) if index == 0 && schedule.levels[0].is_empty() => {}
                 Header::Choose(_, List::Hand(player)) => tests.push(Quick::HoldsAny(*player, true)),
-                Header::Choose(slot, among) => tests.extend(
-                    schedule.levels[index + 1].iter().find_map(|check| self.has_a_crowd(check, *slot, among)),
-                ),
+                // If a check wants two or more pieces on the chosen square, there must be such a square.
+                Header::Choose(slot, among) => {
+                    let checks = &schedule.levels[index + 1];
+                    if let Some(mut set) = self.square_set(among, Order::Ignored)
+                        && checks.iter().any(|check| self.keeps_crowded(check, *slot, &mut set))
+                    {
+                        tests.push(Quick::any_of(set, true));
+                    }
+                }
                 _ => {}
             }
         }
@@ -88,14 +94,6 @@ impl Lower<'_> {
             }
         }
         tests
-    }
-
-    /// If a check wants two or more pieces on the chosen square, there must be such a square.
-    fn has_a_crowd(&self, check: &Check, square: Slot, among: &List) -> Option<Quick> {
-        let Check::Require(condition) = check else { return None };
-        let layer = self.quick(condition, true).wants_crowd(square)?;
-        let mut set = self.square_set(among, Order::Ignored)?;
-        set.keep_crowded(layer).then(|| Quick::any_of(set, true))
     }
 
     fn with_vetoes(&self, index: usize, schedule: Schedule, wanted: &Expr, goal: Goal) -> Generator {

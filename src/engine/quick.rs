@@ -35,6 +35,11 @@ impl Band {
         is_run.then_some(Self { low: from, width: to.wrapping_sub(from) as u32 })
     }
 
+    /// Whether it is the test for two or more.
+    pub fn is_plural(self) -> bool {
+        self.low == 2 && self.holds(i32::MAX)
+    }
+
     /// The numbers below 32 that lie in it, as bits.
     pub fn small_values(self) -> u32 {
         (0..32).filter(|value| self.holds(*value)).fold(0, |bits, value| bits | 1 << value)
@@ -147,12 +152,6 @@ impl Quick {
                 set.words.iter().any(|word| word.bits(&core.state.position) != 0) == wanted
             }),
         }
-    }
-
-    /// The pile, if this is the test for two or more of its pieces on the square in this slot.
-    pub fn wants_crowd(&self, square: Slot) -> Option<Layer> {
-        let Quick::Count(layer, slot, band) = *self else { return None };
-        (slot == square && band.low == 2 && band.holds(i32::MAX)).then_some(layer)
     }
 
     /// Whether it is sure not to read this slot, and cannot fail.
