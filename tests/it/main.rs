@@ -10,6 +10,7 @@ mod language;
 mod manual;
 mod oracles;
 mod properties;
+mod shortcuts;
 mod study;
 mod support;
 mod sweep;

@@ -1,0 +1,59 @@
+//! The engine's shortcuts change no game. Watched play, which judges each move veto by veto, is the reference.
+
+use ludus::Variant;
+
+use crate::support::{ludus, repository};
+
+const SHAPES: &str = "tests/language/shortcuts.lud";
+
+fn assert_plays_alike_when_watched(file: &str, options: &[&str]) {
+    let figures = |watching: &[&str]| {
+        let command = ["simulate", file, "--games", "8", "--max-turns", "200", "--format", "json"];
+        let report = ludus(&[&command, options, watching].concat()).json();
+        let measures = &report["measures"];
+        [&report["wins"], &report["moves"], &measures["choices"], &measures["captures"]].map(Clone::clone)
+    };
+    let plain = figures(&[]);
+    assert!(plain[1].as_u64() > Some(0) && !plain[2].is_null(), "{file} {options:?}");
+    assert_eq!(plain, figures(&["--measures", "clauses"]), "{file} {options:?}");
+}
+
+fn every_reading(file: &str) -> Vec<String> {
+    let variant = Variant::open(repository().join(file)).unwrap();
+    let pairs =
+        variant.cruxes().into_iter().flat_map(|(crux, all)| all.into_iter().map(move |it| (crux, it)));
+    pairs.filter(|pair| variant.allows(&[*pair])).map(|(crux, it)| format!("--choose={crux}={it}")).collect()
+}
+
+#[test]
+fn each_shape_of_veto_on_a_small_board_and_on_one_of_two_words() {
+    for reading in every_reading(SHAPES) {
+        assert_plays_alike_when_watched(SHAPES, &[&reading]);
+        assert_plays_alike_when_watched(SHAPES, &[&reading, "--set=length=33"]);
+    }
+}
+
+#[test]
+fn each_reading_of_the_bundled_games() {
+    for file in ["variants/tab.lud", "variants/mancala.lud"] {
+        every_reading(file).iter().for_each(|reading| assert_plays_alike_when_watched(file, &[reading]));
+    }
+}
+
+/// This runs on a test's own small stack, as a program that uses the library may.
+#[test]
+fn thousands_of_conditions_in_a_row_need_little_stack() {
+    let table = std::fs::read_to_string(repository().join("tests/language/table.lud")).unwrap();
+    let lines = |line: fn(i32) -> String| (2..3_000).map(line).collect::<String>();
+    let text = [
+        "ludus 1\nvariant \"Many conditions\" of \"table.lud\"\n".to_owned(),
+        "setup line-up { put my plain men on [square(1, 1), square(1, 2)] }\n".to_owned(),
+        lines(|n| format!("forbid pile{n} {{ any landing when count(men on here) is {n} }}\n")),
+        lines(|n| format!("end army{n} {{ when count(men) is {n} + 10; draw }}\n")),
+        "forbid last { any advance when origin is square(1, 1) }\n".to_owned(),
+    ];
+    let variant = Variant::from_texts(&[("many.lud", &text.concat()), ("table.lud", &table)]).unwrap();
+    let game = variant.game(&[], &[]).unwrap();
+    let legal = game.start(1).unwrap().legal_moves().unwrap();
+    assert_eq!(legal.iter().map(|it| it.notation.as_str()).collect::<Vec<_>>(), ["b1-d1"]);
+}
