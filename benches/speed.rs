@@ -15,7 +15,7 @@ use rand_xoshiro::rand_core::SeedableRng;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 const LUDUS: &str = env!("CARGO_BIN_EXE_ludus");
 const KALAH: &str = "variants/controls/kalah.lud";
 const OWARE: &str = "variants/controls/oware.lud";
@@ -45,6 +45,15 @@ fn simulate(game: &str, games: u32, threads: u32) -> Outcome<Simulated> {
         .as_f64()
         .ok_or("no `moves` in the report")?;
     Ok(Simulated { moves_a_second: moves / seconds, moves_a_game: moves / f64::from(games) })
+}
+
+/// What the machine gives to two busy cores when nothing is shared between them.
+fn on_two_processes(game: &str, games: u32) -> Outcome<f64> {
+    let rate = || simulate(game, games, 1).map(|it| it.moves_a_second).map_err(|error| error.to_string());
+    std::thread::scope(|scope| {
+        let other = scope.spawn(rate);
+        Ok(rate()? + other.join().map_err(|_| "a thread panicked")??)
+    })
 }
 
 fn hand_written(games: u32, mut play: impl FnMut(&mut Xoshiro256PlusPlus) -> u64) -> f64 {
@@ -89,10 +98,12 @@ fn round(with_open_spiel: bool) -> Outcome<Vec<(&'static str, f64)>> {
     let spiel_kalah = with_open_spiel.then(|| open_spiel("mancala", 150_000)).transpose()?;
     let tab = simulate(TAB, 12_000, 1)?.moves_a_second;
     let tab_on_two_threads = simulate(TAB, 24_000, 2)?.moves_a_second;
+    let tab_on_two_processes = on_two_processes(TAB, 12_000)?;
     let oware = simulate(OWARE, 80_000, 1)?;
     let spiel_oware = with_open_spiel.then(|| open_spiel("oware", 12_000)).transpose()?;
     let plain_kalah = hand_written(400_000, baselines::kalah::random_game);
     let plain_tab = hand_written(12_000, |rng| baselines::tab::random_game(13, rng));
+    let looking_ahead = simulate(&format!("{TAB} --choose declining=play-most"), 1_000, 1)?.moves_a_second;
     let long_tab = simulate(&format!("{TAB} --set length=131 --max-turns 100000"), 150, 1)?.moves_a_second;
     let mut figures = vec![
         ("Kalah, ludus (M moves/s)", millions(kalah.moves_a_second)),
@@ -100,10 +111,12 @@ fn round(with_open_spiel: bool) -> Outcome<Vec<(&'static str, f64)>> {
         ("Kalah, ludus / hand-written", kalah.moves_a_second / plain_kalah),
         ("Oware, ludus (M moves/s)", millions(oware.moves_a_second)),
         ("Tab, ludus (M moves/s)", millions(tab)),
+        ("Tab with play-most, ludus (M moves/s)", millions(looking_ahead)),
         ("Tab, hand-written (M moves/s)", millions(plain_tab)),
         ("Tab, ludus / hand-written", tab / plain_tab),
         ("Tab, time of a move at length 131 / 13", tab / long_tab),
         ("Tab, two threads / one", tab_on_two_threads / tab),
+        ("Tab, two processes / one", tab_on_two_processes / tab),
         ("Tab, one combination compiled (ms)", compile_milliseconds()?),
         ("Tab, show (ms)", ludus(&format!("show {TAB}"))?.1 * 1e3),
         ("Tab, check (s)", ludus(&format!("check {TAB}"))?.1),

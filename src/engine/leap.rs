@@ -1,4 +1,5 @@
-//! A whole pile that is carried along a plain stretch of track has one path, which need not be walked.
+//! A whole pile that is carried along plain track has one path. Unless a check may object to it, the move
+//! is listed without being planned or judged.
 
 use std::sync::Arc;
 
@@ -29,7 +30,7 @@ pub(super) struct Leaps {
     suspects: Suspects,
 }
 
-/// Sixty-four origins, and how far each can be left along plain track.
+/// Sixty-four origins, and how far plain track runs from each.
 struct Table {
     origins: Word,
     runs: [u32; 64],

@@ -35,7 +35,7 @@ impl Band {
         is_run.then_some(Self { low: from, width: to.wrapping_sub(from) as u32 })
     }
 
-    /// Whether it is the test for two or more.
+    /// Whether it holds for every positive number but 1.
     pub fn is_plural(self) -> bool {
         self.low == 2 && self.holds(i32::MAX)
     }
