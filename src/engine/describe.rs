@@ -95,13 +95,28 @@ pub(super) struct Describer {
 
 impl Describer {
     pub fn describe(&self, core: &mut Core, chosen: &Move) -> MoveInfo {
+        self.with_plan(core, chosen, |core| self.read(core))
+    }
+
+    /// Adds the values that the move's notation shows.
+    pub fn note_values(&self, core: &mut Core, chosen: &Move, values: &mut Vec<i32>) {
+        self.with_plan(core, chosen, |core| {
+            for piece in &self.notation {
+                if let Piece::Value(_, value) = piece {
+                    values.push(value.get(core));
+                }
+            }
+        });
+    }
+
+    fn with_plan<T>(&self, core: &mut Core, chosen: &Move, look: impl FnOnce(&mut Core) -> T) -> T {
         (self.recall)(core, chosen);
         if let Some((planner, ..)) = &self.planner {
             planner.plan(core, chosen.branch);
         }
-        let info = self.read(core);
+        let seen = look(core);
         core.path.clear();
-        info
+        seen
     }
 
     /// Describes the move that the slots hold.
@@ -195,6 +210,14 @@ impl Lower<'_> {
     fn guards<'a>(&self, guards: impl IntoIterator<Item = &'a Guard>) -> Vec<(ClauseId, Test)> {
         guards.into_iter().map(|guard| (guard.clause.0, self.test(&guard.condition))).collect()
     }
+}
+
+/// The describer of one of the mover's forms, which is built when first needed.
+pub(super) fn describer_of<'p>(core: &Core<'p>, form: usize) -> &'p Describer {
+    core.side.forms[form].describer.get_or_init(|| {
+        let lower = core.program.lower(core.state.mover(), Watch::Nothing);
+        lower.describer(lower.form(form))
+    })
 }
 
 /// What one form would offer the mover if nothing stood in the way.

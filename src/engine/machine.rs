@@ -228,15 +228,12 @@ impl<'p> Machine<'p> {
 
     /// Describes each of [`Machine::moves`], in the same order.
     pub fn describe_moves(&mut self) -> Result<Vec<MoveInfo>, Fault> {
-        let (side, lower) = (self.core.side, self.core.program.lower(self.state().mover(), Watch::Nothing));
         let mut times_written = rustc_hash::FxHashMap::<String, u32>::default();
         self.inquire(|core| {
             let count = core.legal_moves().len();
             let describe = |index: usize| {
                 let chosen = core.legal_moves()[index];
-                let form = usize::from(chosen.form);
-                let describer = side.forms[form].describer.get_or_init(|| lower.describer(lower.form(form)));
-                let mut info = describer.describe(core, &chosen);
+                let mut info = describe::describer_of(core, chosen.form()).describe(core, &chosen);
                 let times =
                     times_written.entry(info.notation.clone()).and_modify(|times| *times += 1).or_insert(1);
                 if *times > 1 {
@@ -246,6 +243,12 @@ impl<'p> Machine<'p> {
             };
             (0..count).map(describe).collect()
         })
+    }
+
+    /// Adds numbers that decide how a legal move is written, which is much quicker than writing it.
+    pub fn note_signature(&mut self, chosen: Move, signature: &mut Vec<i32>) -> Result<(), Fault> {
+        signature.extend([self.state().mover() as i32, chosen.form.into()]);
+        self.inquire(|core| describe::describer_of(core, chosen.form()).note_values(core, &chosen, signature))
     }
 
     /// What would be a move here but for some clause. Vetoes come first, as they say most.

@@ -1,5 +1,7 @@
 //! One game under two rule sets at once, for as long as they agree.
 
+use rustc_hash::FxHashSet;
+
 use super::correspondence::Correspondence;
 use super::{Act, Dispute};
 use crate::agents::Players;
@@ -8,6 +10,8 @@ use crate::engine::{Fault, Machine, Move, Program, Prompt, Status};
 
 /// What putting the legal moves into words costs, in throws and moves.
 const COST_OF_WORDS: u64 = 8;
+/// Bounds the memory for games whose moves are hardly ever written the same way twice.
+const MOST_REMEMBERED: usize = 100_000;
 
 /// A throw or a move as the first rule set knows it, with whose it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +23,8 @@ pub(super) enum Step {
 /// How legal moves are compared.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Care {
+    /// By their notation, and the game is written down.
+    Written,
     /// Always by their notation.
     Exact,
     /// Moves made of the same choices are taken to be the same until one is played.
@@ -49,12 +55,15 @@ pub(super) struct Lockstep<'a, 'p> {
     correspondence: &'a Correspondence<'p>,
     /// The game so far.
     pub steps: Vec<Step>,
-    /// The same in writing, when moves are compared exactly.
+    /// The same in writing, under [`Care::Written`].
     pub acts: Vec<Act>,
     /// A measure of the time spent that is the same on every computer.
     pub work: u64,
     /// Whether moves made of the same choices have ever been found to be written differently.
     pub is_quick_unsound: bool,
+    /// The signatures of pairs of moves that have been found to be written alike.
+    written_alike: FxHashSet<Vec<i32>>,
+    signature: Vec<i32>,
 }
 
 impl<'a, 'p> Lockstep<'a, 'p> {
@@ -67,6 +76,8 @@ impl<'a, 'p> Lockstep<'a, 'p> {
             acts: Vec::new(),
             work: 0,
             is_quick_unsound: false,
+            written_alike: FxHashSet::default(),
+            signature: Vec::new(),
         }
     }
 
@@ -99,7 +110,7 @@ impl<'a, 'p> Lockstep<'a, 'p> {
                 Prompt::Throw(table) => {
                     let throw = driver.throw(&self.machines[0], table);
                     self.steps.push(Step::Throw(mover, throw));
-                    self.acts.extend((care == Care::Exact).then_some(Act::Throw { table, throw }));
+                    self.acts.extend((care == Care::Written).then_some(Act::Throw { table, throw }));
                     self.both(|_, machine| machine.throw(throw))?
                 }
                 Prompt::Move => {
@@ -108,7 +119,7 @@ impl<'a, 'p> Lockstep<'a, 'p> {
                     if let Some([mut first, second]) = notations {
                         let notation = first.swap_remove(indices[0]);
                         indices[1] = second.iter().position(|it| *it == notation).unwrap_or_default();
-                        self.acts.extend((care == Care::Exact).then_some(Act::Move(notation)));
+                        self.acts.extend((care == Care::Written).then_some(Act::Move(notation)));
                     }
                     self.both(|side, machine| machine.play(machine.moves()[indices[side]]))?
                 }
@@ -131,11 +142,39 @@ impl<'a, 'p> Lockstep<'a, 'p> {
             return Ok(None);
         }
         self.work += COST_OF_WORDS;
+        if care == Care::Exact && look_alike && self.are_known_to_be_written_alike()? {
+            return Ok(None);
+        }
         let described = self.both(|_, machine| machine.describe_moves())?;
         let notations: [Vec<_>; 2] =
             described.map(|moves| moves.into_iter().map(|info| info.notation).collect());
-        self.is_quick_unsound |= look_alike && notations[0] != notations[1];
+        if look_alike && notations[0] != notations[1] {
+            self.is_quick_unsound = true;
+        } else if look_alike && self.written_alike.len() < MOST_REMEMBERED {
+            for index in 0..notations[0].len() {
+                self.sign(index)?;
+                self.written_alike.insert(self.signature.clone());
+            }
+        }
         Ok(Some(notations))
+    }
+
+    fn are_known_to_be_written_alike(&mut self) -> Result<bool, Blamed> {
+        for index in 0..self.machines[0].moves().len() {
+            self.sign(index)?;
+            if !self.written_alike.contains(&self.signature) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Works out the signature of the nth legal move under both rule sets.
+    fn sign(&mut self, index: usize) -> Result<(), Blamed> {
+        self.signature.clear();
+        self.machines.iter_mut().enumerate().try_for_each(|(side, machine)| {
+            machine.note_signature(machine.moves()[index], &mut self.signature).map_err(|fault| (side, fault))
+        })
     }
 
     /// Any difference but one in the legal moves.
@@ -171,6 +210,6 @@ impl<'a, 'p> Lockstep<'a, 'p> {
 
 /// No notation occurs twice in either.
 fn is_same_set(first: &[String], second: &[String]) -> bool {
-    let as_set = |notations| rustc_hash::FxHashSet::<&String>::from_iter(notations);
+    let as_set = |notations| FxHashSet::<&String>::from_iter(notations);
     first == second || as_set(first) == as_set(second)
 }

@@ -251,7 +251,7 @@ pub fn find(pair: [&Contender; 2], plan: &Plan, progress: &ProgressBar) -> Resul
     let (mut lockstep, mut follower) = (search.lockstep(), Follower::new(first.players.len(), plan.seed));
     let steps = shrink(&mut lockstep, &mut follower, care, commonest, steps, plan.parting_effort);
     follower.follow(&steps);
-    let dispute = lockstep.play(&mut follower, Care::Exact, steps.len()).map_err(|it| blame(number, it))?;
+    let dispute = lockstep.play(&mut follower, Care::Written, steps.len()).map_err(|it| blame(number, it))?;
     let facts = search.correspondence.differences(lockstep.machines.each_ref().map(|it| it.state()));
     // The further games were random and were stopped at the first find, so they give no fair share.
     let arises_in = (if survey.games > plan.games { 0 } else { parted }, plan.games);
