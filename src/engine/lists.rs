@@ -9,7 +9,7 @@ use super::program::Lower;
 use super::square_set::Order;
 use super::throws::Throws;
 use super::values::{Counter, Number};
-use crate::compile::ir::{Expr, List, Piles, Slot};
+use crate::compile::ir::{Expr, Extent, List, Piles, Slot};
 use crate::compile::{nth_of, onward_from};
 
 /// Takes an item, and returns whether to stop.
@@ -115,7 +115,12 @@ impl Lower<'_> {
                 })
             }
             List::With { squares, piles, wanted } => self.with(squares, piles, *wanted),
-            List::Where { list, slot, condition } => self.filter(list, *slot, condition, false),
+            List::Where { list, slot, condition } => match (&**list, pieces_needed(condition, *slot)) {
+                (List::Fixed { .. }, Some(piles)) => {
+                    self.filter(&List::with((**list).clone(), piles.clone(), true), *slot, condition, false)
+                }
+                _ => self.filter(list, *slot, condition, false),
+            },
             List::While { list, slot, condition } => self.filter(list, *slot, condition, true),
             &List::Map { ref list, slot, ref value } => {
                 let (each, value) = (self.each(list), self.number(value));
@@ -266,6 +271,13 @@ impl Lower<'_> {
             found.unwrap_or(missing)
         })
     }
+}
+
+/// The pieces that a condition, before all else, wants on the square in this slot.
+fn pieces_needed(condition: &Expr, square: Slot) -> Option<&Piles> {
+    let Expr::Compare(comparison, count, number) = condition.conjuncts().first()? else { return None };
+    let Expr::Count(piles, Extent::Square(counted)) = &**count else { return None };
+    (**counted == Expr::Slot(square) && !comparison.holds(0, number.constant()?)).then_some(piles)
 }
 
 /// Removes repeats from the top of the stack, keeping the order.

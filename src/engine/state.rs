@@ -70,7 +70,7 @@ pub(super) struct Cursor {
 }
 
 /// All that the rules can see, but for the number of the turn and the positions gone before.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, Eq)]
 pub struct Position {
     /// By pile, then square. Square 0 is nowhere and always empty, so reading it needs no test.
     pub(super) heaps: Vec<Heap>,
@@ -120,7 +120,18 @@ impl Clone for Position {
     }
 }
 
-// The bits and totals follow from the heaps.
+// The bits and totals follow from the heaps, and so are left out of both of these.
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        // With no early way out, many heaps are compared at once.
+        let unlike = |(a, b): (&Heap, &Heap)| (a.count ^ b.count) as u32 | a.marks ^ b.marks;
+        (self.cursor, self.square_count, self.heaps.len())
+            == (other.cursor, other.square_count, other.heaps.len())
+            && self.heaps.iter().zip(&other.heaps).map(unlike).fold(0, |any, it| any | it) == 0
+            && (&self.hands, &self.variables) == (&other.hands, &other.variables)
+    }
+}
+
 impl Hash for Position {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (&self.heaps, &self.hands, &self.variables, self.cursor).hash(hasher);
