@@ -46,9 +46,16 @@ impl Lower<'_> {
             && let Some(sowing) = self.plain_sowing(motion)
         {
             let rest = self.block(rest, None);
+            if matches!(form.header[..], [Header::Choose(slot, _)] if slot == sowing.origin) {
+                return Box::new(move |core, chosen| {
+                    core.set(sowing.origin, chosen.choices[0]);
+                    sowing.run(core, chosen.choices[0]);
+                    rest.run(core);
+                });
+            }
             return Box::new(move |core, chosen| {
                 recall(core, chosen);
-                sowing.run(core);
+                sowing.run(core, core.get(sowing.origin));
                 rest.run(core);
             });
         }

@@ -9,7 +9,7 @@ use crate::syntax::Stage;
 
 pub(super) struct Sowing {
     layer: Layer,
-    origin: Slot,
+    pub origin: Slot,
     starts: Box<[Start]>,
 }
 
@@ -71,8 +71,7 @@ impl Lower<'_> {
 impl Sowing {
     /// The move has been found legal, so there are pieces to sow, and they are on the circuit.
     #[inline(always)]
-    pub fn run(&self, core: &mut Core) {
-        let origin = core.get(self.origin);
+    pub fn run(&self, core: &mut Core, origin: i32) {
         let position = &mut core.state.position;
         let heaps = &mut position.heaps[self.layer.heaps..];
         let count = std::mem::take(&mut heaps[origin as usize].count);
