@@ -94,6 +94,7 @@ fn peak_megabytes(games: u32) -> Outcome<f64> {
 
 fn round(with_open_spiel: bool) -> Outcome<Vec<(&'static str, f64)>> {
     let millions = |rate: f64| rate / 1e6;
+    let kalah_on_two_threads = simulate(KALAH, 600_000, 2)?.moves_a_second;
     let kalah = simulate(KALAH, 300_000, 1)?;
     let spiel_kalah = with_open_spiel.then(|| open_spiel("mancala", 150_000)).transpose()?;
     let tab = simulate(TAB, 12_000, 1)?.moves_a_second;
@@ -109,6 +110,7 @@ fn round(with_open_spiel: bool) -> Outcome<Vec<(&'static str, f64)>> {
         ("Kalah, ludus (M moves/s)", millions(kalah.moves_a_second)),
         ("Kalah, hand-written (M moves/s)", millions(plain_kalah)),
         ("Kalah, ludus / hand-written", kalah.moves_a_second / plain_kalah),
+        ("Kalah, two threads / one", kalah_on_two_threads / kalah.moves_a_second),
         ("Oware, ludus (M moves/s)", millions(oware.moves_a_second)),
         ("Tab, ludus (M moves/s)", millions(tab)),
         ("Tab with play-most, ludus (M moves/s)", millions(looking_ahead)),

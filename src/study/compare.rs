@@ -173,7 +173,9 @@ fn play_side_by_side(
     let blank =
         || (simulations.iter().map(Simulation::empty_summary).collect::<Vec<_>>(), blank_joints.to_vec());
     let shares = share_games(1..games + 1, progress, |numbers| {
-        let mut observers: Vec<_> = simulations.iter().map(Simulation::observer).collect();
+        let programs: Vec<_> = simulations.iter().map(Simulation::program).collect();
+        let mut observers: Vec<_> =
+            simulations.iter().zip(&programs).map(|(it, program)| it.observer(program)).collect();
         let (mut summaries, mut joints) = blank();
         for number in numbers {
             for (rule_set, (observer, summary)) in observers.iter_mut().zip(&mut summaries).enumerate() {

@@ -36,22 +36,28 @@ pub struct GameNumbers<'a> {
     progress: &'a ProgressBar,
 }
 
+impl GameNumbers<'_> {
+    fn take_batch(&mut self) {
+        self.progress.inc(self.in_progress);
+        let start = self.next_batch.fetch_add(self.batch_size, Ordering::Relaxed).min(self.end);
+        self.batch = start..self.end.min(start + self.batch_size);
+        self.in_progress = self.batch.end - start;
+    }
+}
+
 impl Iterator for GameNumbers<'_> {
     type Item = u64;
 
     #[inline]
     fn next(&mut self) -> Option<u64> {
         if self.batch.is_empty() {
-            self.progress.inc(self.in_progress);
-            let start = self.next_batch.fetch_add(self.batch_size, Ordering::Relaxed).min(self.end);
-            self.batch = start..self.end.min(start + self.batch_size);
-            self.in_progress = self.batch.end - start;
+            self.take_batch();
         }
         self.batch.next()
     }
 }
 
-/// Runs `work` once on each thread of the present pool, and gives what each made of its share.
+/// Runs `work` once on each thread of the present pool that finds games left, and gives what each made of its share.
 ///
 /// A batch once taken is played out, so the fault returned is that of the lowest game at any
 /// number of threads.
@@ -64,11 +70,13 @@ pub fn share_games<T: Send>(
     let batch_size = (games.end.saturating_sub(games.start) / (threads as u64 * 256)).clamp(1, 256);
     let next_batch = &AtomicU64::new(games.start);
     let worker = |_| {
-        let numbers =
+        let mut numbers =
             GameNumbers { next_batch, end: games.end, batch_size, batch: 0..0, in_progress: 0, progress };
-        work(numbers).inspect_err(|_| next_batch.store(games.end, Ordering::Relaxed))
+        numbers.take_batch();
+        let has_games = !numbers.batch.is_empty();
+        has_games.then(|| work(numbers).inspect_err(|_| next_batch.store(games.end, Ordering::Relaxed)))
     };
-    let mut shares: Vec<_> = (0..threads).into_par_iter().map(worker).collect();
+    let mut shares: Vec<_> = (0..threads).into_par_iter().filter_map(worker).collect();
     shares.sort_by_key(|share| share.as_ref().err().map(|fault| fault.game_number));
     shares.into_iter().collect()
 }

@@ -167,7 +167,8 @@ impl Summary {
 /// A plan made ready for one game, to be shared by the threads.
 pub(super) struct Simulation<'a> {
     plan: &'a Plan,
-    program: Program,
+    game: Arc<Game>,
+    watch: Watch,
     pub measures: Vec<Measure>,
     clause_count: usize,
 }
@@ -184,11 +185,17 @@ impl<'a> Simulation<'a> {
             true => (Watch::Everything, apparatus.clause_ids().len()),
             false => (Measure::watch(&measures), 0),
         };
-        Self { plan, program: Program::new(game.clone(), watch), measures, clause_count }
+        Self { plan, game: game.clone(), watch, measures, clause_count }
     }
 
-    pub fn observer(&self) -> Observer<'_> {
-        let machine = Machine::new(&self.program, self.plan.max_turns);
+    /// Each thread needs its own. A shared one would lie in memory among the things that its maker
+    /// changes at every move, and the other threads would wait for those cache lines.
+    pub fn program(&self) -> Program {
+        Program::new(self.game.clone(), self.watch)
+    }
+
+    pub fn observer<'p>(&self, program: &'p Program) -> Observer<'p> {
+        let machine = Machine::new(program, self.plan.max_turns);
         Observer::new(machine, &self.plan.agents, self.plan.seed, &self.measures)
             .counting_clauses(self.clause_count)
     }
@@ -196,7 +203,7 @@ impl<'a> Simulation<'a> {
     pub fn empty_summary(&self) -> Summary {
         Summary {
             games: 0,
-            wins: vec![0; self.program.game().players.len()],
+            wins: vec![0; self.game.players.len()],
             moves: 0,
             samples: self.measures.iter().map(|measure| (*measure, Sample::new(measure.scale()))).collect(),
             first_stalled: None,
@@ -213,9 +220,9 @@ impl<'a> Simulation<'a> {
             return Ok(());
         };
         let Plan { seed, max_turns, skill: trial, .. } = *self.plan;
-        let program = Program::new(self.program.game().clone(), Watch::Nothing);
-        let players = program.game().players.len();
+        let players = self.game.players.len();
         let shares = share_games(1..trial.games + 1, progress, |numbers| {
+            let program = Program::new(self.game.clone(), Watch::Nothing);
             let mut sample = Sample::new(Measure::Skill.scale());
             for number in numbers {
                 let seat = (number - 1) as usize % players;
@@ -243,7 +250,8 @@ pub fn simulate(
 ) -> Result<Summary, GameFault> {
     let simulation = Simulation::new(apparatus, game, plan);
     let shares = share_games(1..plan.games + 1, progress, |numbers| {
-        let (mut observer, mut summary) = (simulation.observer(), simulation.empty_summary());
+        let program = simulation.program();
+        let (mut observer, mut summary) = (simulation.observer(&program), simulation.empty_summary());
         for number in numbers {
             observer.play(number)?;
             summary.add(number, &observer);
