@@ -73,11 +73,10 @@ impl Lower<'_> {
     }
 
     /// Takes over as many of the first checks as only rule out certain values.
-    fn banning(&self, mut throws: Throws, slot: Slot, checks: &mut Vec<Check>) -> Throws {
+    fn banning(&self, throws: Throws, slot: Slot, checks: &mut Vec<Check>) -> Throws {
         let bans: Vec<Ban> = checks.iter().map_while(|check| self.ban(check, slot)).collect();
         checks.drain(..bans.len());
-        throws.ban(bans);
-        throws
+        throws.without(bans)
     }
 
     fn ban(&self, check: &Check, slot: Slot) -> Option<Ban> {

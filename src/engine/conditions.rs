@@ -4,7 +4,7 @@ use super::program::Lower;
 use super::quick::{Band, Quick};
 use super::square_set::Order;
 use super::values::Test;
-use crate::compile::ir::{Comparison, Expr, Extent, List, Register};
+use crate::compile::ir::{Comparison, Expr, Extent, List, Register, Slot};
 
 /// Longer chains are run as loops, since nothing promises that handing on takes no stack.
 pub(super) const LONGEST_CHAIN: usize = 16;
@@ -39,6 +39,16 @@ impl Lower<'_> {
     /// None for a condition that always holds.
     pub fn test_if_any(&self, expr: &Expr) -> Option<Test> {
         (*expr != Expr::TRUE).then(|| self.test(expr))
+    }
+
+    /// Puts a value in a slot, and hands on to `next`.
+    pub fn binding(&self, slot: Slot, value: &Expr, next: Test) -> Test {
+        let value = self.number(value);
+        Box::new(move |core| {
+            let value = value.get(core);
+            core.set(slot, value);
+            next(core)
+        })
     }
 
     /// The tests that must all hold for `expr` to be `wanted`.
@@ -81,14 +91,7 @@ impl Lower<'_> {
             Expr::Compare(comparison, left, right) => self.compared(*comparison, left, right, wanted),
             &Expr::Bind { slot, ref value, ref body } => match (self.quick(body, wanted), &**value) {
                 (Quick::Slot(read, band), &Expr::Slot(value)) if read == slot => Quick::Slot(value, band),
-                (body, value) => {
-                    let (value, body) = (self.number(value), body.into_test());
-                    Quick::other(move |core| {
-                        let value = value.get(core);
-                        core.set(slot, value);
-                        body(core)
-                    })
-                }
+                (body, value) => Quick::Other(self.binding(slot, value, body.into_test())),
             },
             _ => self.compared(Comparison::NotEqual, expr, &Expr::FALSE, wanted),
         }

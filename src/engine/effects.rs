@@ -28,10 +28,7 @@ impl Block {
     }
 
     fn into_code(self) -> Code<()> {
-        match <Box<[_; 1]>>::try_from(self.0).map(|only| *only) {
-            Ok([only]) => only,
-            Err(effects) => Box::new(move |core| effects.iter().for_each(|effect| effect(core))),
-        }
+        if self.0.len() == 1 { self.0.into_vec().remove(0) } else { Box::new(move |core| self.run(core)) }
     }
 }
 

@@ -27,6 +27,10 @@ impl Lower<'_> {
         &self.game.sides[self.player].forms[index]
     }
 
+    pub fn schedule<'f>(&'f self, form: &'f Form) -> Schedule<'f> {
+        Schedule::empty(self.game, form, self.searched.is_none())
+    }
+
     /// Whether a form can give no move to an empty hand: it takes a throw from it, or requires
     /// that some other form which does so be possible.
     pub fn needs_a_throw(&self, index: usize) -> bool {
@@ -55,7 +59,7 @@ impl Lower<'_> {
     /// The search for those legal moves of a form that also meet `wanted`.
     pub fn generator(&self, index: usize, wanted: &Expr, goal: Goal) -> Generator {
         let form = self.form(index);
-        let mut schedule = Schedule::empty(self.game, form, self.searched.is_none());
+        let mut schedule = self.schedule(form);
         schedule.add_conditions();
         schedule.require(wanted, schedule.path_level());
         let tests = self.first_tests(form, &mut schedule);
@@ -144,12 +148,7 @@ impl Lower<'_> {
 
     /// The search for everything that looks like a move of this form, legal or not.
     pub fn candidates(&self, form: &Form, finish: Generator) -> Generator {
-        self.search(
-            form,
-            Schedule::empty(self.game, form, self.searched.is_none()),
-            Some(Detail::RefusedPaths),
-            Then::Search(finish),
-        )
+        self.search(form, self.schedule(form), Some(Detail::RefusedPaths), Then::Search(finish))
     }
 
     /// Whether a whole pile is sown from a square chosen for holding it, round a circuit.

@@ -1,7 +1,7 @@
 //! Answering a `can` from the moves that have just been found, when that gives the same answer as a search.
 
 use super::core::Core;
-use super::program::Lower;
+use super::program::{Lower, form_bit};
 use super::quick::{Band, Quick};
 use super::values::Test;
 use crate::compile::ir::{Expr, Form, Header, List, Question, Slot};
@@ -74,7 +74,7 @@ impl Lower<'_> {
         };
         let (mut unconditional, mut conditions, mut reached) = (0, Vec::new(), Vec::new());
         for (form, condition) in forms.iter().filter(|(form, _)| !is_askers_own(*form)) {
-            let bit = 1_u64.checked_shl(*form as u32).filter(|bit| searched & bit != 0)?;
+            let bit = Some(form_bit(*form)).filter(|bit| searched & bit != 0)?;
             reached.push(*form);
             if *condition == Expr::TRUE {
                 unconditional |= bit;

@@ -1,7 +1,6 @@
 //! Where the legal moves depend only on which of a few squares are occupied, they are looked up.
 
 use super::core::Core;
-use super::hoist::Schedule;
 use super::machine::Move;
 use super::program::Lower;
 use super::square_set::Order;
@@ -42,7 +41,7 @@ impl Lower<'_> {
         let (plane, region) = word.as_plain()?;
         let shift = region.trailing_zeros();
         let width = region.ilog2() + 1 - shift;
-        let schedule = Schedule::empty(self.game, form, false);
+        let schedule = self.schedule(form);
         let some_veto_can_hold = Expr::either(form.vetoes.iter().map(|veto| schedule.stage_of(veto)));
         let is_conditional = !form.conditions.is_empty() || some_veto_can_hold == Expr::TRUE;
         if width > MOST_SQUARES || is_conditional || !self.always_has_one_path(form, form.motion.as_ref()?) {

@@ -10,7 +10,7 @@ use super::menu::Menu;
 use super::play::Player;
 use super::questions::QuestionCode;
 use super::search::Generator;
-use super::state::{Layer, State};
+use super::state::{Layer, State, words_for};
 use super::values::{Number, Test};
 use crate::apparatus::ClauseId;
 use crate::compile::ir::{self, Effect, Expr, Register};
@@ -146,9 +146,8 @@ impl Lower<'_> {
         Layer::new(pile, self.game.board.square_count())
     }
 
-    /// How many words it takes to give each square a bit.
     pub fn words(&self) -> usize {
-        (self.game.board.square_count() + 1).div_ceil(64)
+        words_for(self.game.board.square_count())
     }
 
     pub fn traces(&self) -> bool {
@@ -174,7 +173,7 @@ impl Lower<'_> {
                 &Expr::TRUE,
                 if self.traces() { Goal::Trace } else { Goal::Collect },
             ),
-            bit: bit_of(index),
+            bit: form_bit(index),
             play: self.player_of(form),
             describer: OnceLock::new(),
             span: form.span.0,
@@ -237,7 +236,7 @@ impl Lower<'_> {
 }
 
 /// Forms beyond the sixty-fourth have no bit.
-fn bit_of(form: usize) -> u64 {
+pub(super) fn form_bit(form: usize) -> u64 {
     1_u64.unbounded_shl(form as u32)
 }
 
@@ -249,7 +248,7 @@ fn searched_before(side: &ir::Side) -> Vec<u64> {
         let mut searched = 0;
         for form in forms {
             before[*form] &= searched;
-            searched |= bit_of(*form);
+            searched |= form_bit(*form);
         }
     }
     before

@@ -173,14 +173,7 @@ impl Lower<'_> {
                 Box::new(move |core| !refuses(core) && next(core))
             }
             Check::Remember(slot, condition) => self.quick(condition, true).remembered(*slot, next),
-            &Check::Let(slot, ref value) => {
-                let value = self.number(value);
-                Box::new(move |core| {
-                    let value = value.get(core);
-                    core.set(slot, value);
-                    next(core)
-                })
-            }
+            Check::Let(slot, value) => self.binding(*slot, value, next),
         }
     }
 

@@ -29,6 +29,11 @@ pub(super) struct Heap {
     pub marks: u32,
 }
 
+/// How many words it takes to give each square a bit, and nowhere too.
+pub(super) fn words_for(square_count: usize) -> usize {
+    (square_count + 1).div_ceil(64)
+}
+
 /// Where the counts and bits of one kind of pile are in a [`Position`].
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layer {
@@ -40,7 +45,7 @@ pub(super) struct Layer {
 impl Layer {
     pub fn new(pile: PileId, square_count: usize) -> Self {
         let stride = square_count + 1;
-        Self { pile: pile.0, heaps: pile.0 * stride, words: pile.0 * stride.div_ceil(64) }
+        Self { pile: pile.0, heaps: pile.0 * stride, words: pile.0 * words_for(square_count) }
     }
 
     /// The squares of its nth word that hold any pieces.
@@ -50,7 +55,7 @@ impl Layer {
 }
 
 /// Where the bits for sixty-four squares are in a [`Position`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Plane(usize);
 
 impl Plane {
@@ -165,7 +170,7 @@ impl Position {
 
     /// Each heap that is not empty, with its index.
     pub(super) fn occupied_heaps(&self) -> impl Iterator<Item = (usize, Heap)> {
-        let (stride, words) = (self.square_count + 1, (self.square_count + 1).div_ceil(64));
+        let (stride, words) = (self.square_count + 1, words_for(self.square_count));
         self.bits.iter().enumerate().flat_map(move |(word, [occupied, _])| {
             let first = word / words * stride + word % words * 64;
             set_bits(*occupied).map(move |bit| (first + bit, self.heaps[first + bit]))

@@ -7,6 +7,7 @@ use super::hand::Held;
 use super::lists::Receiver;
 use super::program::Lower;
 use super::quick::Band;
+use super::state::set_bits;
 use super::values::{Code, Number, Test};
 use crate::compile::ir::{List, Reduction, Slot};
 use crate::diagnostic::Span;
@@ -37,8 +38,8 @@ impl Throws {
         Self { player, condition: None, admitted: Some(u32::MAX), bans: Vec::new() }
     }
 
-    pub fn ban(&mut self, bans: Vec<Ban>) {
-        self.bans = bans;
+    pub fn without(self, bans: Vec<Ban>) -> Self {
+        Self { bans, ..self }
     }
 
     /// Goes through the different values until `receive` returns true, and returns whether it did.
@@ -53,9 +54,7 @@ impl Throws {
                 values &= !ban.small_values;
             }
         }
-        while values != 0 {
-            let value = values.trailing_zeros() as i32;
-            values &= values - 1;
+        for value in set_bits(values.into()).map(|value| value as i32) {
             if core.burn(1) || (self.admitted.is_some() || self.admits(core, value)) && receive(core, value) {
                 return true;
             }

@@ -57,7 +57,8 @@ impl Iterator for GameNumbers<'_> {
     }
 }
 
-/// Runs `work` once on each thread of the present pool that finds games left, and gives what each made of its share.
+/// Runs `work` once on each thread of the present pool that finds games left, and gives what each
+/// made of its share.
 ///
 /// A batch once taken is played out, so the fault returned is that of the lowest game at any
 /// number of threads.
