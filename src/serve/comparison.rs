@@ -20,7 +20,7 @@ use crate::report::svg::{Diagram, Drawing};
 use crate::study::compare::{Contender, Contrast, compare};
 use crate::study::measures::Measure;
 use crate::study::parallel;
-use crate::study::parting::{Dispute, Fact, Parting, Relation};
+use crate::study::parting::{Fact, Parting, Relation};
 use crate::study::simulate::{DEFAULT_SEED, Plan};
 
 const MAX_GAMES: u32 = 10_000;
@@ -198,7 +198,7 @@ impl PartingGame {
                     .collect(),
             }
         };
-        let differ_in_last_act = !matches!(parting.dispute, Dispute::Moves | Dispute::Odds);
+        let differ_in_last_act = !parting.dispute.is_about_the_next_act();
         Self {
             turn: parting.turn,
             story: Story::of(pair, parting),

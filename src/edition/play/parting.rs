@@ -68,7 +68,7 @@ impl PartingGame {
         let game = &pair[0].game;
         let Story { frequency, scene, accounts } = Story::of(pair, parting);
         // Unless they differ in what may be done next, they differ in what the last act does.
-        let is_last_agreed = matches!(parting.dispute, Dispute::Moves | Dispute::Odds);
+        let is_last_agreed = parting.dispute.is_about_the_next_act();
         let agreed = &parting.acts[..parting.acts.len().saturating_sub(usize::from(!is_last_agreed))];
         let mut undrawn = agreed.iter().filter(|act| act.is_move()).count().saturating_sub(MOST_DRAWN);
 

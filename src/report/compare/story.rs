@@ -42,7 +42,7 @@ impl Story {
     /// The position in which the scene is set, as one of the two has it.
     pub fn position(parting: &Parting, side: usize) -> &State {
         let view = &parting.views[side];
-        if matches!(parting.dispute, Dispute::Moves | Dispute::Odds) { &view.state } else { &view.before }
+        if parting.dispute.is_about_the_next_act() { &view.state } else { &view.before }
     }
 }
 

@@ -65,6 +65,13 @@ pub enum Dispute {
     Moves,
 }
 
+impl Dispute {
+    /// Whether the two agree on all that has been played, and differ only on what may come next.
+    pub fn is_about_the_next_act(self) -> bool {
+        matches!(self, Self::Moves | Self::Odds)
+    }
+}
+
 /// A throw or a move that both rule sets allow.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Act {

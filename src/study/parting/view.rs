@@ -59,8 +59,7 @@ pub(super) fn views(
     }
     let mut views = arrivals.map(|(_, view)| view);
     narrow_down(pair, dispute, &mut views);
-    let moment =
-        if matches!(dispute, Dispute::Moves | Dispute::Odds) { &views[0].state } else { &views[0].before };
+    let moment = if dispute.is_about_the_next_act() { &views[0].state } else { &views[0].before };
     Ok((moment.turn().max(1), views))
 }
 
