@@ -1,11 +1,10 @@
-//! Bytes as people save them, to text that is safe to print.
+//! Bytes as people save them, to text.
 
-use std::borrow::Cow;
-
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 use super::ReadError;
+use super::printable::{printable, without_colour_codes};
 
 /// How files that people mistake for plain text begin.
 const SIGNATURES: [(&[u8], &str); 10] = [
@@ -21,72 +20,35 @@ const SIGNATURES: [(&[u8], &str); 10] = [
     (b"\0\x05\x16\x07", "a hidden companion that macOS keeps for another file"),
 ];
 
-/// How much of a file is looked at to tell what it is.
+/// How much of a file is looked at to tell that it is binary.
 const SAMPLE: usize = 4096;
 
-/// Text with `\n` line ends, composed accents and no control characters, from UTF-8, UTF-16 or Windows-1252.
+/// Text with `\n` line ends, composed accents and no control characters.
 pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
+    decode_as(bytes, encoding_of(bytes))
+}
+
+/// The encoding that a web browser would take these bytes to be in, short of a byte-order mark.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+/// [`decode`], for a file whose encoding is known. A byte-order mark overrules it.
+pub fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> Result<String, ReadError> {
     let refuse =
         |what: &str| ReadError::Refused(format!("it is {what}; ludus needs it saved as plain text (UTF-8)"));
     if let Some((_, what)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
         return Err(refuse(what));
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0));
-    let body = &bytes[mark..];
-    let text =
-        if encoding == UTF_8 { utf8_or_western(body) } else { encoding.decode_without_bom_handling(body).0 };
+    let (text, ..) = encoding.decode(bytes);
     // DOS programs end a file with Ctrl-Z, and some exports pad it with zeros.
     let text = text.trim_end_matches(['\u{1A}', '\0']);
     if is_binary(text) {
-        return Err(refuse("a binary file"));
+        return Err(refuse("a binary file, or UTF-16 without a byte-order mark"));
     }
     Ok(printable(&without_colour_codes(text)))
-}
-
-/// Text copied from a terminal may carry its colours, which are no part of it.
-fn without_colour_codes(text: &str) -> String {
-    let mut pieces = text.split("\u{1B}[");
-    let mut plain = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m') {
-            Some(rest) => plain.push_str(rest),
-            None => plain.extend(["\u{1B}[", piece]),
-        }
-    }
-    plain
-}
-
-/// In UTF-16 a space, a digit or a Latin letter has a zero byte, always on the same side.
-fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
-    let sample = &bytes[..bytes.len().min(SAMPLE)];
-    let zeros = |side: usize| sample.iter().skip(side).step_by(2).filter(|byte| **byte == 0).count();
-    let dominates = |many: usize, few: usize| many * 20 > sample.len() && many > few * 8;
-    match (zeros(0), zeros(1)) {
-        (even, odd) if dominates(odd, even) => UTF_16LE,
-        (even, odd) if dominates(even, odd) => UTF_16BE,
-        _ => UTF_8,
-    }
-}
-
-/// A file that is mostly UTF-8 may have had a few words pasted in from a Windows program.
-fn utf8_or_western(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.into();
-    }
-    let western = |bytes| WINDOWS_1252.decode_without_bom_handling(bytes).0;
-    let (mut sound, mut stray) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        stray += chunk.invalid().len();
-    }
-    if sound * 4 < stray {
-        return western(bytes);
-    }
-    bytes
-        .utf8_chunks()
-        .flat_map(|chunk| [chunk.valid().into(), western(chunk.invalid())])
-        .collect::<String>()
-        .into()
 }
 
 fn is_binary(text: &str) -> bool {
@@ -96,27 +58,11 @@ fn is_binary(text: &str) -> bool {
     controls > tolerance + sample.len() / 32
 }
 
-/// Evens out line ends and accents, and replaces whatever a terminal would take for a command. Text that is
-/// unescaped after reading (from TOML, JSON or XML) must pass through here again.
-pub fn printable(text: &str) -> String {
-    let mut clean = String::with_capacity(text.len());
-    let mut characters = text.chars().peekable();
-    while let Some(character) = characters.next() {
-        match character {
-            '\r' if characters.peek() == Some(&'\n') => {}
-            '\r' | '\u{B}' | '\u{C}' | '\u{85}' | '\u{2028}' | '\u{2029}' => clean.push('\n'),
-            // A byte order mark, left in the middle when files are joined.
-            '\u{FEFF}' => {}
-            '\n' | '\t' => clean.push(character),
-            _ if character.is_control() => clean.push(char::REPLACEMENT_CHARACTER),
-            _ => clean.push(character),
-        }
-    }
-    if is_nfc(&clean) { clean } else { clean.nfc().collect() }
-}
-
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253, WINDOWS_1256};
+    use unicode_normalization::UnicodeNormalization;
+
     use super::*;
 
     const TEXT: &str = "game \"Táb\"\n# “a King”\n";
@@ -132,10 +78,7 @@ mod tests {
             marked.clone().into_bytes(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(TEXT, u16::to_le_bytes),
-            utf16(TEXT, u16::to_be_bytes),
             WINDOWS_1252.encode(TEXT).0.into_owned(),
-            [&b"game \"T\xE1b\"\n"[..], "# “a King”\n".as_bytes()].concat(),
             TEXT.replace('\n', "\r\n").into_bytes(),
             TEXT.replace('\n', "\r").into_bytes(),
             TEXT.nfd().collect::<String>().into_bytes(),
@@ -148,9 +91,18 @@ mod tests {
     }
 
     #[test]
-    fn arabic_in_unmarked_utf16_is_recognised() {
-        let text = "لعب الطاب و المنقلة\n";
-        assert_eq!(decode(&utf16(text, u16::to_le_bytes)).unwrap(), text);
+    fn the_windows_encodings_of_other_scripts_are_read() {
+        let titles = [
+            (WINDOWS_1251, "Игра таб по описанию Хайда"),
+            (WINDOWS_1253, "Το παιχνίδι των πεσσών"),
+            (WINDOWS_1256, "لعب الطاب و المنقلة"),
+            (WINDOWS_1250, "Król może być wzięty"),
+            (WINDOWS_1252, "Prælium Cæsaris, proximè"),
+        ];
+        for (encoding, title) in titles {
+            let text = format!("ludus 1\ngame \"{title}\"\nplayers south, north\n");
+            assert_eq!(decode(&encoding.encode(&text).0).unwrap(), text);
+        }
     }
 
     #[test]

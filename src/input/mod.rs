@@ -2,11 +2,13 @@
 
 mod decode;
 mod disk;
+mod printable;
 
 use std::path::{Path, PathBuf};
 
-pub use decode::{decode, printable};
+pub use decode::decode;
 pub use disk::{read_bytes, write_atomically};
+pub use printable::printable;
 
 /// Why a file could not be read, as the end of "cannot read FILE: ...".
 #[derive(Debug, thiserror::Error)]

@@ -1,0 +1,35 @@
+//! Text that is safe to print.
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// Evens out line ends and accents, and replaces whatever a terminal would take for a command. Text that is
+/// unescaped after reading (from TOML, JSON or XML) must pass through here again.
+pub fn printable(text: &str) -> String {
+    let mut clean = String::with_capacity(text.len());
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '\r' if characters.peek() == Some(&'\n') => {}
+            '\r' | '\u{B}' | '\u{C}' | '\u{85}' | '\u{2028}' | '\u{2029}' => clean.push('\n'),
+            // A byte order mark, left in the middle when files are joined.
+            '\u{FEFF}' => {}
+            '\n' | '\t' => clean.push(character),
+            _ if character.is_control() => clean.push(char::REPLACEMENT_CHARACTER),
+            _ => clean.push(character),
+        }
+    }
+    if is_nfc(&clean) { clean } else { clean.nfc().collect() }
+}
+
+/// Text copied from a terminal may carry its colours, which are no part of it.
+pub(super) fn without_colour_codes(text: &str) -> String {
+    let mut pieces = text.split("\u{1B}[");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m') {
+            Some(rest) => plain.push_str(rest),
+            None => plain.extend(["\u{1B}[", piece]),
+        }
+    }
+    plain
+}
