@@ -42,6 +42,13 @@ pub struct Link {
     pub ends: Vec<(Square, Square)>,
 }
 
+/// The nth time, from 1, that a track comes to a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pass {
+    pub track: ClauseId,
+    pub nth: u32,
+}
+
 #[derive(Clone, Debug)]
 pub struct Board {
     pub rows: u32,
@@ -52,12 +59,16 @@ pub struct Board {
     pub tracks: Vec<Figure>,
     pub links: Vec<Link>,
     pub regions: Vec<Figure>,
+    /// They are numbered from 1, alike for all players, so that a piece keeps its place whoever moves it.
+    pub passes: Vec<Pass>,
     /// Sorted.
     pub(super) gaps: Vec<Square>,
     pub(super) labels: FxHashMap<Square, String>,
     pub(super) labelled: FxHashMap<String, Square>,
     /// The square of each place on every player's tracks.
     pub(super) places: Vec<i32>,
+    /// The number of each place's pass.
+    pub(super) pass_of_place: Vec<i32>,
 }
 
 impl Board {
@@ -74,7 +85,9 @@ impl Board {
             gaps: Vec::new(),
             labels: FxHashMap::default(),
             labelled: FxHashMap::default(),
+            passes: Vec::new(),
             places: vec![0],
+            pass_of_place: vec![0],
         }
     }
 

@@ -99,6 +99,8 @@ pub(super) struct Compiler<'a> {
     pub throw_names: FxHashMap<&'a str, Compiled<i32>>,
     pub figures: Figures,
     pub places: Arc<[i32]>,
+    /// Warnings that hold only if pieces turn out to remember their places.
+    pub whole_squares: Vec<Diagnostic>,
     pub plans: Vec<Plan<'a>>,
     /// The forms that each offer makes.
     pub offers: Vec<Vec<usize>>,
@@ -143,6 +145,8 @@ impl<'a> Compiler<'a> {
             measure_is_ratio: Vec::new(),
             tests_repetition: false,
             reads_turn: false,
+            remembers_places: false,
+            warnings: Vec::new(),
         };
         Self {
             apparatus,
@@ -159,6 +163,7 @@ impl<'a> Compiler<'a> {
             throw_names: FxHashMap::default(),
             figures: Figures::default(),
             places: Arc::default(),
+            whole_squares: Vec::new(),
             plans: Vec::new(),
             offers: Vec::new(),
             form_scopes: Vec::new(),
@@ -193,6 +198,10 @@ impl<'a> Compiler<'a> {
         self.answer_pending();
         self.check_references();
         self.check_unused_definitions();
+        self.game.remembers_places = self.figures.some_walk_passes_a_square_twice();
+        if self.game.remembers_places {
+            self.game.warnings.append(&mut self.whole_squares);
+        }
         Ok(())
     }
 

@@ -1,12 +1,14 @@
 //! Statements that change the game.
 
+use rustc_hash::FxHashSet;
+
 use super::compiler::{Compiled, Compiler, Local, Purpose, Reported, gather};
 use super::game::Kind;
-use super::ir::{Effect, Expr, Extent, List, Register, Selection, Slot, Tag, Verdict};
+use super::ir::{Effect, Expr, Extent, FIRST_PASS, List, Register, Selection, Slot, Spot, Tag, Verdict};
 use super::pieces::{Pile, PileId};
 use super::value::Value;
 use crate::diagnostic::Span;
-use crate::syntax::{self, Name, Outcome, Rule, Statement, StatementKind};
+use crate::syntax::{self, Binary, ExprKind, Name, Outcome, Rule, Statement, StatementKind};
 
 impl Effect {
     /// `then` if the condition holds.
@@ -128,7 +130,7 @@ impl<'a> Compiler<'a> {
             StatementKind::Hold(throws) => {
                 Effect::Hold { player, throws: self.many(throws, Kind::Number)?, span: Tag(span) }
             }
-            StatementKind::Put(pieces) => self.put(pieces, span)?,
+            StatementKind::Put(pieces) => return self.put(pieces, span),
             StatementKind::Transfer { is_capture, pieces, from, to } => {
                 if !is_capture && to.is_none() {
                     return self.fault(
@@ -138,10 +140,8 @@ impl<'a> Compiler<'a> {
                         "Add `to SQUARE`.",
                     );
                 }
-                let (pieces, to) = (
-                    self.pieces_on(pieces, from),
-                    to.as_ref().map(|to| self.one(to, Kind::Square)).transpose(),
-                );
+                let (pieces, to) =
+                    (self.pieces_on(pieces, from), to.as_ref().map(|to| self.spot(to)).transpose());
                 Effect::Transfer { is_capture: *is_capture, pieces: pieces?, to: to?, span: Tag(span) }
             }
             StatementKind::Change { pieces, to } => {
@@ -169,9 +169,44 @@ impl<'a> Compiler<'a> {
         Ok(vec![effect])
     }
 
-    fn put(&mut self, pieces: &'a syntax::Expr, span: Span) -> Compiled<Effect> {
-        let Selection { piles, extent, amount } = self.selection(pieces)?;
-        let pile = self.single_pile(&piles.ids, pieces.span)?;
+    fn put(&mut self, phrase: &'a syntax::Expr, span: Span) -> Compiled<Vec<Effect>> {
+        let ExprKind::Binary(Binary::On, pieces, target) = &phrase.kind else {
+            let selection = self.selection(phrase)?;
+            return Ok(vec![self.putting(selection, Expr::Const(FIRST_PASS), phrase.span, span)?]);
+        };
+        let (selection, goal) = (self.selection(pieces), self.value(target));
+        let (selection, goal) = (selection?, goal?);
+        let put_on = |this: &mut Self, squares: Value, pass: Expr| {
+            let selection = this.narrowed((selection.clone(), pieces.span), (squares, target.span))?;
+            this.putting(selection, pass, phrase.span, span)
+        };
+        let Some(places) = self.later_places(&goal) else {
+            return Ok(vec![put_on(self, goal, Expr::Const(FIRST_PASS))?]);
+        };
+        let put_at = |place| {
+            let Spot { square, pass } = self.spot_of(place, target.span)?;
+            put_on(self, Value::One(Kind::Square, square), pass)
+        };
+        places.into_iter().map(put_at).collect()
+    }
+
+    /// The places that a value names, if any may be a later pass. A square counts once in a list.
+    fn later_places(&self, value: &Value) -> Option<Vec<Expr>> {
+        match value {
+            Value::One(Kind::Place, place) => Some(vec![place.clone()]),
+            Value::Many(Kind::Place, places) => {
+                let (mut places, mut squares) = (places.constant()?.to_vec(), FxHashSet::default());
+                places.retain(|place| squares.insert(self.game.board.square_of_place(*place)));
+                let has_later = places.iter().any(|place| self.later_pass(*place) != FIRST_PASS);
+                has_later.then(|| places.into_iter().map(Expr::Const).collect())
+            }
+            _ => None,
+        }
+    }
+
+    fn putting(&mut self, pieces: Selection, pass: Expr, phrase: Span, span: Span) -> Compiled<Effect> {
+        let Selection { piles, extent, amount } = pieces;
+        let pile = self.single_pile(&piles.ids, phrase)?;
         let squares = match extent {
             Extent::Square(square) => List::of(vec![*square]),
             Extent::Squares(squares) => *squares,
@@ -189,6 +224,7 @@ impl<'a> Compiler<'a> {
             marks: piles.marks,
             amount: amount.unwrap_or(Expr::Const(1)),
             squares,
+            pass,
             span: Tag(span),
         })
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::board::{Figure, Link, Square};
+use super::board::{Figure, Link, Pass, Square};
 use super::compiler::{Compiled, Compiler, Purpose, Reported};
 use super::game::Kind;
 use super::ir::{List, NOWHERE};
@@ -32,6 +32,13 @@ pub(super) struct Figures {
     tracks: Vec<Vec<Stretch>>,
     links: Vec<Vec<(i32, i32)>>,
     routes: FxHashMap<(usize, usize, bool), Arc<Route>>,
+    pass_numbers: FxHashMap<Pass, i32>,
+}
+
+impl Figures {
+    pub fn some_walk_passes_a_square_twice(&self) -> bool {
+        self.routes.values().any(|route| route.passes_a_square_twice())
+    }
 }
 
 impl<'a> Compiler<'a> {
@@ -117,8 +124,8 @@ impl<'a> Compiler<'a> {
                 help,
             );
         }
-        let mut seen = FxHashSet::default();
         let Some(is_loop) = closed else {
+            let mut seen = FxHashSet::default();
             squares.retain(|square| seen.insert(*square));
             return Ok(Drawn { squares: squares.into(), stretch: None, revisits: false });
         };
@@ -130,14 +137,22 @@ impl<'a> Compiler<'a> {
                 "Give it at least one.",
             );
         }
-        let places = &mut self.game.board.places;
-        let first = places.len() as i32;
-        places.extend(&squares);
-        let revisits = !squares.iter().all(|square| seen.insert(*square));
+        let (board, mut visits) = (&mut self.game.board, FxHashMap::<i32, u32>::default());
+        let first = board.places.len() as i32;
+        for square in &squares {
+            let pass =
+                Pass { track: id, nth: *visits.entry(*square).and_modify(|nth| *nth += 1).or_insert(1) };
+            let number = self.figures.pass_numbers.entry(pass).or_insert_with(|| {
+                board.passes.push(pass);
+                board.passes.len() as i32
+            });
+            board.places.push(*square);
+            board.pass_of_place.push(*number);
+        }
         Ok(Drawn {
+            revisits: visits.len() < squares.len(),
             squares: squares.into(),
-            stretch: Some(Stretch { places: first..places.len() as i32, is_loop }),
-            revisits,
+            stretch: Some(Stretch { places: first..board.places.len() as i32, is_loop }),
         })
     }
 
@@ -178,17 +193,7 @@ impl<'a> Compiler<'a> {
             self.charge(self.game.board.places.len() / 16, track.span)?;
         }
         let (Figures { tracks, links, routes, .. }, board) = (&mut self.figures, &self.game.board);
-        let build = || {
-            Route::new(
-                &tracks[viewer],
-                followed,
-                &links[viewer],
-                backward,
-                &board.places,
-                board.square_count(),
-            )
-            .into()
-        };
+        let build = || Route::new(&tracks[viewer], followed, &links[viewer], backward, board).into();
         Ok(routes.entry((viewer, followed, backward)).or_insert_with(build).clone())
     }
 }

@@ -5,7 +5,7 @@ use super::ir::{Opening, Question, Side, Tag};
 use super::pieces::Pieces;
 use super::throw_table::ThrowTable;
 use crate::apparatus::{ClauseId, ParamValue};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::Holder;
 
 /// The type of a single value.
@@ -51,6 +51,10 @@ pub struct Game {
     pub tests_repetition: bool,
     /// The same for a rule that reads the number of the `turn`.
     pub reads_turn: bool,
+    /// Whether a square alone does not say where on its track a piece is.
+    pub remembers_places: bool,
+    /// What works, but probably not as meant.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Game {

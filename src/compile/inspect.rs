@@ -1,17 +1,18 @@
 //! Looking through compiled rules for what they mention.
 
-use super::ir::{Effect, Expr, Extent, Form, Header, List, Motion, Selection, Way};
+use super::ir::{Effect, Expr, Extent, Form, Header, List, Motion, Selection, Spot, Way};
 
 #[derive(Clone, Copy)]
 pub enum Node<'a> {
     Expr(&'a Expr),
     List(&'a List),
+    Effect(&'a Effect),
 }
 
 pub type Visitor<'v> = &'v mut dyn FnMut(Node);
 
 pub trait Inspect {
-    /// Shows the visitor every expression and list, outermost first.
+    /// Shows the visitor every expression, list and effect, outermost first.
     fn visit(&self, visitor: Visitor);
 
     fn mentions(&self, wanted: impl Fn(Node) -> bool) -> bool {
@@ -84,6 +85,7 @@ impl Inspect for List {
             | List::First(value, list)
             | List::Bind { value, list, .. } => visit!(visitor: list, value),
             List::Onward { from, .. } => from.visit(visitor),
+            List::Starts { square, only, .. } => visit!(visitor: square, only),
             List::If { condition, then, otherwise } => visit!(visitor: condition, then, otherwise),
         }
     }
@@ -105,8 +107,15 @@ impl Inspect for Selection {
     }
 }
 
+impl Inspect for Spot {
+    fn visit(&self, visitor: Visitor) {
+        visit!(visitor: self.square, self.pass);
+    }
+}
+
 impl Inspect for Effect {
     fn visit(&self, visitor: Visitor) {
+        visitor(Node::Effect(self));
         match self {
             Effect::Planned | Effect::GoTo(_) | Effect::WinnerByScore | Effect::Conclude(_) => {}
             Effect::Clause(_, body) => body.visit(visitor),
@@ -122,7 +131,7 @@ impl Inspect for Effect {
             Effect::Keep(_, list) => list.visit(visitor),
             Effect::Motion(motion) => motion.visit(visitor),
             Effect::Spend { throws, .. } | Effect::Hold { throws, .. } => throws.visit(visitor),
-            Effect::Put { amount, squares, .. } => visit!(visitor: amount, squares),
+            Effect::Put { amount, squares, pass, .. } => visit!(visitor: amount, squares, pass),
             Effect::Transfer { pieces, to, .. } => visit!(visitor: pieces, to),
             Effect::Change { pieces, .. } | Effect::Mark { pieces, .. } => pieces.visit(visitor),
             Effect::Set { variable, value } => visit!(visitor: variable, value),
@@ -133,10 +142,12 @@ impl Inspect for Effect {
 impl Inspect for Motion {
     fn visit(&self, visitor: Visitor) {
         visit!(visitor: self.amount, self.from, self.on_landing);
-        if let Way::To(value) | Way::Carry(value, _) = &self.way {
-            value.visit(visitor);
+        match &self.way {
+            Way::To(spot) => spot.visit(visitor),
+            Way::Carry(distance, _) => distance.visit(visitor),
+            Way::Sow(_) => {}
         }
-        if let Way::Carry(_, walk) | Way::Sow(walk) = &self.way {
+        if let Some(walk) = self.way.walk() {
             let guards = walk.links.iter().chain(walk.skips.iter().map(|(_, guard)| guard));
             guards.for_each(|guard| guard.condition.visit(visitor));
         }

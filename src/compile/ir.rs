@@ -13,6 +13,8 @@ use crate::syntax::{Moment, Stage};
 
 pub const NOWHERE: i32 = 0;
 pub const NOBODY: i32 = -1;
+/// The pass of a piece that is where a walk first comes to its square. See [`super::Board::passes`].
+pub const FIRST_PASS: i32 = 0;
 
 /// Says where something was written, and so has no part in comparing rules.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,9 +43,11 @@ impl Slot {
     /// Which of the paths open to a motion this is.
     pub const BRANCH: Slot = Slot(8);
     pub const HERE: Slot = Slot(9);
-    pub const FIRST_FREE: i32 = 10;
+    /// On which pass over its square the last piece landed.
+    pub const PASS: Slot = Slot(10);
+    pub const FIRST_FREE: i32 = 11;
     /// From here to the end of the frame, slots are the engine's.
-    pub const FIRST_RESERVED: i32 = 448;
+    pub const FIRST_RESERVED: i32 = 449;
     pub const FRAME: i32 = 512;
 }
 
@@ -172,6 +176,13 @@ pub enum List {
     Path,
     /// The steps of the path that count.
     Sown,
+    /// The nodes of a route at which a pile has pieces; with `only`, just that of this pass.
+    Starts {
+        pile: PileId,
+        square: Expr,
+        route: Arc<Route>,
+        only: Option<Expr>,
+    },
     With {
         squares: Box<List>,
         piles: Piles,
@@ -269,12 +280,13 @@ pub enum Effect {
         marks: u32,
         amount: Expr,
         squares: List,
+        pass: Expr,
         span: Tag<Span>,
     },
     Transfer {
         is_capture: bool,
         pieces: Selection,
-        to: Option<Expr>,
+        to: Option<Spot>,
         span: Tag<Span>,
     },
     /// `into` has the new pile for each of the selection's.
@@ -300,6 +312,22 @@ pub enum Effect {
     Conclude(Verdict),
 }
 
+/// Where pieces are sent without a walk.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spot {
+    pub square: Expr,
+    pub pass: Expr,
+}
+
+/// Where a walk begins, on a route that passes some square more than once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Start {
+    /// Holds the node. A planned motion has it as its last choice.
+    pub node: Slot,
+    /// Whether pieces may have just landed, to be sent on from where they did.
+    pub follows_a_motion: bool,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Motion {
     pub pile: PileId,
@@ -309,15 +337,27 @@ pub struct Motion {
     pub amount: Option<Expr>,
     pub from: Expr,
     pub way: Way,
+    pub start: Option<Start>,
+    /// Shared pieces that are sown are all alike, and keep no place on a track.
+    pub keeps_place: bool,
     pub on_landing: Vec<Effect>,
     pub span: Tag<Span>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Way {
-    To(Expr),
+    To(Spot),
     Carry(Expr, Walk),
     Sow(Walk),
+}
+
+impl Way {
+    pub fn walk(&self) -> Option<&Walk> {
+        match self {
+            Way::To(_) => None,
+            Way::Carry(_, walk) | Way::Sow(walk) => Some(walk),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -20,6 +20,7 @@ mod names;
 mod params;
 mod phrases;
 mod pieces;
+mod places;
 mod probes;
 mod questions;
 mod route;
@@ -31,7 +32,7 @@ mod turn;
 mod value;
 mod vetoes;
 
-pub use board::{Board, Cell, Figure, Square, Store, letters};
+pub use board::{Board, Cell, Figure, Pass, Square, Store, letters};
 pub use builtins::{FUNCTIONS, NAMES};
 pub use fold::{nth_of, onward_from};
 pub use game::{Game, Kind, Variable};

@@ -2,7 +2,7 @@
 
 use super::compiler::{Compiled, Compiler, MotionView, MoveView, Scope, gather};
 use super::game::Kind;
-use super::ir::{Extent, Guard, List, Motion, Selection, Tag, Walk, Way};
+use super::ir::{Extent, Guard, List, Motion, Selection, Start, Tag, Walk, Way};
 use crate::diagnostic::Span;
 use crate::syntax::{self, Event, Name, Rule, Stage};
 
@@ -15,13 +15,12 @@ impl<'a> Compiler<'a> {
         planned_by: Option<usize>,
     ) -> Compiled<Motion> {
         let (selection, from) = (self.selection(&motion.pieces), self.one(&motion.from, Kind::Square));
+        let follows_a_motion = self.scope.judging.as_ref().is_some_and(|view| view.motion.is_some());
         let spent = self.scope.judging.as_ref().and_then(|view| view.spent.clone()).or(Some(List::empty()));
         let view =
             |motion| MoveView { motion: Some(motion), has_here: true, spent: spent.clone(), judged: None };
         let (way, done) = match &motion.way {
-            syntax::Way::CarryTo(square) => {
-                (self.one(square, Kind::Square).map(Way::To), MotionView::Carried)
-            }
+            syntax::Way::CarryTo(square) => (self.spot(square).map(Way::To), MotionView::Carried),
             syntax::Way::CarryAlong { distance, track, backward } => {
                 let distance = self.one(distance, Kind::Number);
                 let walk = self.walk(track, *backward, view(MotionView::Walking), planned_by);
@@ -54,13 +53,22 @@ impl<'a> Compiler<'a> {
                 self.counterpart(pile, &targets, kind.span)?
             }
         };
+        let way = way?;
+        let keeps_place = !matches!(way, Way::Sow(_)) || self.game.pieces.pile(pile).owner.is_some();
+        let is_in_doubt = way.walk().is_some_and(|walk| walk.route.passes_a_square_twice());
+        let start = match is_in_doubt && (keeps_place || follows_a_motion) {
+            true => Some(Start { node: self.slot(span)?, follows_a_motion }),
+            false => None,
+        };
         Ok(Motion {
             pile,
             marks: piles.marks,
             becoming,
             amount,
             from: from?,
-            way: way?,
+            way,
+            start,
+            keeps_place,
             on_landing: on_landing?,
             span: Tag(span),
         })

@@ -4,12 +4,13 @@ use super::MAX_CHOICES;
 use super::compiler::{Compiled, Compiler, Local, MoveView, Purpose, Reported, gather};
 use super::forms::Plan;
 use super::game::Kind;
+use super::inspect::{Inspect, Node};
 use super::ir::{
     Comparison, Effect, Expr, Form, Guard, Header, List, Motion, Notation, Reduction, Slot, Tag, Way,
 };
 use super::value::Value;
 use crate::apparatus::ClauseId;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::{self, Event, Statement, StatementKind, Text};
 
 const SET_LATER: &str =
@@ -32,6 +33,16 @@ struct Head<'a> {
     motion: Option<Motion>,
     spent: Vec<List>,
     lines: Vec<Line<'a>>,
+}
+
+/// Whether the list is some or all of a player's hand.
+fn is_from_hand(list: &List, player: usize) -> bool {
+    match list {
+        List::Where { list, .. } | List::While { list, .. } | List::First(_, list) | List::Reversed(list) => {
+            is_from_hand(list, player)
+        }
+        _ => *list == List::Hand(player),
+    }
 }
 
 impl<'a> Compiler<'a> {
@@ -73,6 +84,7 @@ impl<'a> Compiler<'a> {
         conditions.insert(0, Guard { clause: Tag(plan.clauses[0]), condition: held? });
         conditions.retain(|guard| guard.condition != Expr::TRUE);
         effects.extend(after?);
+        self.note_unspent(&plan, &head, &effects);
         let square_slots =
             head.choices.iter().filter(|(kind, _)| *kind == Kind::Square).map(|(_, slot)| *slot).collect();
         Ok(Form {
@@ -87,6 +99,26 @@ impl<'a> Compiler<'a> {
             notation: Tag(notation?),
             clauses: Tag(plan.clauses),
         })
+    }
+
+    /// A throw stays in the hand until it is spent, so such a move can be made with it again and again.
+    fn note_unspent(&mut self, plan: &Plan<'a>, head: &Head, effects: &[Effect]) {
+        let player = self.scope.viewer;
+        let spends = |node: Node| matches!(node, Node::Effect(Effect::Spend { .. }));
+        let is_on_hand =
+            |line: &Header| matches!(line, Header::Choose(_, among) if is_from_hand(among, player));
+        let loops =
+            |effect: &Effect| matches!(effect, Effect::For { among, .. } if is_from_hand(among, player));
+        if (head.header.iter().any(is_on_hand) || effects.iter().any(loops))
+            && !effects.mentions(spends)
+            && !head.motion.mentions(spends)
+        {
+            let name = &self.clause(plan.clauses[0]).name;
+            let message = format!("`{}` goes through the throws in hand, but never spends one", name.text);
+            let help = "A throw stays in the hand, to be used again, until a clause spends it. \
+                After `for throw in hand`, write `spend throw`.";
+            self.game.warnings.push(Diagnostic::warning("never-spends", name.span, message).help(help));
+        }
     }
 
     /// Compiles what is settled before the move is made: choices, names, throws spent and the motion.
@@ -150,13 +182,37 @@ impl<'a> Compiler<'a> {
             StatementKind::Motion(motion) => {
                 self.scope.judging =
                     Some(MoveView { spent: Some(List::concat(head.spent.clone())), ..MoveView::default() });
-                head.motion = Some(self.motion(motion, statement.span, Some(index))?);
+                let motion = self.motion(motion, statement.span, Some(index))?;
+                self.choose_start(&motion, head, statement.span)?;
+                head.motion = Some(motion);
                 return Ok(Line::Done(Effect::Planned));
             }
             _ => Ok(Line::Later),
         };
         self.scope.judging = judging;
         line
+    }
+
+    /// Pieces of one pile that are at different places of a track go their own ways, and so give a move each.
+    fn choose_start(&mut self, motion: &Motion, head: &mut Head, span: Span) -> Compiled<()> {
+        let (Some(start), Some(walk)) = (motion.start, motion.way.walk()) else { return Ok(()) };
+        let chosen_place = match &motion.from {
+            Expr::Lookup(_, place) => {
+                head.choices.iter().find(|it| it.0 == Kind::Place && **place == Expr::Slot(it.1))
+            }
+            _ => None,
+        };
+        let only = chosen_place.map(|(_, slot)| self.pass_of(Expr::Slot(*slot), span)).transpose()?;
+        let starts =
+            List::Starts { pile: motion.pile, square: motion.from.clone(), route: walk.route.clone(), only };
+        head.header.push(Header::Choose(start.node, starts));
+        head.choices.push((Kind::Number, start.node));
+        self.at_most(
+            MAX_CHOICES,
+            head.choices.len(),
+            "choices in one move, with the place on the track",
+            span,
+        )
     }
 
     fn name_in_header(
@@ -223,22 +279,15 @@ impl<'a> Compiler<'a> {
     /// The condition that the hand has all the throws to be spent.
     fn is_held(&mut self, spent: &List, header: &[Header], span: Span) -> Compiled<Expr> {
         let hand = List::Hand(self.scope.viewer);
-        let is_from_hand = |mut list: &List| loop {
-            match list {
-                List::Where { list: inner, .. } | List::While { list: inner, .. } | List::First(_, inner) => {
-                    list = inner
-                }
-                _ => return *list == hand,
-            }
-        };
+        let player = self.scope.viewer;
         let is_chosen_from_hand = |throw: &Expr| {
-            header.iter().any(|line| matches!(line, Header::Choose(slot, among) if *throw == Expr::Slot(*slot) && is_from_hand(among)))
+            header.iter().any(|line| matches!(line, Header::Choose(slot, among) if *throw == Expr::Slot(*slot) && is_from_hand(among, player)))
         };
         Ok(match spent {
             List::Fixed { items, .. } if items.is_empty() => Expr::TRUE,
             List::Fixed { items, .. } if items.len() == 1 => Expr::contains(hand, Expr::Const(items[0])),
             List::Items(items) if items.len() == 1 && is_chosen_from_hand(&items[0]) => Expr::TRUE,
-            _ if is_from_hand(spent) => Expr::TRUE,
+            _ if is_from_hand(spent, player) => Expr::TRUE,
             _ => {
                 let (throw, other) = (self.slot(span)?, self.slot(span)?);
                 let is_same = Expr::compare(Comparison::Equal, Expr::Slot(other), Expr::Slot(throw));

@@ -47,19 +47,18 @@ impl<'a> Compiler<'a> {
 
     pub fn pieces_on(&mut self, pieces: &'a syntax::Expr, squares: &'a syntax::Expr) -> Compiled<Selection> {
         let (selection, place) = (self.selection(pieces), self.value(squares));
-        let (selection, place) = (selection?, place?);
+        self.narrowed((selection?, pieces.span), (place?, squares.span))
+    }
+
+    pub fn narrowed(&mut self, pieces: (Selection, Span), squares: (Value, Span)) -> Compiled<Selection> {
+        let ((selection, span), (place, place_span)) = (pieces, squares);
         if selection.extent != Extent::Everywhere {
             let help = "Say only once where they are, with `from` if the line has one.";
-            return self.fault(
-                "wrong-type",
-                pieces.span,
-                "these pieces have been given a place already",
-                help,
-            );
+            return self.fault("wrong-type", span, "these pieces have been given a place already", help);
         }
         let extent = match place {
-            Value::One(..) => Extent::Square(self.as_one(place, Kind::Square, squares.span)?.into()),
-            _ => Extent::Squares(self.as_many(place, Kind::Square, squares.span)?.distinct().into()),
+            Value::One(..) => Extent::Square(self.as_one(place, Kind::Square, place_span)?.into()),
+            _ => Extent::Squares(self.as_many(place, Kind::Square, place_span)?.distinct().into()),
         };
         Ok(Selection { extent, ..selection })
     }

@@ -1,6 +1,10 @@
 //! Tracks and links as tables for walking one way.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+
+use super::board::Board;
+use super::ir::FIRST_PASS;
 
 /// A step that leaves a junction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +17,8 @@ pub struct Edge {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Node {
     pub square: i32,
+    /// What a piece that stops here must remember, to go on from here.
+    pub pass: i32,
     /// The next node on the track, if no link leaves this one; otherwise 0.
     pub next: u32,
     /// How many steps lead from here to consecutively numbered nodes, with no junction.
@@ -24,8 +30,10 @@ pub struct Node {
 /// One player's tracks, as a walk that is told to follow one of them sees them. Node 0 is nowhere.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Route {
-    /// The node at which a walk from each square starts.
+    /// The first node on each square: that of the followed track, if it has one.
     pub entry: Vec<u32>,
+    /// The other nodes, by square and pass.
+    later: BTreeMap<(i32, i32), u32>,
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
     /// Whether every walk that starts has exactly one path, however long.
@@ -40,31 +48,40 @@ pub(super) struct Stretch {
 }
 
 impl Route {
-    /// Where so many steps from a square lead, if they keep to a run.
+    pub fn passes_a_square_twice(&self) -> bool {
+        !self.later.is_empty()
+    }
+
+    /// Where a walk starts for a piece on this square. A pass of some other route's says nothing here.
+    pub fn start(&self, square: i32, pass: i32) -> u32 {
+        self.later.get(&(square, pass)).copied().unwrap_or(self.entry[square as usize])
+    }
+
+    /// Where so many steps from a node lead, if they keep to a run.
     #[inline(always)]
-    pub fn plain_destination(&self, origin: i32, steps: i32) -> Option<i32> {
-        let node = self.entry[origin as usize] as usize;
+    pub fn plain_destination(&self, node: u32, steps: i32) -> Option<i32> {
+        let node = node as usize;
         let is_plain = (steps as u32).wrapping_sub(1) < self.nodes[node].run;
         if is_plain { Some(self.nodes[node + steps as usize].square) } else { None }
     }
 
-    /// `links` join places; `squares` has the square of each place.
+    /// `links` join places.
     pub(super) fn new(
         tracks: &[Stretch],
         followed: usize,
         links: &[(i32, i32)],
         backward: bool,
-        squares: &[i32],
-        square_count: usize,
+        board: &Board,
     ) -> Self {
-        let nowhere = Node { square: 0, next: 0, run: 0, edges: 0..0 };
+        let nowhere = Node { square: 0, pass: FIRST_PASS, next: 0, run: 0, edges: 0..0 };
         let mut route = Route {
-            entry: vec![0; square_count + 1],
+            entry: vec![0; board.square_count() + 1],
+            later: BTreeMap::new(),
             nodes: vec![nowhere],
             edges: Vec::new(),
             is_circuit: false,
         };
-        let mut node_of = vec![0; squares.len()];
+        let mut node_of = vec![0; board.places.len()];
         for track in joined(tracks, followed, links) {
             let first = route.nodes.len() as u32;
             let mut places: Vec<i32> = track.places.clone().collect();
@@ -72,11 +89,18 @@ impl Route {
                 places.reverse();
             }
             for (node, place) in (first..).zip(places) {
-                let square = squares[place as usize];
+                let square = board.square_of_place(place);
                 node_of[place as usize] = node;
-                route.nodes.push(Node { square, next: node + 1, run: 0, edges: 0..0 });
+                route.nodes.push(Node { square, pass: FIRST_PASS, next: node + 1, run: 0, edges: 0..0 });
+            }
+            // The first pass is the same whichever way the track is walked.
+            for place in track.places.clone().map(|place| place as usize) {
+                let (node, square, pass) = (node_of[place], board.places[place], board.pass_of_place[place]);
                 if route.entry[square as usize] == 0 {
                     route.entry[square as usize] = node;
+                } else {
+                    route.nodes[node as usize].pass = pass;
+                    route.later.insert((square, pass), node);
                 }
             }
             let last = route.nodes.len() - 1;

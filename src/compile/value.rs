@@ -155,13 +155,6 @@ impl<'a> Compiler<'a> {
         Err(self.report(fault.label(format!("this is {}", found.described())).help(help)))
     }
 
-    pub fn square_of(&mut self, place: Expr) -> Expr {
-        if self.places.len() != self.game.board.places.len() {
-            self.places = self.game.board.places.as_slice().into();
-        }
-        Expr::lookup(self.places.clone(), place)
-    }
-
     /// The square whose label is this number.
     fn numbered(&self, number: i32) -> Option<i32> {
         self.game.board.find(&number.to_string()).map(|square| square.0 as i32)
@@ -170,7 +163,10 @@ impl<'a> Compiler<'a> {
     pub fn as_one(&mut self, value: Value, kind: Kind, span: Span) -> Compiled<Expr> {
         match value {
             Value::One(found, expr) if found == kind => Ok(expr),
-            Value::One(Kind::Place, place) if kind == Kind::Square => Ok(self.square_of(place)),
+            Value::One(Kind::Place, place) if kind == Kind::Square => {
+                self.note_whole_square(&place, span);
+                Ok(self.square_of(place))
+            }
             Value::One(Kind::Square, Expr::Const(NOWHERE)) if kind == Kind::Place => Ok(Expr::Const(NOWHERE)),
             Value::One(Kind::Number, Expr::Const(number))
                 if let (Kind::Square, Some(square)) = (kind, self.numbered(number)) =>

@@ -5,13 +5,14 @@ use super::core::Core;
 use super::event::Event;
 use super::fault::{MAX_HELD, MAX_PIECES, MAX_RECORD, Problem};
 use super::lists::{Each, draw_up};
+use super::passes::Group;
 use super::program::{Lower, Watch};
 use super::quick::Quick;
 use super::state::{Heap, Layer};
 use super::values::{Code, Number};
 use crate::apparatus::ClauseId;
 use crate::compile::ir::{
-    Comparison, Effect, Expr, Extent, List, Motion, NOWHERE, Register, Selection, Slot,
+    Comparison, Effect, Expr, Extent, FIRST_PASS, List, Motion, NOWHERE, Register, Selection, Slot, Spot,
 };
 use crate::compile::{PileId, Square, Verdict};
 use crate::diagnostic::Span;
@@ -165,8 +166,8 @@ impl Lower<'_> {
                     core.fail(Problem::TooManyHeld, Some(span.0));
                 }
             }),
-            Effect::Put { pile, marks, amount, squares, span } => {
-                self.put(*pile, *marks, amount, squares, span.0)
+            Effect::Put { pile, marks, amount, squares, pass, span } => {
+                self.put(*pile, *marks, amount, squares, pass, span.0)
             }
             Effect::Transfer { is_capture, pieces, to, span } => {
                 self.transfer(*is_capture, pieces, to.as_ref(), span.0)
@@ -284,11 +285,23 @@ impl Lower<'_> {
         })
     }
 
-    fn put(&self, pile: PileId, marks: u32, amount: &Expr, squares: &List, span: Span) -> Code<()> {
+    fn pass(&self, pass: &Expr) -> Number {
+        if self.game.remembers_places { self.number(pass) } else { Number::Const(FIRST_PASS) }
+    }
+
+    fn put(
+        &self,
+        pile: PileId,
+        marks: u32,
+        amount: &Expr,
+        squares: &List,
+        pass: &Expr,
+        span: Span,
+    ) -> Code<()> {
         let (layer, rules) = (self.layer(pile), self.game.pieces.rules);
-        let (amount, squares) = (self.number(amount), self.items(squares));
+        let (amount, squares, pass) = (self.number(amount), self.items(squares), self.pass(pass));
         Box::new(move |core| {
-            let count = amount.get(core);
+            let (count, pass) = (amount.get(core), pass.get(core));
             squares.for_each(core, |core, square| {
                 if count <= 0 {
                 } else if square == NOWHERE {
@@ -297,15 +310,17 @@ impl Lower<'_> {
                     core.fail(Problem::TooManyPieces, Some(span));
                 } else {
                     core.state.position.add(layer, square, Heap { count, marks }, &rules);
+                    core.state.position.passes.add(Group { heap: layer.at(square), pass, count });
                     core.changes += 1;
                 }
             });
         })
     }
 
-    fn transfer(&self, is_capture: bool, pieces: &Selection, to: Option<&Expr>, span: Span) -> Code<()> {
+    fn transfer(&self, is_capture: bool, pieces: &Selection, to: Option<&Spot>, span: Span) -> Code<()> {
         // The destination is fixed before any piece moves, since it may depend on where they are.
         const TO: Slot = Slot(Slot::FRAME - 1);
+        const TO_PASS: Slot = Slot(Slot::FRAME - 2);
         let (rules, watch, has_destination) = (self.game.pieces.rules, self.watch, to.is_some());
         let moves = self.for_pieces(pieces, move |core, picked| {
             let to = has_destination.then(|| core.get(TO));
@@ -320,14 +335,20 @@ impl Lower<'_> {
             }
             let lifted = core.state.position.lift(picked.layer, picked.square, picked.count, &rules);
             if let Some(to) = to {
+                let arrived =
+                    Group { heap: picked.layer.at(to), pass: core.get(TO_PASS), count: lifted.count };
                 core.state.position.add(picked.layer, to, lifted, &rules);
+                core.state.position.passes.add(arrived);
             }
             core.changes += 1;
         });
-        let Some(to) = to.map(|square| self.number(square)) else { return moves };
+        let Some((to, pass)) = to.map(|it| (self.number(&it.square), self.pass(&it.pass))) else {
+            return moves;
+        };
         Box::new(move |core| {
-            let to = to.get(core);
+            let (to, pass) = (to.get(core), pass.get(core));
             core.set(TO, to);
+            core.set(TO_PASS, pass);
             moves(core);
         })
     }
@@ -340,8 +361,13 @@ impl Lower<'_> {
             } else if count > MAX_PIECES - core.state.position.totals[into[index].pile] {
                 core.fail(Problem::TooManyPieces, None);
             } else {
-                let lifted = core.state.position.lift(layer, square, count, &rules);
-                core.state.position.add(into[index], square, lifted, &rules);
+                let position = &mut core.state.position;
+                let left = position.heap(layer, square).count - count;
+                for group in position.passes.trim(layer.at(square), left) {
+                    position.passes.add(Group { heap: into[index].at(square), ..group });
+                }
+                let lifted = position.lift(layer, square, count, &rules);
+                position.add(into[index], square, lifted, &rules);
                 core.changes += 1;
             }
         })

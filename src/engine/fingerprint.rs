@@ -60,5 +60,8 @@ fn with_the_rest(board: u64, position: &Position) -> u64 {
             hash = scramble(scramble(hash ^ held.value as u64) ^ (held.count as u64) << 8 ^ player as u64);
         }
     }
+    for group in position.passes.all() {
+        hash = scramble(scramble(hash ^ group.heap as u64) ^ (group.pass as u64) << 32 ^ group.count as u64);
+    }
     position.variables.iter().fold(hash, |hash, value| scramble(hash) ^ *value as u64)
 }

@@ -164,6 +164,6 @@ impl Lower<'_> {
             }
             _ => false,
         };
-        walk.route.is_circuit && form.header.iter().any(holds_the_pile)
+        walk.route.is_circuit && motion.start.is_none() && form.header.iter().any(holds_the_pile)
     }
 }

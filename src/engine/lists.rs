@@ -114,6 +114,17 @@ impl Lower<'_> {
                     })
                 })
             }
+            List::Starts { pile, square, route, only } => {
+                let (layer, square, route) = (self.layer(*pile), self.number(square), route.clone());
+                let only = only.as_ref().map(|pass| self.number(pass));
+                Box::new(move |core, receive| {
+                    let square = square.get(core);
+                    let only = only.as_ref().map(|pass| route.start(square, pass.get(core)));
+                    let nodes = core.starts(&route, layer, square).into_iter();
+                    let nodes = nodes.filter(|node| only.is_none_or(|only| only == *node));
+                    hand_on(core, nodes.map(|node| node as i32), receive)
+                })
+            }
             List::With { squares, piles, wanted } => self.with(squares, piles, *wanted),
             List::Where { list, slot, condition } => match (&**list, pieces_needed(condition, *slot)) {
                 (List::Fixed { .. }, Some(piles)) => {

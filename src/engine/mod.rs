@@ -20,6 +20,7 @@ mod lists;
 mod machine;
 mod menu;
 mod motion;
+mod passes;
 mod planner;
 mod play;
 mod program;

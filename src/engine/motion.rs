@@ -1,16 +1,19 @@
 //! Carrying out a `carry` or a `sow`.
 
+use std::sync::Arc;
+
 use super::core::Core;
 use super::effects::Block;
 use super::event::Event;
 use super::fault::{MAX_PIECES, Problem};
+use super::passes::Group;
 use super::planner::Detail;
 use super::program::{Lower, Watch};
 use super::state::{Heap, Layer};
 use super::values::Code;
 use super::walk::PathStep;
-use crate::compile::MarkRules;
-use crate::compile::ir::{Motion, Slot, Way};
+use crate::compile::ir::{FIRST_PASS, Motion, Slot, Way};
+use crate::compile::{MarkRules, Route};
 use crate::diagnostic::Span;
 use crate::syntax::Moment;
 
@@ -19,6 +22,9 @@ struct Mover {
     from: Layer,
     to: Layer,
     rules: MarkRules,
+    /// The route and the slot of the node that the pieces are lifted from, if the square does not say.
+    start: Option<(Arc<Route>, Slot)>,
+    keeps_place: bool,
     on_landing: Block,
     is_measured: bool,
     span: Span,
@@ -28,6 +34,10 @@ impl Mover {
     #[inline(always)]
     fn pick_up(&self, core: &mut Core) -> Option<Heap> {
         let (origin, moving) = (core.get(Slot::ORIGIN), core.get(Slot::MOVING));
+        if let Some((route, node)) = &self.start {
+            let node = core.get(*node) as u32;
+            core.state.position.single_out(route, self.from, origin, node, moving);
+        }
         let position = &mut core.state.position;
         if position.heap(self.from, origin).count < moving {
             core.fail(Problem::NoPieces, Some(self.span));
@@ -43,9 +53,12 @@ impl Mover {
     }
 
     #[inline(always)]
-    fn land(&self, core: &mut Core, square: i32, arriving: Heap) {
+    fn land(&self, core: &mut Core, square: i32, pass: i32, arriving: Heap) {
         core.state.position.add(self.to, square, arriving, &self.rules);
-        core.set(Slot::HERE, square);
+        if self.keeps_place {
+            core.state.position.passes.add(Group { heap: self.to.at(square), pass, count: arriving.count });
+        }
+        core.describe([(Slot::HERE, square), (Slot::PASS, pass)]);
         core.changes += 1;
         if self.is_measured {
             core.tally(core.state.mover(), Moment::Landing);
@@ -65,7 +78,11 @@ impl Mover {
 
 impl Lower<'_> {
     fn mover(&self, motion: &Motion) -> Mover {
+        let keeps_place = motion.keeps_place && self.game.remembers_places;
+        let start = motion.start.filter(|_| keeps_place).zip(motion.way.walk());
         Mover {
+            start: start.map(|(start, walk)| (walk.route.clone(), start.node)),
+            keeps_place,
             from: self.layer(motion.pile),
             to: self.layer(motion.becoming),
             rules: self.game.pieces.rules,
@@ -81,19 +98,21 @@ impl Lower<'_> {
         let moves: Code<()> = match motion.way {
             Way::To(_) | Way::Carry(..) => Box::new(move |core| {
                 if let Some(lifted) = mover.pick_up(core) {
-                    mover.land(core, core.get(Slot::DESTINATION), lifted);
+                    let last = if mover.keeps_place { core.path_range().next_back() } else { None };
+                    let pass = last.map_or(FIRST_PASS, |last| core.path[last].pass);
+                    mover.land(core, core.get(Slot::DESTINATION), pass, lifted);
                 }
             }),
             Way::Sow(_) => Box::new(move |core| {
                 let Some(each) = mover.pick_up(core).map(|lifted| mover.one_of(lifted)) else { return };
                 for index in core.path_range() {
-                    if let PathStep { square, skip: None, .. } = core.path[index] {
-                        mover.land(core, square, each);
+                    if let PathStep { square, pass, skip: None, .. } = core.path[index] {
+                        mover.land(core, square, pass, each);
                     }
                 }
             }),
         };
-        let (Way::Carry(_, walk) | Way::Sow(walk), true) = (&motion.way, self.traces()) else { return moves };
+        let (Some(walk), true) = (motion.way.walk(), self.traces()) else { return moves };
         let walker = self.walker(walk, Detail::Path);
         Box::new(move |core| {
             for index in core.path_range() {
@@ -110,14 +129,9 @@ impl Lower<'_> {
     pub fn unplanned(&self, motion: &Motion) -> Code<()> {
         let (planner, follow, span) =
             (self.planner(motion, Detail::Path), self.follow_plan(motion), motion.span.0);
-        Box::new(move |core| {
-            if !planner.lift(core) {
-                core.fail(Problem::NoPieces, Some(span));
-            } else if planner.paths(core, |_| true) {
-                follow(core);
-            } else {
-                core.fail(Problem::NoPath, Some(span));
-            }
+        Box::new(move |core| match planner.plan_first(core) {
+            Ok(()) => follow(core),
+            Err(problem) => core.fail(problem, Some(span)),
         })
     }
 }

@@ -1,12 +1,13 @@
 //! Planning a motion: what it lifts, and which paths are open to it.
 
 use super::core::Core;
+use super::fault::Problem;
 use super::program::Lower;
 use super::state::{Heap, Layer};
 use super::values::Number;
 use super::walk::{PathStep, Walker, reach};
 use crate::compile::Node;
-use crate::compile::ir::{List, Motion, NOWHERE, Slot, Way};
+use crate::compile::ir::{FIRST_PASS, List, Motion, NOWHERE, Slot, Start, Way};
 
 /// How much of a path is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +21,8 @@ pub(super) enum Detail {
 // A tag of its own is quicker to read.
 #[repr(u8)]
 enum WayCode {
-    To(Number),
+    /// The square and the pass.
+    To(Number, Number),
     Carry(Number, Walker),
     Sow(Walker),
 }
@@ -31,6 +33,8 @@ pub(super) struct Planner {
     amount: Option<Number>,
     from: Number,
     way: WayCode,
+    start: Option<Start>,
+    keeps_place: bool,
 }
 
 pub(super) fn mentions_path(node: Node) -> bool {
@@ -40,7 +44,7 @@ pub(super) fn mentions_path(node: Node) -> bool {
 impl Planner {
     pub fn walker(&self) -> Option<&Walker> {
         match &self.way {
-            WayCode::To(_) => None,
+            WayCode::To(..) => None,
             WayCode::Carry(_, walker) | WayCode::Sow(walker) => Some(walker),
         }
     }
@@ -49,13 +53,17 @@ impl Planner {
     #[inline(always)]
     pub fn lift(&self, core: &mut Core) -> bool {
         let origin = self.from.get(core);
-        let heap = core.state.position.heap(self.layer, origin);
+        let mut heap = core.state.position.heap(self.layer, origin);
+        if let (Some(start), Some(walker), true) = (self.start, self.walker(), self.keeps_place) {
+            heap.count =
+                core.state.position.count_at(&walker.route, self.layer, origin, core.get(start.node) as u32);
+        }
         let moving = if let Some(amount) = &self.amount { amount.get(core) } else { heap.count };
         if moving <= 0 || moving > heap.count || heap.marks & self.marks != self.marks {
             return false;
         }
         let (arriving, distance) = match &self.way {
-            WayCode::To(_) => (moving, 1),
+            WayCode::To(..) => (moving, 1),
             WayCode::Carry(distance, _) => (moving, distance.get(core)),
             WayCode::Sow(_) => (1, moving),
         };
@@ -65,6 +73,7 @@ impl Planner {
             (Slot::ARRIVING, arriving),
             (Slot::DISTANCE, distance),
             (Slot::MARKS, heap.marks as i32),
+            (Slot::PASS, FIRST_PASS),
         ]);
         distance > 0
     }
@@ -74,9 +83,9 @@ impl Planner {
     pub fn paths(&self, core: &mut Core, arrive: impl Fn(&mut Core) -> bool) -> bool {
         core.describe([(Slot::BRANCH, 0), (Slot::PATH_START, core.path.len() as i32)]);
         let walker = match &self.way {
-            WayCode::To(square) => {
-                let square = square.get(core);
-                core.path.push(PathStep::plain(square));
+            WayCode::To(square, pass) => {
+                let (square, pass) = (square.get(core), pass.get(core));
+                core.path.push(PathStep::plain(square, pass));
                 let stopped = square != NOWHERE && reach(core, square, arrive);
                 if !stopped {
                     core.path.pop();
@@ -86,9 +95,10 @@ impl Planner {
             WayCode::Carry(_, walker) | WayCode::Sow(walker) => walker,
         };
         let (origin, distance) = (core.get(Slot::ORIGIN), core.get(Slot::DISTANCE));
-        let node = walker.route.entry[origin as usize];
+        let node =
+            self.start.map_or(walker.route.entry[origin as usize], |start| core.get(start.node) as u32);
         if let Some(square) =
-            walker.route.plain_destination(origin, distance).filter(|_| walker.skips_nothing())
+            walker.route.plain_destination(node, distance).filter(|_| walker.skips_nothing())
         {
             let length = core.path.len();
             walker.stride(core, node, distance as u32);
@@ -113,7 +123,8 @@ impl Planner {
         if let (&Number::Slot(from), WayCode::Carry(distance, walker)) = (&self.from, &self.way)
             && let (origin, Some(distance)) = (core.get(from), distance.at_once(core))
             && let Heap { count: count @ 1.., marks } = core.state.position.heap(self.layer, origin)
-            && let Some(square) = walker.route.plain_destination(origin, distance)
+            && let Some(square) =
+                walker.route.plain_destination(walker.route.entry[origin as usize], distance)
         {
             core.describe([
                 (Slot::ORIGIN, origin),
@@ -125,6 +136,7 @@ impl Planner {
                 (Slot::PATH_END, 0),
                 (Slot::BRANCH, 0),
                 (Slot::HERE, square),
+                (Slot::PASS, FIRST_PASS),
             ]);
             return arrive(core);
         }
@@ -145,6 +157,33 @@ impl Planner {
             && self.amount.is_none()
     }
 
+    /// Plans the first path that is open to a motion which no move has planned.
+    pub fn plan_first(&self, core: &mut Core) -> Result<(), Problem> {
+        let attempt = |core: &mut Core| match self.lift(core) {
+            true => self.paths(core, |_| true).then_some(()).ok_or(Problem::NoPath),
+            false => Err(Problem::NoPieces),
+        };
+        let (Some(start), Some(walker)) = (self.start, self.walker()) else { return attempt(core) };
+        let (origin, route) = (self.from.get(core), &*walker.route);
+        let mut nodes = core.starts(route, self.layer, origin);
+        let landed = route.start(origin, core.get(Slot::PASS));
+        let goes_on = start.follows_a_motion && origin == core.get(Slot::HERE);
+        if goes_on && (!self.keeps_place || nodes.contains(&landed)) {
+            nodes = vec![landed];
+        } else if !self.keeps_place {
+            nodes = vec![route.start(origin, FIRST_PASS)];
+        }
+        let mut outcome = Err(Problem::NoPieces);
+        for node in nodes {
+            core.set(start.node, node as i32);
+            outcome = attempt(core);
+            if outcome.is_ok() {
+                break;
+            }
+        }
+        outcome
+    }
+
     /// Plans the path with this number. Returns whether there is one.
     #[inline(always)]
     pub fn plan(&self, core: &mut Core, branch: i32) -> bool {
@@ -156,7 +195,7 @@ impl Lower<'_> {
     pub fn planner(&self, motion: &Motion, detail: Detail) -> Planner {
         let walker = |walk| self.walker(walk, detail);
         let way = match &motion.way {
-            Way::To(square) => WayCode::To(self.number(square)),
+            Way::To(spot) => WayCode::To(self.number(&spot.square), self.number(&spot.pass)),
             Way::Carry(distance, walk) => WayCode::Carry(self.number(distance), walker(walk)),
             Way::Sow(walk) => WayCode::Sow(walker(walk)),
         };
@@ -166,6 +205,8 @@ impl Lower<'_> {
             amount: motion.amount.as_ref().map(|amount| self.number(amount)),
             from: self.number(&motion.from),
             way,
+            start: motion.start,
+            keeps_place: motion.keeps_place,
         }
     }
 }

@@ -42,8 +42,10 @@ impl Lower<'_> {
             [(Stage::Step, guard)] if guard.condition == is_origin => true,
             _ => return None,
         };
-        let is_plain =
-            self.game.pieces.marks.is_empty() && motion.on_landing.is_empty() && motion.becoming == *pile;
+        let is_plain = self.game.pieces.marks.is_empty()
+            && !self.game.remembers_places
+            && motion.on_landing.is_empty()
+            && motion.becoming == *pile;
         let Route { entry, nodes, is_circuit, .. } = &*walk.route;
         if !(self.watch == Watch::Nothing && is_plain && *is_circuit && entry.len().max(nodes.len()) <= 64) {
             return None;

@@ -4,8 +4,9 @@ use std::hash::{Hash, Hasher};
 
 use super::hand::Hand;
 use super::history::History;
+use super::passes::Passes;
 use crate::apparatus::ClauseId;
-use crate::compile::{Game, Kind, MarkRules, PileId, Square, Verdict};
+use crate::compile::{Game, Kind, MarkRules, Pass, PileId, Square, Verdict};
 
 /// The step number of a turn that has not begun.
 pub(super) const NOT_BEGUN: usize = usize::MAX;
@@ -48,6 +49,12 @@ impl Layer {
         Self { pile: pile.0, heaps: pile.0 * stride, words: pile.0 * words_for(square_count) }
     }
 
+    /// The index of its heap on a square.
+    #[inline(always)]
+    pub fn at(self, square: i32) -> usize {
+        self.heaps + square as usize
+    }
+
     /// The squares of its nth word that hold any pieces.
     pub fn occupied(self, word: usize) -> Plane {
         Plane(2 * (self.words + word))
@@ -82,6 +89,7 @@ pub struct Position {
     /// By pile, then sixty-four squares: a bit for each heap of at least one piece, and of at least two.
     pub(super) bits: Vec<[u64; 2]>,
     pub(super) totals: Vec<i32>,
+    pub(super) passes: Passes,
     pub(super) hands: Vec<Hand>,
     pub(super) variables: Vec<i32>,
     pub(super) cursor: Cursor,
@@ -119,6 +127,7 @@ impl Clone for Position {
         self.heaps.clone_from(&source.heaps);
         self.bits.clone_from(&source.bits);
         self.totals.clone_from(&source.totals);
+        self.passes.clone_from(&source.passes);
         self.hands.clone_from(&source.hands);
         self.variables.clone_from(&source.variables);
         (self.cursor, self.square_count) = (source.cursor, source.square_count);
@@ -133,13 +142,13 @@ impl PartialEq for Position {
         (self.cursor, self.square_count, self.heaps.len())
             == (other.cursor, other.square_count, other.heaps.len())
             && self.heaps.iter().zip(&other.heaps).map(unlike).fold(0, |any, it| any | it) == 0
-            && (&self.hands, &self.variables) == (&other.hands, &other.variables)
+            && (&self.hands, &self.variables, &self.passes) == (&other.hands, &other.variables, &other.passes)
     }
 }
 
 impl Hash for Position {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (&self.heaps, &self.hands, &self.variables, self.cursor).hash(hasher);
+        (&self.heaps, &self.passes, &self.hands, &self.variables, self.cursor).hash(hasher);
     }
 }
 
@@ -192,12 +201,15 @@ impl Position {
         self.totals[layer.pile] += arriving.count;
     }
 
-    /// Lifts one or more pieces, no more than there are.
+    /// Lifts one or more pieces, no more than there are, and those of an earlier pass first.
     #[inline(always)]
     pub(super) fn lift(&mut self, layer: Layer, square: i32, count: i32, rules: &MarkRules) -> Heap {
         let square = square as usize;
         let heap = &mut self.heaps[layer.heaps + square];
         self.totals[layer.pile] -= count;
+        if !self.passes.all().is_empty() {
+            self.passes.trim(layer.heaps + square, heap.count - count);
+        }
         let [occupied, crowded] = &mut self.bits[layer.words + square / 64];
         if heap.count == count {
             *occupied &= !(1 << (square % 64));
@@ -221,6 +233,7 @@ impl State {
             heaps: vec![Heap::default(); end.heaps],
             bits: vec![[0; 2]; end.words],
             totals: vec![0; piles],
+            passes: Passes::default(),
             hands: vec![Hand::default(); game.players.len()],
             variables: game.initial_values.clone(),
             cursor: Cursor { step: NOT_BEGUN, ..Cursor::default() },
@@ -267,6 +280,16 @@ impl State {
 
     fn heap(&self, pile: PileId, square: Square) -> Heap {
         self.position.heap(Layer::new(pile, self.position.square_count), square.0 as i32)
+    }
+
+    /// The pieces that are not on the first pass of their track over their square, with their number.
+    pub fn later_passes(&self, game: &Game) -> Vec<(PileId, Square, Pass, i32)> {
+        let stride = self.position.square_count + 1;
+        let groups = self.position.passes.all().iter().map(|group| {
+            let square = Square((group.heap % stride) as u32);
+            (PileId(group.heap / stride), square, game.board.passes[group.pass as usize - 1], group.count)
+        });
+        groups.collect()
     }
 
     /// How many such pieces are in the game, stores included.

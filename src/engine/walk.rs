@@ -15,6 +15,7 @@ use crate::syntax::Stage;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PathStep {
     pub square: i32,
+    pub pass: i32,
     pub link: Option<u16>,
     /// The `skip` that made this step not count.
     pub skip: Option<u16>,
@@ -23,8 +24,8 @@ pub(super) struct PathStep {
 }
 
 impl PathStep {
-    pub fn plain(square: i32) -> Self {
-        Self { square, link: None, skip: None, is_closed: false }
+    pub fn plain(square: i32, pass: i32) -> Self {
+        Self { square, pass, link: None, skip: None, is_closed: false }
     }
 }
 
@@ -41,11 +42,13 @@ pub(super) struct Walker {
 impl Lower<'_> {
     pub fn walker(&self, walk: &Walk, detail: Detail) -> Walker {
         let skip = |(stage, guard): &(Stage, Guard)| (*stage, guard.clause.0, self.test(&guard.condition));
+        // The last step says on which pass the pieces land.
+        let needs_steps = detail == Detail::Destination && walk.route.passes_a_square_twice();
         Walker {
             route: walk.route.clone(),
             links: walk.links.iter().map(|guard| (guard.clause.0, self.test(&guard.condition))).collect(),
             skips: walk.skips.iter().map(skip).collect(),
-            detail,
+            detail: if needs_steps { Detail::Path } else { detail },
         }
     }
 }
@@ -123,7 +126,7 @@ impl Walker {
         core.burn(steps as usize);
         if self.detail != Detail::Destination {
             let nodes = &self.route.nodes[node as usize + 1..][..steps as usize];
-            core.path.extend(nodes.iter().map(|node| PathStep::plain(node.square)));
+            core.path.extend(nodes.iter().map(|node| PathStep::plain(node.square, node.pass)));
         }
     }
 
@@ -153,9 +156,10 @@ impl Walker {
     /// Returns 1 if the step counts and 0 if it is skipped.
     #[inline(always)]
     fn step(&self, core: &mut Core, (edge, is_closed): (Edge, bool), left: i32) -> i32 {
-        let square = self.route.nodes[edge.to as usize].square;
+        let (square, pass) =
+            (self.route.nodes[edge.to as usize].square, self.route.nodes[edge.to as usize].pass);
         let index = core.path.len();
-        core.path.push(PathStep { square, link: edge.link, skip: None, is_closed });
+        core.path.push(PathStep { square, pass, link: edge.link, skip: None, is_closed });
         if self.skips_nothing() {
             return 1;
         }

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::grounds::{abridged, wrapped};
-use crate::compile::{Cell, Game, PileId, Square, letters};
+use crate::compile::{Cell, Game, Pass, PileId, Square, letters};
 use crate::engine::State;
 use crate::syntax::Holder;
 
@@ -39,7 +39,7 @@ impl<'g> Diagram<'g> {
     /// The board as the first player sees it, then stores, hands and variables that have changed.
     pub fn position(&self, state: &State) -> String {
         let board = if self.is_drawn() { self.grid(state) } else { self.summary(state) };
-        let beside = [self.stores(state), self.hands(state), self.variables(state)];
+        let beside = [self.stores(state), self.passes(state), self.hands(state), self.variables(state)];
         let lines = beside.iter().filter(|(_, items)| !items.is_empty());
         board
             + &lines
@@ -124,6 +124,17 @@ impl<'g> Diagram<'g> {
             format!("{owner}{} {}", store.name, if contents == "." { "0" } else { &contents })
         };
         ("off the board", self.game.board.stores.iter().map(store).collect())
+    }
+
+    fn passes(&self, state: &State) -> (&'static str, Vec<String>) {
+        let board = &self.game.board;
+        let group = |(pile, square, pass, count): (PileId, Square, Pass, i32)| {
+            let track =
+                board.tracks.iter().find(|track| track.clause == pass.track).map_or("", |it| &it.name);
+            let nth = if pass.nth > 1 { format!(", pass {}", pass.nth) } else { String::new() };
+            format!("{count}{} on {} ({track}{nth})", self.symbols[pile.0], board.label(square))
+        };
+        ("places on the track", state.later_passes(self.game).into_iter().map(group).collect())
     }
 
     fn hands(&self, state: &State) -> (&'static str, Vec<String>) {

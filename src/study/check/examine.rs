@@ -72,7 +72,7 @@ impl Examiner<'_> {
         let changed = choices.readings().filter(|reading| !self.base.has(*reading));
         let changed: Vec<_> = changed.map(|it| format!("--choose {}", apparatus.reading_label(it))).collect();
         let help = (!changed.is_empty()).then(|| format!("This shows with `{}`.", changed.join(" ")));
-        let faults = compile(apparatus, choices).err().unwrap_or_default();
+        let faults = compile(apparatus, choices).map_or_else(|faults| faults, |game| game.warnings);
         self.found.extend(faults.into_iter().map(|fault| fault.maybe_help(help.clone())));
     }
 
