@@ -54,7 +54,7 @@ impl Table {
     }
 
     pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
-        let escape = |row: &Vec<String>| row.iter().map(|cell| escape_markdown(cell)).collect();
+        let escape = |row: &Vec<String>| row.iter().map(|cell| escape_within_line(cell)).collect();
         let mut rows = Self { rows: self.rows.iter().map(escape).collect() }.padded();
         let rule = rows[0].iter().enumerate().map(|(column, heading)| {
             "-".repeat(heading.width().max(3) - 1) + if self.is_numeric(column) { ":" } else { "-" }
@@ -96,10 +96,81 @@ fn defuse(cell: &str) -> String {
     if is_formula && !is_number(cell) { format!("'{cell}") } else { cell.to_owned() }
 }
 
-fn escape_markdown(cell: &str) -> String {
-    let escaped =
-        cell.chars().flat_map(|it| "\\|*_`[]<>&".contains(it).then_some('\\').into_iter().chain([it]));
-    escaped.collect()
+/// Text that shows as itself in Markdown, wherever in a line it stands. It becomes one line.
+pub fn escape_markdown(text: &str) -> String {
+    let mut line = escape_within_line(&one_line(text));
+    let words = line.trim_start();
+    let after_number = words.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_numbered = after_number.len() < words.len() && after_number.starts_with(['.', ')']);
+    let rest = if is_numbered { after_number } else { words };
+    // What would begin a list or a rule, or make a heading or a table of the line above.
+    let is_mark = is_numbered || rest.starts_with(['-', '+', '=', ':']);
+    if is_mark && !rest[1..].starts_with(char::is_alphanumeric) {
+        line.insert(line.len() - rest.len(), '\\');
+    }
+    line
+}
+
+fn escape_within_line(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for (at, sign) in text.char_indices() {
+        let makes_link = text[at..].starts_with("://") || sign == '.' && text[..at].ends_with("www");
+        if makes_link || "\\|*_`[]<>&~$#".contains(sign) {
+            escaped.push('\\');
+        }
+        escaped.push(sign);
+    }
+    escaped
+}
+
+/// A report in Markdown. All that is written to it, in whole lines, is escaped as text.
+pub struct Markdown<'a> {
+    out: &'a mut dyn Write,
+    line: Vec<u8>,
+    is_in_paragraph: bool,
+    is_after_table: bool,
+}
+
+impl<'a> Markdown<'a> {
+    pub fn new(out: &'a mut dyn Write) -> Self {
+        Self { out, line: Vec::new(), is_in_paragraph: false, is_after_table: false }
+    }
+
+    /// A blank line parts it from what stands before and after.
+    pub fn table(&mut self, table: &Table) -> io::Result<()> {
+        if self.is_in_paragraph || self.is_after_table {
+            writeln!(self.out)?;
+        }
+        (self.is_in_paragraph, self.is_after_table) = (false, true);
+        table.write_markdown(self.out)
+    }
+
+    fn end_line(&mut self) -> io::Result<()> {
+        // An indented line would be a block of code, in which the escapes show.
+        let line = escape_markdown(String::from_utf8_lossy(&self.line).trim());
+        self.line.clear();
+        self.is_in_paragraph = !line.is_empty();
+        if std::mem::take(&mut self.is_after_table) && self.is_in_paragraph {
+            writeln!(self.out)?;
+        }
+        writeln!(self.out, "{line}")
+    }
+}
+
+impl Write for Markdown<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
+            self.line.extend(piece);
+            if piece.ends_with(b"\n") {
+                self.end_line()?;
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }
 
 #[cfg(test)]
@@ -131,5 +202,32 @@ mod tests {
         let text = written(Table::write_markdown);
         assert_eq!(text.lines().nth(1), Some("| -------- | ----: |"));
         assert_eq!(text.lines().nth(3), Some("| -a\\|b, c |    10 |"));
+    }
+
+    #[test]
+    fn text_does_not_become_markup() {
+        for (text, escaped) in [
+            ("<i>&amp; *b* [l](u) `c` ~~d~~ $e$", r"\<i\>\&amp; \*b\* \[l\](u) \`c\` \~\~d\~\~ \$e\$"),
+            ("# one\n# two", r"\# one \# two"),
+            ("1694. Oxford", r"1694\. Oxford"),
+            ("- or not", r"\- or not"),
+            ("===", r"\==="),
+            ("http://a.b www.c.d", r"http\://a.b www\.c.d"),
+            ("-2.5 to 3.5, well-read", "-2.5 to 3.5, well-read"),
+            ("3.5", "3.5"),
+        ] {
+            assert_eq!(escape_markdown(text), escaped);
+        }
+    }
+
+    #[test]
+    fn prose_is_escaped_and_kept_apart_from_tables() {
+        let text = written(|table, out| {
+            let mut page = Markdown::new(out);
+            writeln!(page, "    *{}*", "Tab")?;
+            page.table(table)?;
+            writeln!(page, "a | b")
+        });
+        assert!(text.starts_with("\\*Tab\\*\n\n| name") && text.ends_with("10 |\n\na \\| b\n"), "{text}");
     }
 }
