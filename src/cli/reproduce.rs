@@ -7,13 +7,11 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 
 use super::common::{Failure, Format, Outcome, tell, write_json};
-use crate::input::{decode, printable};
+use crate::input::{decode_verbatim, printable, read_results};
 use crate::report::figures::thousands;
 use crate::report::provenance::FORMAT_VERSION;
 use crate::study::reproduce::{Change, Kind, Unfit, arguments, changes};
 
-/// The report of a large sweep is far longer than any file of rules.
-const MAX_REPORT_BYTES: u64 = 1 << 30;
 const MOST_FIGURES_SHOWN: usize = 20;
 const MOST_CHARACTERS_SHOWN: usize = 60;
 
@@ -62,15 +60,9 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
 
 impl Args {
     fn read(&self) -> Result<Value, String> {
-        let metadata =
-            self.report.metadata().map_err(|error| crate::input::ReadError::from(error).to_string())?;
-        if !metadata.is_file() || metadata.len() > MAX_REPORT_BYTES {
-            return Err("it is not an ordinary file of up to 1 GB".to_owned());
-        }
-        let bytes = std::fs::read(&self.report).map_err(|error| error.to_string())?;
-        // PowerShell's `>` writes UTF-16.
-        let decoded = |_| serde_json::from_str(&decode(&bytes).ok()?).ok();
-        serde_json::from_slice(&bytes).map_or_else(decoded, Some).ok_or_else(|| Unfit::NotAReport.to_string())
+        let text = read_results(&self.report).and_then(|bytes| decode_verbatim(&bytes));
+        serde_json::from_str(&text.map_err(|cause| cause.to_string())?)
+            .map_err(|_| Unfit::NotAReport.to_string())
     }
 }
 

@@ -4,7 +4,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use super::ReadError;
-use super::printable::{printable, without_colour_codes};
+use super::printable::tidy;
 
 /// How files that people mistake for plain text begin.
 const SIGNATURES: [(&[u8], &str); 10] = [
@@ -37,6 +37,15 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 
 /// [`decode`], for a file whose encoding is known. A byte-order mark overrules it.
 pub fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> Result<String, ReadError> {
+    characters(bytes, encoding).map(|text| tidy(&text))
+}
+
+/// [`decode`], with every character left as it was saved: for JSON, and for text that will be written back.
+pub fn decode_verbatim(bytes: &[u8]) -> Result<String, ReadError> {
+    characters(bytes, encoding_of(bytes))
+}
+
+fn characters(bytes: &[u8], encoding: &'static Encoding) -> Result<String, ReadError> {
     let refuse =
         |what: &str| ReadError::Refused(format!("it is {what}; ludus needs it saved as plain text (UTF-8)"));
     if let Some((_, what)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
@@ -48,7 +57,7 @@ pub fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> Result<String, Re
     if is_binary(text) {
         return Err(refuse("a binary file, or UTF-16 without a byte-order mark"));
     }
-    Ok(printable(&without_colour_codes(text)))
+    Ok(text.to_owned())
 }
 
 fn is_binary(text: &str) -> bool {

@@ -7,7 +7,8 @@ use std::path::Path;
 use super::ReadError;
 
 const MAX_MEGABYTES: u64 = 16;
-const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
+/// The results of a large sweep are far longer than any file of rules.
+pub const MAX_RESULTS_MEGABYTES: u64 = 1024;
 
 impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
@@ -21,7 +22,17 @@ impl From<io::Error> for ReadError {
 
 /// The contents of an ordinary file of bounded size.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
-    let too_large = || ReadError::Refused(format!("it is larger than the limit of {MAX_MEGABYTES} MB"));
+    read_up_to(path, MAX_MEGABYTES)
+}
+
+/// [`read_bytes`], for a report or the results of a sweep.
+pub fn read_results(path: &Path) -> Result<Vec<u8>, ReadError> {
+    read_up_to(path, MAX_RESULTS_MEGABYTES)
+}
+
+fn read_up_to(path: &Path, megabytes: u64) -> Result<Vec<u8>, ReadError> {
+    let most = megabytes << 20;
+    let too_large = || ReadError::Refused(format!("it is larger than the limit of {megabytes} MB"));
     // Asked before opening, since opening a pipe waits for a writer.
     let metadata = fs::metadata(path)?;
     if metadata.is_dir() {
@@ -30,16 +41,16 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
     if !metadata.is_file() {
         return Err(ReadError::Refused("it is a device or a pipe, not an ordinary file".to_owned()));
     }
-    if metadata.len() > MAX_BYTES {
+    if metadata.len() > most {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
+    fs::File::open(path)?.take(most + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// Writes the whole file or leaves it as it was. An existing file keeps its permissions, and a read-only one
-/// is refused. A link is replaced rather than followed: canonicalize the path first to write through one.
+/// is refused. A link is replaced rather than followed: see [`write_through`].
 pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
@@ -62,6 +73,11 @@ pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> 
     Ok(())
 }
 
+/// [`write_atomically`], for a file that the user has named: a link stays a link.
+pub fn write_through(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    write_atomically(path.canonicalize().as_deref().unwrap_or(path), bytes)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -73,7 +89,7 @@ mod tests {
         assert_eq!(cause(folder.path()), "it is a folder, not a file");
         let huge = folder.path().join("huge.lud");
         assert_eq!(cause(&huge), "there is no such file");
-        fs::File::create(&huge).unwrap().set_len(MAX_BYTES + 1).unwrap();
+        fs::File::create(&huge).unwrap().set_len((MAX_MEGABYTES << 20) + 1).unwrap();
         assert_eq!(cause(&huge), "it is larger than the limit of 16 MB");
         if cfg!(unix) {
             assert!(cause(Path::new("/dev/null")).contains("a device or a pipe"));

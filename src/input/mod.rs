@@ -6,9 +6,9 @@ mod printable;
 
 use std::path::{Path, PathBuf};
 
-pub use decode::decode;
-pub use disk::{read_bytes, write_atomically};
-pub use printable::printable;
+pub use decode::{decode, decode_verbatim};
+pub use disk::{MAX_RESULTS_MEGABYTES, read_bytes, read_results, write_atomically, write_through};
+pub use printable::{printable, tidy};
 
 /// Why a file could not be read, as the end of "cannot read FILE: ...".
 #[derive(Debug, thiserror::Error)]

@@ -21,8 +21,13 @@ pub fn printable(text: &str) -> String {
     if is_nfc(&clean) { clean } else { clean.nfc().collect() }
 }
 
+/// The text of a file as ludus reads it.
+pub fn tidy(text: &str) -> String {
+    printable(&without_colour_codes(text))
+}
+
 /// Text copied from a terminal may carry its colours, which are no part of it.
-pub(super) fn without_colour_codes(text: &str) -> String {
+fn without_colour_codes(text: &str) -> String {
     let mut pieces = text.split("\u{1B}[");
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

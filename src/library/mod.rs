@@ -31,7 +31,7 @@ struct InMemory<'t>(&'t [(&'t str, &'t str)]);
 impl Files for InMemory<'_> {
     fn read(&self, path: &Path) -> Result<String, ReadError> {
         let (_, text) = self.0.iter().find(|(name, _)| Path::new(name) == path).ok_or(ReadError::Missing)?;
-        input::decode(text.as_bytes())
+        Ok(input::tidy(text))
     }
 
     fn identity(&self, path: &Path) -> std::path::PathBuf {

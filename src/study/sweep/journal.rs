@@ -1,8 +1,8 @@
 //! The results file of a sweep: a line of JSON that says what is swept, then one for each combination.
 
 use std::collections::BTreeSet;
-use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::fs::{File, TryLockError};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::{Mutex, PoisonError};
@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Design, Row};
+use crate::input::{self, ReadError};
 
 const FORMAT: &str = "ludus-sweep";
 const FORMAT_VERSION: u32 = 1;
-const MAX_LINE_BYTES: u64 = 16 << 20;
 const MAX_SHARDS: usize = 100_000;
 /// No real design has more, and the analysis takes memory as their square.
 const MAX_LEVELS: usize = 2_000;
@@ -69,6 +69,8 @@ pub struct Header {
 pub enum JournalError {
     #[error("cannot use {0}: {1}")]
     Io(PathBuf, io::Error),
+    #[error("cannot read {0}: {1}")]
+    Unreadable(PathBuf, ReadError),
     #[error(
         "{0} is not the results file of a sweep\nSuch a file is written by `ludus sweep --results FILE`."
     )]
@@ -130,9 +132,9 @@ impl Header {
         parts.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
     }
 
-    fn parse(line: &[u8], path: &Path) -> Result<Self, JournalError> {
+    fn parse(line: &str, path: &Path) -> Result<Self, JournalError> {
         let not_results = || JournalError::NotResults(path.to_owned());
-        let value: Value = serde_json::from_slice(line).map_err(|_| not_results())?;
+        let value: Value = serde_json::from_str(line).map_err(|_| not_results())?;
         let version =
             value["format_version"].as_u64().filter(|_| value["format"] == FORMAT).ok_or_else(not_results)?;
         if version != u64::from(FORMAT_VERSION) {
@@ -159,44 +161,38 @@ impl Header {
 struct Contents {
     header: Header,
     rows: Vec<Row>,
-    bytes: u64,
+    /// Those lines, as a sweep writes them.
+    text: String,
 }
 
 impl Contents {
     /// None for a file that was cut off before its first line was whole.
-    fn read(file: &File, path: &Path) -> Result<Option<Self>, JournalError> {
-        let mut reader = BufReader::new(file);
-        let mut next_line = || {
-            let mut line = Vec::new();
-            let read = (&mut reader).take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
-            read.map(|_| line).map_err(|error| JournalError::Io(path.to_owned(), error))
+    fn read(bytes: &[u8], path: &Path) -> Result<Option<Self>, JournalError> {
+        // A sweep may have been stopped in the middle of a character.
+        let whole = bytes.iter().rposition(u8::is_ascii).map_or(bytes.len(), |last| last + 1);
+        let saved = input::decode_verbatim(&bytes[..whole])
+            .map_err(|cause| JournalError::Unreadable(path.to_owned(), cause))?
+            .replace("\r\n", "\n");
+        let lines = saved.split_inclusive(['\n', '\r']).zip(1..);
+        let mut lines = lines.filter(|(line, _)| !line.trim().is_empty());
+        let is_cut = |line: &str| {
+            !line.ends_with(['\n', '\r']) && serde_json::from_str::<Value>(line).is_err_and(|it| it.is_eof())
         };
-        let (first, opening) = (next_line()?, format!("{{\"format\":\"{FORMAT}\""));
-        if !first.ends_with(b"\n") && first.iter().zip(opening.bytes()).all(|(a, b)| *a == b) {
+        let (first, opening) = (lines.next().map_or("", |it| it.0), format!("{{\"format\":\"{FORMAT}\""));
+        if is_cut(first) && first.bytes().zip(opening.bytes()).all(|(a, b)| a == b) {
             return Ok(None);
         }
-        let header = Header::parse(first.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&first), path)?;
-        let (mut rows, mut numbers, mut bytes) = (Vec::new(), BTreeSet::new(), first.len() as u64);
-        loop {
-            let line = next_line()?;
-            if !line.ends_with(b"\n") {
-                return Ok(Some(Self { header, rows, bytes }));
-            }
-            let row = serde_json::from_slice(&line)
+        let header = Header::parse(first.trim(), path)?;
+        let (mut rows, mut numbers, mut text) = (Vec::new(), BTreeSet::new(), format!("{}\n", first.trim()));
+        for (line, number) in lines.filter(|(line, _)| !is_cut(line)) {
+            let row = serde_json::from_str(line.trim())
                 .ok()
                 .filter(|row| header.admits(row) && numbers.insert(row.number));
-            rows.push(row.ok_or_else(|| JournalError::Damaged(path.to_owned(), rows.len() + 2))?);
-            bytes += line.len() as u64;
+            rows.push(row.ok_or_else(|| JournalError::Damaged(path.to_owned(), number))?);
+            text.extend([line.trim(), "\n"]);
         }
+        Ok(Some(Self { header, rows, text }))
     }
-}
-
-fn open(path: &Path, options: &OpenOptions) -> Result<File, JournalError> {
-    // Asked first, since opening a pipe waits for a writer.
-    if path.metadata().is_ok_and(|it| !it.is_file()) {
-        return Err(JournalError::NotResults(path.to_owned()));
-    }
-    options.open(path).map_err(|error| JournalError::Io(path.to_owned(), error))
 }
 
 pub fn line(value: &impl Serialize) -> io::Result<Vec<u8>> {
@@ -206,17 +202,28 @@ pub fn line(value: &impl Serialize) -> io::Result<Vec<u8>> {
 }
 
 /// A results file that is being added to.
-pub struct Journal(Mutex<File>);
+pub struct Journal {
+    file: Mutex<File>,
+    path: PathBuf,
+}
 
 impl Journal {
     /// Begins the file, or goes on with it and gives the rows that it has. Any other file is left as it is.
     pub fn resume(path: &Path, header: &Header) -> Result<(Self, Vec<Row>), JournalError> {
-        let mut file = open(path, File::options().read(true).write(true).create(true))?;
+        // Asked first, since opening a pipe waits for a writer.
+        if path.metadata().is_ok_and(|it| !it.is_file() || it.len() > input::MAX_RESULTS_MEGABYTES << 20) {
+            return Err(JournalError::NotResults(path.to_owned()));
+        }
+        let failed = |error| JournalError::Io(path.to_owned(), error);
+        let mut file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
         // Some network file systems have no locks, and the sweep goes ahead without one.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(JournalError::Busy(path.to_owned()));
         }
-        let contents = Contents::read(&file, path)?;
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map_err(failed)?;
+        let contents = Contents::read(&bytes, path)?;
         if let Some(Contents { header: found, .. }) = &contents {
             let mut differences = found.differences(header);
             differences.extend((found.shard.index != header.shard.index).then_some("--shard"));
@@ -224,26 +231,39 @@ impl Journal {
                 return Err(JournalError::OtherSweep(path.to_owned(), differences.join(", ")));
             }
         }
-        let (rows, bytes) = contents.map_or((Vec::new(), 0), |it| (it.rows, it.bytes));
+        let (rows, text) = contents.map(|it| (it.rows, it.text)).unwrap_or_default();
+        if !bytes.starts_with(text.as_bytes()) {
+            // Saved again by another program, in a form that our lines cannot be added to.
+            drop(file);
+            input::write_through(path, text).map_err(failed)?;
+            return Self::resume(path, header);
+        }
         let mut prepare = || {
-            file.set_len(bytes)?;
-            io::Seek::seek(&mut file, io::SeekFrom::End(0))?;
-            if bytes == 0 { file.write_all(&line(header)?) } else { Ok(()) }
+            file.set_len(text.len() as u64)?;
+            file.seek(io::SeekFrom::End(0))?;
+            if text.is_empty() { file.write_all(&line(header)?) } else { Ok(()) }
         };
-        prepare().map_err(|error| JournalError::Io(path.to_owned(), error))?;
-        Ok((Self(Mutex::new(file)), rows))
+        prepare().map_err(failed)?;
+        Ok((Self { file: Mutex::new(file), path: path.to_owned() }, rows))
     }
 
     pub fn append(&self, row: &Row) -> io::Result<()> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).write_all(&line(row)?)
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let end = file.stream_position()?;
+        file.write_all(&line(row)?).map_err(|cause| {
+            // Half a line must not come to stand before the next thread's whole one.
+            file.set_len(end).and_then(|()| file.seek(io::SeekFrom::Start(end))).ok();
+            io::Error::other(JournalError::Io(self.path.clone(), cause))
+        })
     }
 }
 
 /// The header of the first shard and the rows of all, if these files are one whole sweep.
 pub fn merge(first: &Path, others: &[PathBuf]) -> Result<(Header, Vec<Row>), JournalError> {
     let read = |path: &Path| {
-        let contents = Contents::read(&open(path, File::options().read(true))?, path)?;
-        contents.ok_or_else(|| JournalError::NotResults(path.to_owned()))
+        let bytes =
+            input::read_results(path).map_err(|cause| JournalError::Unreadable(path.to_owned(), cause))?;
+        Contents::read(&bytes, path)?.ok_or_else(|| JournalError::NotResults(path.to_owned()))
     };
     let mut shards = vec![(first, read(first)?)];
     for path in others {

@@ -34,7 +34,7 @@ fn missing_doubled_foreign_and_broken_shards_are_refused() {
     run(&desk, &format!("{SWEEP} --shard 3/4 --results of.jsonl")).exits(0);
     run(&desk, &format!("{} --shard 3/3 --results rules.jsonl", SWEEP.replace("race", "other"))).exits(0);
     let third = desk.read("3.jsonl");
-    let desk = (desk.with("short.jsonl", &third[..third.len() - 1]))
+    let desk = (desk.with("short.jsonl", &third[..third.len() - 2]))
         .with("twice.jsonl", format!("{third}{}\n", third.lines().nth(1).unwrap()))
         .with("level.jsonl", third.replace("\"levels\":[", "\"levels\":[9"))
         .with("index.jsonl", third.replace("\"number\":3,", "\"number\":4,"))
@@ -67,6 +67,34 @@ fn a_sweep_resumes_wherever_it_was_cut_off() {
         let desk = race().with("kept.jsonl", &full[..cut]);
         assert_eq!(run(&desk, &line).exits(0).stdout, expected, "cut at {cut}");
         assert_eq!(desk.read("kept.jsonl"), full, "cut at {cut}");
+    }
+}
+
+#[test]
+fn results_saved_again_by_another_program_are_merged_and_resumed() {
+    let desk = Desk::empty().with("race.lud", RACE.replacen("game \"", "game \"Prælium Cæsaris ", 1));
+    let line = format!("{SWEEP} --results kept.jsonl --format json --threads 1");
+    let expected = run(&desk, &line).exits(0).stdout;
+    let full = desk.read("kept.jsonl");
+    let savings: [fn(&str) -> Vec<u8>; 4] = [
+        |text| {
+            format!("\u{feff}{text}")
+                .replace('\n', "\r\n")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
+        |text| encoding_rs::WINDOWS_1252.encode(text).0.into_owned(),
+        |text| text.replace('\n', "\r\r").into_bytes(),
+        |text| text.trim_end().into(),
+    ];
+    let begun: String = full.split_inclusive('\n').take(4).collect();
+    for save in savings {
+        std::fs::write(desk.path().join("kept.jsonl"), save(&full)).unwrap();
+        assert_eq!(run(&desk, "merge kept.jsonl --format json").exits(0).stdout, expected);
+        std::fs::write(desk.path().join("kept.jsonl"), save(&begun)).unwrap();
+        assert_says(&run(&desk, &line).exits(0).stderr, "Resuming: 3 of 20");
+        assert_eq!(desk.read("kept.jsonl"), full);
     }
 }
 
