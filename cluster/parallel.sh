@@ -3,6 +3,7 @@
 #
 #   cluster/parallel.sh 8 shards variants/tab.lud --samples 5000 --games 1000
 #
+# The report is written in the --format given. --threads is for each shard, and is 1 unless given.
 # Run it again to go on after an interruption. Options for parallel itself go in PARALLEL.
 # Set LUDUS to the program's path if it is not on the PATH.
 set -eu
@@ -13,6 +14,21 @@ folder=${2:?$usage}
 shift 2
 ludus=${LUDUS:-ludus}
 
+format=text
+threads=--threads=1
+previous=
+for argument; do
+    if [ "$previous" = --format ]; then
+        format=$argument
+    fi
+    case $argument in
+        --format=*) format=${argument#*=} ;;
+        --threads | --threads=*) threads= ;;
+    esac
+    previous=$argument
+done
+
 mkdir -p "$folder"
-seq "$shards" | parallel --quote "$ludus" sweep "$@" --threads 1 --shard "{}/$shards" --results "$folder/{}.jsonl" >&2
-exec "$ludus" merge "$folder"/*.jsonl
+seq "$shards" |
+    parallel --quote "$ludus" sweep "$@" ${threads:+"$threads"} --shard "{}/$shards" --results "$folder/{}.jsonl" >&2
+exec "$ludus" merge --format "$format" "$folder"/*.jsonl

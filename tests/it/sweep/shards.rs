@@ -154,17 +154,23 @@ mod scripts {
         if program("parallel").is_some() {
             let desk = race();
             assert_eq!(script(&desk, "parallel.sh", "3 shards", &[]), whole(&desk, "text"));
+            for options in ["--format csv --threads 2", "--threads=1 --format=csv"] {
+                assert_eq!(
+                    script(&desk, "parallel.sh", &format!("3 shards {options}"), &[]),
+                    whole(&desk, "csv")
+                );
+            }
         }
     }
 
     #[test]
     fn the_job_script_plays_the_shard_that_slurm_names() {
         let desk = race();
-        for task in ["1", "2"] {
+        for (task, arguments) in [("1", "shards"), ("2", "shards --threads 2")] {
             script(
                 &desk,
                 "sweep.sbatch",
-                "shards",
+                arguments,
                 &[("SLURM_ARRAY_TASK_ID", task), ("SLURM_ARRAY_TASK_MAX", "2")],
             );
         }
