@@ -17,15 +17,24 @@ jobs:
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: macos-latest, target: x86_64-apple-darwin }
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          # The program needs a glibc no older than the one it was built with, so it is built on an old one.
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, container: "ubuntu:22.04" }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
       TARGET: ${{ matrix.target }}
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - name: Furnish the container
+        if: matrix.container
+        run: |
+          apt-get update -qq
+          apt-get install -y -qq --no-install-recommends ca-certificates curl gcc git libc6-dev
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
+      - uses: actions/checkout@v5
       - name: Build
         run: |
           rustup toolchain install stable --profile minimal --target "$TARGET"
@@ -50,7 +59,7 @@ jobs:
             cp "target/$TARGET/release/ludus" ludus/
             tar -czf "dist/ludus-$TARGET.tar.gz" ludus
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ludus-${{ matrix.target }}
           path: dist/*
@@ -62,7 +71,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true
