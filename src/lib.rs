@@ -25,6 +25,7 @@ mod diagnostic;
 mod edition;
 mod engine;
 mod folder;
+mod formatting;
 mod input;
 mod library;
 mod lsp;

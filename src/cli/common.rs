@@ -8,7 +8,7 @@ use crate::apparatus::{Apparatus, ChoiceError, Choices, ParamValue};
 use crate::compile::{self, Game};
 use crate::diagnostic::{self, Colour, Diagnostic, SourceMap};
 use crate::engine::DEFAULT_MAX_TURNS;
-use crate::input::{self, Disk};
+use crate::input::{self, Disk, Files, ReadError};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -130,6 +130,25 @@ fn write_line(line: impl std::fmt::Display) {
 pub fn write_json(out: &mut dyn Write, report: &impl serde::Serialize) -> Outcome {
     serde_json::to_writer_pretty(&mut *out, report).map_err(std::io::Error::from)?;
     Ok(writeln!(out)?)
+}
+
+/// A drawing may take the place of one that ludus made, unless another program has saved that since.
+pub fn ensure_own_drawing(path: &Path) -> Outcome {
+    let is_own = |line: &str| line.starts_with("<svg ") && line.contains(" data-ludus-figure=");
+    match Disk.read(path) {
+        Err(ReadError::Missing) => Ok(()),
+        Ok(text) if text.lines().next().is_none_or(is_own) => Ok(()),
+        _ => Err(Failure::Message(format!(
+            "`{}` is there already and is not as ludus drew it, so it is left alone\nChoose another name.",
+            path.display()
+        ))),
+    }
+}
+
+/// Writes a file that the user has named.
+pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Outcome {
+    input::write_through(path, contents)
+        .map_err(|cause| Failure::Message(format!("cannot write `{}`: {cause}", path.display())))
 }
 
 /// The `.lud` files that these paths name or hold, in order. Those found in a folder are games and

@@ -7,7 +7,7 @@ use similar::TextDiff;
 
 use super::common::{Failure, Outcome, fail, lud_files, tell};
 use crate::diagnostic::SourceMap;
-use crate::{input, syntax};
+use crate::{formatting, input, syntax};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,7 +42,8 @@ fn format_file(path: &Path, only_check: bool, out: &mut dyn Write) -> Outcome<bo
         Failure::Reported
     };
     let saved = input::read_bytes(path).map_err(|cause| cannot("read", &cause))?;
-    let text = input::decode(&saved).map_err(|cause| cannot("read", &cause))?;
+    let typed = input::decode_verbatim(&saved).map_err(|cause| cannot("read", &cause))?;
+    let text = input::tidy(&typed);
     let mut sources = SourceMap::default();
     let file = sources.add(path, text.clone());
     let formatted = syntax::format(file, &text).map_err(|faults| fail(&faults, &sources))?;
@@ -54,15 +55,9 @@ fn format_file(path: &Path, only_check: bool, out: &mut dyn Write) -> Outcome<bo
         write!(out, "{}", TextDiff::from_lines(&text, &formatted).unified_diff().header(&name, &name))?;
         return Ok(true);
     }
-    let formatted = if has_windows_line_ends(&saved) { formatted.replace('\n', "\r\n") } else { formatted };
-    // Through any link, so that it stays one.
-    let written = path.canonicalize().and_then(|real| input::write_atomically(&real, formatted));
-    written.map_err(|cause| cannot("write", &cause))?;
+    let bytes =
+        formatting::in_saved_form(&saved, &typed, &formatted).map_err(|harm| cannot("format", &harm))?;
+    input::write_through(path, bytes).map_err(|cause| cannot("write", &cause))?;
     writeln!(out, "{name}")?;
     Ok(true)
-}
-
-/// In UTF-16 a zero byte stands between the two characters.
-fn has_windows_line_ends(saved: &[u8]) -> bool {
-    saved.windows(2).any(|bytes| bytes == b"\r\n") || saved.windows(3).any(|bytes| bytes == b"\r\0\n")
 }

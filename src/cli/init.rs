@@ -25,7 +25,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
             create(&path, text)
                 .map_err(|cause| Failure::Message(format!("cannot write `{}`: {cause}", path.display())))?;
             written += 1;
-        } else if Disk.read(&path).ok() == input::decode(text.as_bytes()).ok() {
+        } else if Disk.read(&path).is_ok_and(|found| found == input::tidy(text)) {
             same += 1;
         } else {
             kept.push(name);
@@ -46,5 +46,5 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
 
 fn create(path: &Path, text: &str) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    std::fs::File::create_new(path)?.write_all(text.as_bytes())
+    input::write_atomically(path, text)
 }

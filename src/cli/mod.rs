@@ -13,6 +13,7 @@ mod lsp;
 mod merge;
 mod perft;
 mod play;
+mod record_file;
 mod replay;
 mod reproduce;
 mod run;
@@ -127,6 +128,9 @@ impl Command {
 /// Runs the `ludus` command with the arguments of this process.
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
+    // Caught, so that a write beyond the limit on a file's size fails as it does on a full disk.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::new(false.into())).ok();
     let work = move || {
         let mut out = BufWriter::new(std::io::stdout());
         let outcome = command.run(&mut out);

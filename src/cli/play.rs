@@ -1,21 +1,24 @@
 //! `ludus play`.
 
-use std::io::{BufRead, IsTerminal, Write};
+use std::io::{IsTerminal, Read, Write};
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use super::common::{self, Failure, GameArgs, Outcome, fail, tell};
+use super::record_file::{Keeper, RecordFile, ensure_replaceable};
 use super::replay::{Saved, follow};
-use super::run::{broke, ensure_replaceable, save, seating};
+use super::run::{broke, seating};
 use crate::agents::{AgentSpec, ThrowStream};
 use crate::apparatus::Choices;
 use crate::compile::{self, Throw, ThrowTable};
 use crate::diagnostic::FileId;
 use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
-use crate::input::printable;
+use crate::input::{Disk, Files, Lines};
 use crate::report::grounds::Depth;
 use crate::report::transcript::{self, Boards, Commentary};
+use crate::session::comments::{Comments, Spacing};
 use crate::session::{Act, Entry, Rejection, Session, record};
 
 const HELP: &str = "\
@@ -23,9 +26,15 @@ Type a move, or its number. Or:
   why MOVE     why a move is not allowed
   undo         take back the last thing that you typed
   board        the board again
+  # WORDS      write a comment in the record, alone or after a move
   save [FILE]  keep the game in a file, now and after every move
   quit         stop; an unfinished game is saved
 ";
+
+/// While agents play on by themselves, the game is saved this often.
+const SAVING_INTERVAL: Duration = Duration::from_secs(1);
+/// As a shell reports a program that Ctrl-C has stopped.
+const INTERRUPTED: i32 = 130;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,6 +52,9 @@ pub struct Args {
     /// Keep the game in this file after every move
     #[arg(long, value_name = "RECORD")]
     save: Option<PathBuf>,
+    /// Let --save replace the record of another game
+    #[arg(long, requires = "save", alias = "force")]
+    replace: bool,
     /// Go on with a saved game, and keep it in the same file
     #[arg(long, value_name = "RECORD")]
     resume: Option<PathBuf>,
@@ -80,7 +92,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     let choices = &saved.choices(apparatus, &args.game.choices)?;
     let game = compile::compile(apparatus, choices).map_err(|faults| fail(&faults, &apparatus.sources))?;
     let seats = args.seats(&saved, &game.players)?;
-    args.save.as_deref().map_or(Ok(()), ensure_replaceable)?;
+    let file = args.file(saved.is_of(apparatus))?;
     let clock =
         || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() % 1_000_000);
     let seed = args.seed.or(saved.record.seed).unwrap_or_else(clock);
@@ -100,13 +112,63 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     write!(out, "{}", transcript::heading(apparatus, choices))?;
     writeln!(out, "Seed {seed}; {}. Type `help` for help.", seating(&program.game().players, &names))?;
     write!(out, "{}", commentary.opening(&session))?;
-    let (path, own_throws) = (args.save.or(args.resume), args.own_throws);
-    let mut table = Table { session, commentary, choices, seats, seed, own_throws, path, out };
-    let played = table.play(&mut std::io::stdin().lock());
+    let result = session.result().ok();
+    let comments = Comments::of(&saved.record, &session, result.as_ref());
+    // A record is not touched until its game has changed.
+    let is_in_file = file.is_some() && args.save.is_none();
+    let kept =
+        is_in_file.then(|| record::write_with(&comments, &session, choices, seed, &names, result.as_ref()));
+    let is_asked_for = args.save.is_some() || args.resume.is_some();
+    let keeper = Arc::new(Mutex::new(Keeper::new(file, is_asked_for, kept.unwrap_or_default())));
+    say_farewell_on_interruption(keeper.clone());
+    let (own_throws, kept_at) = (args.own_throws, Instant::now());
+    let mut table =
+        Table { session, commentary, comments, choices, seats, seed, own_throws, keeper, kept_at, out };
+    let played = table.play(&mut Lines::new(std::io::stdin().lock()));
     table.leave().and(played)
 }
 
+/// The game is safe without this, but its player should learn where.
+fn say_farewell_on_interruption(keeper: Arc<Mutex<Keeper>>) {
+    let stop = move || {
+        // Held to the end, so that no file is being written.
+        let keeper = lock(&keeper);
+        if let Some(farewell) = keeper.farewell().unwrap_or_else(Some) {
+            tell(format_args!("\n{farewell}"));
+        }
+        std::process::exit(INTERRUPTED)
+    };
+    ctrlc::set_handler(stop).ok();
+}
+
+fn lock(keeper: &Mutex<Keeper>) -> MutexGuard<'_, Keeper> {
+    keeper.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Args {
+    /// Where the game is to be kept. None if a new file must be found for it.
+    fn file(&self, is_same_game: bool) -> Outcome<Option<RecordFile>> {
+        let is_resumed =
+            |path| self.resume.as_ref().is_some_and(|it| Disk.identity(it) == Disk.identity(path));
+        match (&self.save, &self.resume) {
+            (Some(path), _) => {
+                ensure_replaceable(path, self.replace || is_resumed(path), |_| false)?;
+                Ok(Some(RecordFile::new(path.clone())))
+            }
+            (None, Some(path)) => {
+                let file = RecordFile::new(path.clone());
+                let why = match (is_same_game, file.is_legible()) {
+                    (true, true) => return Ok(Some(file)),
+                    (false, _) => "is of a game with another title",
+                    (_, false) => "has bytes that are not text",
+                };
+                tell(format_args!("{} {why}, so it is left as it is.", path.display()));
+                Ok(None)
+            }
+            (None, None) => Ok(None),
+        }
+    }
+
     fn seats(&self, saved: &Saved, players: &[String]) -> Outcome<Vec<Seat>> {
         let recorded: Vec<Seat> = saved.record.players.iter().flat_map(|name| name.text.parse()).collect();
         let seats = match self.agents[..] {
@@ -134,55 +196,83 @@ fn person_against(agent: AgentSpec, players: usize) -> Vec<Seat> {
 struct Table<'a> {
     session: Session<'a>,
     commentary: Commentary<'a>,
+    comments: Comments,
     choices: &'a Choices,
     seats: Vec<Seat>,
     seed: u64,
     own_throws: bool,
-    path: Option<PathBuf>,
+    keeper: Arc<Mutex<Keeper>>,
+    kept_at: Instant,
     out: &'a mut dyn Write,
 }
 
 impl Table<'_> {
-    fn play(&mut self, input: &mut dyn BufRead) -> Outcome {
+    fn play(&mut self, input: &mut Lines<impl Read>) -> Outcome {
         let mut is_told = false;
         loop {
             write!(self.out, "{}", self.commentary.news(&self.session))?;
             if !is_told && self.plays_by_itself()? {
+                if self.kept_at.elapsed() > SAVING_INTERVAL {
+                    self.keep()?;
+                }
                 continue;
             }
             if !std::mem::replace(&mut is_told, true) {
                 self.keep()?;
                 self.write_prompt()?;
             }
-            if self.session.awaited_throw().is_none() && self.session.legal_moves().is_empty() {
+            if !self.is_open() {
                 return Ok(());
             }
             write!(self.out, "{}> ", self.session.mover())?;
             self.out.flush()?;
-            let mut line = Vec::new();
-            if input.read_until(b'\n', &mut line)? == 0 {
-                return Ok(writeln!(self.out)?);
-            }
-            let line = printable(&String::from_utf8_lossy(&line));
+            let line = match input.next_line()? {
+                None => return Ok(writeln!(self.out)?),
+                Some(Ok(line)) => line,
+                Some(Err(cause)) => {
+                    writeln!(self.out, "That cannot be read: {cause}.")?;
+                    continue;
+                }
+            };
             if !std::io::stdin().is_terminal() {
                 writeln!(self.out, "{}", line.trim_end())?;
             }
-            let (command, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+            let (said, comment) = record::split_comment(&line);
+            let (command, rest) = said.trim().split_once(' ').unwrap_or((said.trim(), ""));
             let is_move = self.session.find(command).is_some();
             let command = if is_move { String::new() } else { command.to_lowercase() };
+            let mut spacing = Spacing::NextLine;
             match command.as_str() {
-                "quit" | "exit" => return Ok(()),
+                "" if !is_move && comment.is_some() => {}
+                "quit" | "exit" => {}
                 "help" | "?" => write!(self.out, "{HELP}")?,
                 "board" | "moves" => {
                     self.commentary.skip_to(&self.session);
                     is_told = false;
                 }
                 "undo" => is_told = !self.undo()?,
-                "save" => self.save_as(rest.trim())?,
+                "save" => {
+                    // The name of a file may hold a `#`.
+                    self.save_as(line.trim().split_once(' ').map_or("", |(_, name)| name.trim()))?;
+                    continue;
+                }
                 "why" => self.why(rest.trim())?,
-                _ => is_told = !self.take(&line)?,
+                _ if self.take(said)? => (is_told, spacing) = (false, Spacing::SameLine),
+                _ => {}
             }
+            if let Some(comment) = comment {
+                self.comments.add(&self.session, comment, spacing);
+            }
+            if command == "quit" || command == "exit" {
+                return Ok(());
+            }
+            // At once, since an agent may think for long.
+            self.keep()?;
         }
+    }
+
+    fn is_open(&self) -> bool {
+        self.session.awaited_throw().is_some() || !self.session.legal_moves().is_empty()
     }
 
     /// Makes the next throw or move, if it is not a person's to make.
@@ -280,53 +370,40 @@ impl Table<'_> {
         Ok(true)
     }
 
-    /// A file that cannot be written is no reason to abandon the game.
     fn save_as(&mut self, name: &str) -> Outcome {
         let named = (!name.is_empty()).then(|| PathBuf::from(name.trim_matches('"')));
-        let path = named.or(self.path.clone()).unwrap_or_else(unused_name);
-        match ensure_replaceable(&path).and_then(|()| save(&path, &self.record())) {
+        let record = self.record();
+        let saved = lock(&self.keeper).save_as(named, record);
+        match saved {
             Err(Failure::Message(cause)) => writeln!(self.out, "Not saved: {cause}")?,
-            saved => {
-                saved?;
-                writeln!(self.out, "Saved in {}.", path.display())?;
-                self.path = Some(path);
-            }
+            saved => writeln!(self.out, "Saved in {}.", saved?.display())?,
         }
         Ok(())
     }
 
     fn keep(&mut self) -> Outcome {
-        let record = self.record();
-        if let Some(Err(Failure::Message(cause))) = self.path.as_ref().map(|path| save(path, &record)) {
-            self.path = None;
-            writeln!(self.out, "Not saved: {cause}")?;
-        }
-        Ok(())
+        let has_begun =
+            self.session.state().moves_played() > 0 || self.own_throws && !self.session.acts().is_empty();
+        let (record, is_open) = (self.record(), self.is_open());
+        let news =
+            lock(&self.keeper).keep(record, is_open, is_open && has_begun || !self.comments.is_empty());
+        self.kept_at = Instant::now();
+        let flushed = self.out.flush();
+        news.iter().for_each(tell);
+        Ok(flushed?)
     }
 
     fn record(&mut self) -> String {
         let names: Vec<_> = self.seats.iter().map(Seat::name).collect();
         let result = self.session.result().ok();
-        record::write(&self.session, self.choices, self.seed, &names, result.as_ref())
+        record::write_with(&self.comments, &self.session, self.choices, self.seed, &names, result.as_ref())
     }
 
     /// An unfinished game is saved, or printed if it cannot be.
     fn leave(&mut self) -> Outcome {
-        let is_open = self.session.awaited_throw().is_some() || !self.session.legal_moves().is_empty();
-        let has_begun =
-            self.session.state().moves_played() > 0 || self.own_throws && !self.session.acts().is_empty();
-        let Some(path) = self.path.clone().or_else(|| (is_open && has_begun).then(unused_name)) else {
-            return Ok(());
-        };
-        let record = self.record();
-        save(&path, &record).inspect_err(|_| tell(format_args!("Keep this record in a file:\n{record}")))?;
-        let resume =
-            if is_open { format!(" To go on, add: --resume {}", path.display()) } else { String::new() };
-        Ok(writeln!(self.out, "Saved in {}.{resume}", path.display())?)
+        let told = self.keep();
+        let farewell = lock(&self.keeper).farewell().map_err(Failure::Message)?;
+        told?;
+        Ok(farewell.iter().try_for_each(|farewell| writeln!(self.out, "{farewell}"))?)
     }
-}
-
-fn unused_name() -> PathBuf {
-    let mut names = (1_u32..).map(|number| PathBuf::from(format!("ludus-game-{number}.txt")));
-    names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }

@@ -67,7 +67,7 @@ impl Saved {
 
     /// Whether it was played from this game or variant, as far as the title tells.
     pub fn is_of(&self, apparatus: &Apparatus) -> bool {
-        self.record.game.as_ref().is_none_or(|title| record::same_title(title, apparatus.title()))
+        self.record.game.as_ref().is_none_or(|game| record::after_title(game, apparatus.title()).is_some())
     }
 
     /// The recorded choices, and over them those of the command line. Another variant keeps its own

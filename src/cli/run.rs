@@ -1,15 +1,15 @@
 //! `ludus run`, and what the commands that follow one game share.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::common::{Failure, Format, GameArgs, Opened, Outcome, TurnLimit, fail, tell, write_json};
+use super::common::{Failure, Format, GameArgs, Opened, Outcome, TurnLimit, fail, save, tell, write_json};
+use super::record_file::ensure_replaceable;
 use crate::agents::AgentSpec;
 use crate::apparatus::Apparatus;
 use crate::engine::{Fault, Program, Watch};
-use crate::input::{self, Disk, Files, ReadError};
 use crate::report::provenance::{Provenance, write_conjectures};
 use crate::report::transcript::{self, Boards, Commentary, Line};
 use crate::session::{Act, Autoplay, GameResult, Session, record};
@@ -33,6 +33,9 @@ pub struct Args {
     /// Keep a record of the game in this file, for `replay`
     #[arg(long, value_name = "RECORD")]
     save: Option<PathBuf>,
+    /// Let --save replace a record with a person's moves or comments
+    #[arg(long, requires = "save", alias = "force")]
+    replace: bool,
     #[command(flatten)]
     telling: Telling,
 }
@@ -77,23 +80,30 @@ impl GameReport {
 pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     let Opened { apparatus, choices, game } = &args.game.open()?;
     let agents = AgentSpec::for_seats(&args.agents, &game.players).map_err(Failure::Usage)?;
-    args.save.as_deref().map_or(Ok(()), ensure_replaceable)?;
+    if let Some(path) = &args.save {
+        ensure_replaceable(path, args.replace, |record| record.is_only_of_agents(apparatus.title()))?;
+    }
     let program = Program::new(game.clone(), Watch::Everything);
     let mut session =
         Session::start(apparatus, &program, args.limit.max_turns).map_err(|it| broke(apparatus, it))?;
     let names: Vec<_> = agents.iter().map(AgentSpec::to_string).collect();
     let mut commentary = Commentary::new(&session, args.telling.boards);
     let is_told = args.telling.format == Format::Text;
+    let mut told = Ok(());
     if is_told {
-        write!(out, "{}", transcript::heading(apparatus, choices))?;
-        writeln!(out, "Seed {}, game {}; {}", args.seed, args.game_number, seating(&game.players, &names))?;
-        write!(out, "{}", commentary.opening(&session))?;
+        let (heading, seating) = (transcript::heading(apparatus, choices), seating(&game.players, &names));
+        let opening = commentary.opening(&session);
+        told = write!(out, "{heading}Seed {}, game {}; {seating}\n{opening}", args.seed, args.game_number);
     }
     let mut autoplay = Autoplay::new(&agents, args.seed, args.game_number);
     let played = loop {
         let step = autoplay.step(&mut session);
         if is_told {
-            write!(out, "{}", commentary.news(&session))?;
+            told = told.and_then(|()| write!(out, "{}", commentary.news(&session)));
+        }
+        // A reader who has stopped listening, as `head` does, still wants the record.
+        if told.is_err() && args.save.is_none() {
+            return Ok(told?);
         }
         match step {
             Ok(true) => {}
@@ -101,11 +111,12 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
             Err(fault) => break Err(fault),
         }
     };
-    out.flush()?;
+    told = told.and_then(|()| out.flush());
     if let Some(path) = &args.save {
-        save(path, &record::write(&session, choices, args.seed, &names, played.as_ref().ok()))?;
+        save(path, record::write(&session, choices, args.seed, &names, played.as_ref().ok()))?;
         tell(format_args!("The game is saved in {}.", path.display()));
     }
+    told?;
     let result = played.map_err(|fault| broke(apparatus, fault))?;
     let provenance =
         Provenance::new(apparatus, choices, game).with_play(&agents, args.seed, args.limit.max_turns);
@@ -125,21 +136,4 @@ pub fn seating(players: &[String], names: &[String]) -> String {
 /// Prints a fault that arose in play.
 pub fn broke(apparatus: &Apparatus, fault: Fault) -> Failure {
     fail(&[fault.diagnostic()], &apparatus.sources)
-}
-
-/// A record may take the place of another record, and of nothing else.
-pub fn ensure_replaceable(path: &Path) -> Outcome {
-    match Disk.read(path) {
-        Err(ReadError::Missing) => Ok(()),
-        Ok(text) if record::is_record(&text) || text.trim().is_empty() => Ok(()),
-        _ => Err(Failure::Message(format!(
-            "`{}` is there already and is not a game record, so it is left alone\nChoose another name.",
-            path.display()
-        ))),
-    }
-}
-
-pub fn save(path: &Path, record: &str) -> Outcome {
-    input::write_atomically(path, record)
-        .map_err(|cause| Failure::Message(format!("cannot write `{}`: {cause}", path.display())))
 }

@@ -4,11 +4,17 @@ use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 use super::ReadError;
 
 const MAX_MEGABYTES: u64 = 16;
 /// The results of a large sweep are far longer than any file of rules.
 pub const MAX_RESULTS_MEGABYTES: u64 = 1024;
+
+/// The name of a file that is being written is this and some random letters.
+const DRAFT_PREFIX: &str = ".ludus-draft-";
+const DRAFT_LETTERS: usize = 10;
 
 impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
@@ -61,10 +67,9 @@ pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> 
         return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
     }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Created as any new file is; a temporary file would be readable by its owner alone.
-    let mut draft =
-        tempfile::Builder::new().prefix(".ludus-").make_in(folder, |name| fs::File::create_new(name))?;
-    draft.write_all(bytes.as_ref())?;
+    remove_abandoned_drafts(folder);
+    let mut draft = new_draft(folder)?;
+    draft.as_file_mut().write_all(bytes.as_ref())?;
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions)?;
     }
@@ -76,6 +81,35 @@ pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> 
 /// [`write_atomically`], for a file that the user has named: a link stays a link.
 pub fn write_through(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     write_atomically(path.canonicalize().as_deref().unwrap_or(path), bytes)
+}
+
+/// Locked for as long as its writer lives.
+fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
+    loop {
+        // Created as any new file is; a temporary file would be readable by its owner alone.
+        let draft = (tempfile::Builder::new().prefix(DRAFT_PREFIX).rand_bytes(DRAFT_LETTERS))
+            .make_in(folder, |name| fs::File::create_new(name))?;
+        // Where there are no locks, no draft is ever taken for abandoned.
+        if draft.as_file().lock().is_err() || draft.path().exists() {
+            return Ok(draft);
+        }
+    }
+}
+
+/// Clears away what a ludus that was stopped in the middle of a file left in this folder.
+pub fn remove_abandoned_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let letters = name.to_str().and_then(|name| name.strip_prefix(DRAFT_PREFIX)).unwrap_or_default();
+        if letters.len() == DRAFT_LETTERS
+            && letters.bytes().all(|letter| letter.is_ascii_alphanumeric())
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(draft) = fs::File::open(entry.path())
+            && draft.try_lock().is_ok()
+        {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
 }
 
 #[cfg(test)]
@@ -108,5 +142,17 @@ mod tests {
         assert!(write_atomically(&path, "third").is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "second");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_draft_is_removed_once_its_writer_is_gone() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, draft) = new_draft(folder.path()).unwrap().keep().unwrap();
+        let mine = folder.path().join(".ludus-draft-notes");
+        write_atomically(&mine, "mine").unwrap();
+        assert!(draft.exists());
+        drop(file);
+        write_atomically(&folder.path().join("game.lud"), "").unwrap();
+        assert!(!draft.exists() && mine.exists());
     }
 }

@@ -2,13 +2,19 @@
 
 mod decode;
 mod disk;
+mod form;
+mod lines;
 mod printable;
 
 use std::path::{Path, PathBuf};
 
 pub use decode::{decode, decode_verbatim};
-pub use disk::{MAX_RESULTS_MEGABYTES, read_bytes, read_results, write_atomically, write_through};
-pub use printable::{printable, tidy};
+pub use disk::{
+    MAX_RESULTS_MEGABYTES, read_bytes, read_results, remove_abandoned_drafts, write_atomically, write_through,
+};
+pub use form::SavedForm;
+pub use lines::Lines;
+pub use printable::{printable, tidy, with_even_lines};
 
 /// Why a file could not be read, as the end of "cannot read FILE: ...".
 #[derive(Debug, thiserror::Error)]
@@ -24,6 +30,11 @@ pub trait Files {
     /// The decoded text, with `\n` line ends and composed accents.
     fn read(&self, path: &Path) -> Result<String, ReadError>;
 
+    /// The text with its accents as they were saved, which is how it spells the names of other files.
+    fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
+        self.read(path)
+    }
+
     /// One name for a file however it is reached, so that cycles can be found.
     fn identity(&self, path: &Path) -> PathBuf {
         path.canonicalize().unwrap_or_else(|_| path.to_owned())
@@ -35,6 +46,10 @@ pub struct Disk;
 impl Files for Disk {
     fn read(&self, path: &Path) -> Result<String, ReadError> {
         decode(&read_bytes(path)?)
+    }
+
+    fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
+        decode_verbatim(&read_bytes(path)?)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+const LINE_ENDS: [char; 6] = ['\r', '\u{B}', '\u{C}', '\u{85}', '\u{2028}', '\u{2029}'];
+
 /// Evens out line ends and accents, and replaces whatever a terminal would take for a command. Text that is
 /// unescaped after reading (from TOML, JSON or XML) must pass through here again.
 pub fn printable(text: &str) -> String {
@@ -10,7 +12,7 @@ pub fn printable(text: &str) -> String {
     while let Some(character) = characters.next() {
         match character {
             '\r' if characters.peek() == Some(&'\n') => {}
-            '\r' | '\u{B}' | '\u{C}' | '\u{85}' | '\u{2028}' | '\u{2029}' => clean.push('\n'),
+            _ if LINE_ENDS.contains(&character) => clean.push('\n'),
             // A byte order mark, left in the middle when files are joined.
             '\u{FEFF}' => {}
             '\n' | '\t' => clean.push(character),
@@ -24,6 +26,11 @@ pub fn printable(text: &str) -> String {
 /// The text of a file as ludus reads it.
 pub fn tidy(text: &str) -> String {
     printable(&without_colour_codes(text))
+}
+
+/// [`tidy`], short of changing any letter or sign.
+pub fn with_even_lines(text: &str) -> String {
+    without_colour_codes(text).replace("\r\n", "\n").replace(LINE_ENDS, "\n").replace('\u{FEFF}', "")
 }
 
 /// Text copied from a terminal may carry its colours, which are no part of it.

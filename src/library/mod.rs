@@ -30,8 +30,12 @@ struct InMemory<'t>(&'t [(&'t str, &'t str)]);
 
 impl Files for InMemory<'_> {
     fn read(&self, path: &Path) -> Result<String, ReadError> {
+        self.read_verbatim(path).map(|text| input::tidy(&text))
+    }
+
+    fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
         let (_, text) = self.0.iter().find(|(name, _)| Path::new(name) == path).ok_or(ReadError::Missing)?;
-        Ok(input::tidy(text))
+        Ok((*text).to_owned())
     }
 
     fn identity(&self, path: &Path) -> std::path::PathBuf {

@@ -1,6 +1,7 @@
 //! One game, driven by written moves and throws, with an account of what happened in it.
 
 mod autoplay;
+pub mod comments;
 pub mod examples;
 pub mod record;
 mod refusal;

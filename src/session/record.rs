@@ -2,7 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::comments::{Comment, Comments, Place, Spacing};
 use super::{Act, Entry, GameResult, Session, plainly_typed};
+use crate::agents::AgentSpec;
 use crate::apparatus::{Choices, ParamValue};
 use crate::diagnostic::{Diagnostic, FileId, Span, did_you_mean};
 use crate::syntax::{Choice, Word};
@@ -19,7 +21,7 @@ pub enum Recorded {
 
 #[derive(Clone, Debug, Default)]
 pub struct Record {
-    /// The title of the game or variant that was played.
+    /// The title of the game or variant that was played, with any comment: see [`after_title`].
     pub game: Option<String>,
     pub choices: Vec<Choice>,
     pub settings: Vec<(Word, ParamValue)>,
@@ -30,6 +32,7 @@ pub struct Record {
     pub acts: Vec<Recorded>,
     /// As [`outcome`] writes it.
     pub result: Option<String>,
+    pub comments: Vec<Comment>,
 }
 
 /// `south wins`, `draw`, `no winner`, or the status of a game that has not finished.
@@ -41,6 +44,28 @@ pub fn outcome(result: &GameResult) -> String {
     }
 }
 
+/// A throw, a move, or the heading of a turn, as it is written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Step {
+    pub keyword: &'static str,
+    pub word: String,
+}
+
+pub(super) fn steps(session: &Session) -> Vec<Step> {
+    let (game, mut acts) = (session.game(), session.acts().iter());
+    let step = |entry: &Entry| {
+        let act = matches!(entry, Entry::Throw { .. } | Entry::Move { .. }).then(|| acts.next()).flatten();
+        let (keyword, word) = match (entry, act) {
+            (Entry::Turn { turn, player }, _) => ("#", format!("Turn {turn}, {}", game.players[*player])),
+            (_, Some(Act::Throw { table, throw })) => ("throw", game.throws[*table].write(*throw)),
+            (_, Some(Act::Move { notation, .. })) => ("play", notation.clone()),
+            _ => return None,
+        };
+        Some(Step { keyword, word })
+    };
+    session.entries().iter().filter_map(step).collect()
+}
+
 /// The record of a game so far. It names every choice, so that a later change of defaults leaves it alone.
 pub fn write(
     session: &Session,
@@ -49,41 +74,88 @@ pub fn write(
     players: &[String],
     result: Option<&GameResult>,
 ) -> String {
-    let (apparatus, game) = (session.apparatus(), session.game());
-    let mut text = format!("ludus record {VERSION}\ngame {}\n", apparatus.title());
+    write_with(&Comments::default(), session, choices, seed, players, result)
+}
+
+pub fn write_with(
+    comments: &Comments,
+    session: &Session,
+    choices: &Choices,
+    seed: u64,
+    players: &[String],
+    result: Option<&GameResult>,
+) -> String {
+    let (apparatus, steps) = (session.apparatus(), steps(session));
+    let comments = comments.about(steps.clone());
+    let mut header = vec![format!("ludus record {VERSION}"), format!("game {}", apparatus.title())];
     let chosen = apparatus.cruxes().filter_map(|crux| choices.of(crux.id));
-    text.extend(chosen.map(|reading| format!("choose {}\n", apparatus.reading_label(reading))));
-    text.extend(game.params.iter().map(|(name, value)| format!("set {name}={value}\n")));
-    text +=
-        &format!("seed {seed}\nplayers {}\nmax-turns {}\n", players.join(" "), session.machine().max_turns());
-    let (mut acts, mut open) = (session.acts().iter(), "");
-    for entry in session.entries() {
-        let act = matches!(entry, Entry::Throw { .. } | Entry::Move { .. }).then(|| acts.next()).flatten();
-        let (keyword, word) = match (entry, act) {
-            (Entry::Turn { turn, player }, _) => ("#", format!("Turn {turn}, {}", game.players[*player])),
-            (_, Some(Act::Throw { table, throw })) => ("throw", game.throws[*table].write(*throw)),
-            (_, Some(Act::Move { notation, .. })) => ("play", notation.clone()),
-            _ => continue,
-        };
-        if std::mem::replace(&mut open, keyword) != keyword || keyword == "#" {
+    header.extend(chosen.map(|reading| format!("choose {}", apparatus.reading_label(reading))));
+    header.extend(session.game().params.iter().map(|(name, value)| format!("set {name}={value}")));
+    header.extend([format!("seed {seed}"), format!("players {}", players.join(" "))]);
+    header.push(format!("max-turns {}", session.machine().max_turns()));
+    let places: Vec<_> = header.iter().map(|line| Place::Header(subject(line))).collect();
+
+    // Each line is written with the line break that comes before it.
+    let mut text = String::new();
+    let annotate = |text: &mut String, place: &Place| {
+        for (index, comment) in comments.at(place).iter().enumerate() {
+            *text += match comment.spacing {
+                Spacing::SameLine if index == 0 => " ",
+                Spacing::AfterBlankLine => "\n\n",
+                _ => "\n",
+            };
+            *text += &comment.text;
+        }
+        !comments.at(place).is_empty()
+    };
+    annotate(&mut text, &Place::Top);
+    for (line, place) in header.iter().zip(&places) {
+        text += &format!("\n{line}");
+        annotate(&mut text, place);
+    }
+    text.extend(comments.astray(&places).map(|comment| format!("\n{}", comment.text)));
+    annotate(&mut text, &Place::After(0));
+    text += "\n";
+    let mut open = "";
+    for (Step { keyword, word }, at) in steps.iter().zip(1..) {
+        if open != *keyword || *keyword == "#" {
             text += &format!("\n{keyword}");
         }
         text += &format!(" {word}");
+        open = if annotate(&mut text, &Place::After(at)) { "" } else { keyword };
     }
-    text + &result.map_or("\n".to_owned(), |result| format!("\n\nresult {}\n", outcome(result)))
+    text += &result.map_or("\n".to_owned(), |result| format!("\n\nresult {}", outcome(result)));
+    annotate(&mut text, &Place::Result);
+    format!("{}\n", text.trim_matches('\n'))
+}
+
+/// What a line of the header settles, whatever it says of it: `seed`, or `choose king-safety`.
+pub(super) fn subject(line: &str) -> String {
+    let words = words(FileId::default(), line.split('=').next().unwrap_or_default(), 0);
+    let mut words = words.iter().map(|word| word.text.to_lowercase());
+    match words.next().unwrap_or_default() {
+        keyword if keyword == "choose" || keyword == "set" => {
+            format!("{keyword} {}", words.collect::<String>())
+        }
+        keyword => keyword,
+    }
 }
 
 /// Whether a text says that it is a record, of any version.
 pub fn is_record(text: &str) -> bool {
-    let opening = lines(FileId::default(), text).next().unwrap_or_default();
-    opening.iter().take(2).map(|word| word.text.to_lowercase()).eq(["ludus", "record"])
+    let opening = lines(FileId::default(), text).map(|line| line.words).find(|words| !words.is_empty());
+    opening.unwrap_or_default().iter().take(2).map(|word| word.text.to_lowercase()).eq(["ludus", "record"])
 }
 
-/// A title as it reads back from a record, whatever an editor has done to its punctuation.
-pub fn same_title(recorded: &str, title: &str) -> bool {
+/// If a record's `game` is this title, whatever an editor has done to its punctuation: the comment after it, or
+/// nothing. A title may itself hold a `#`.
+pub fn after_title<'a>(game: &'a str, title: &str) -> Option<&'a str> {
     let letters =
         |text: &str| text.chars().filter(|it| it.is_alphanumeric()).collect::<String>().to_lowercase();
-    letters(recorded) == letters(title)
+    let marks = game.match_indices('#').map(|(at, _)| at).skip(title.matches('#').count());
+    // `Tab #2` is another game than `Tab`.
+    let end = marks.take(1).find(|at| !game[at + 1..].starts_with(char::is_numeric)).unwrap_or(game.len());
+    (letters(&game[..end]) == letters(title)).then(|| &game[end..])
 }
 
 /// The words of a list of moves or throws, with spaces or commas between them.
@@ -101,31 +173,97 @@ pub fn words(file: FileId, text: &str, offset: usize) -> Vec<Word> {
         .collect()
 }
 
-/// The words of each line that has any and is no comment.
-fn lines(file: FileId, text: &str) -> impl Iterator<Item = Vec<Word>> {
-    let line = move |line: &str| words(file, line, line.as_ptr().addr() - text.as_ptr().addr());
-    text.lines().map(line).filter(|words| words.first().is_some_and(|first| !first.text.starts_with('#')))
+/// A line without its comment, and that comment. No move or throw can hold a `#`.
+pub fn split_comment(line: &str) -> (&str, Option<&str>) {
+    line.find('#').map_or((line, None), |at| (&line[..at], Some(line[at..].trim_ascii_end())))
+}
+
+struct Line<'a> {
+    words: Vec<Word>,
+    comment: Option<&'a str>,
+    /// Where it ends in the file.
+    end: usize,
+}
+
+fn lines(file: FileId, text: &str) -> impl Iterator<Item = Line<'_>> {
+    text.lines().map(move |line| {
+        let (start, (said, comment)) = (line.as_ptr().addr() - text.as_ptr().addr(), split_comment(line));
+        Line { words: words(file, said, start), comment, end: start + line.len() }
+    })
 }
 
 fn bad(span: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
     Diagnostic::error("bad-record", span, message).help(help)
 }
 
+fn check_version(opening: &[Word]) -> Result<(), Diagnostic> {
+    if opening.get(2).is_some_and(|version| version.text == VERSION) {
+        return Ok(());
+    }
+    let help = format!("This release reads `ludus record {VERSION}`. A later record needs a later release.");
+    Err(bad(opening[opening.len() - 1].span, "this version of the record format is unknown", help))
+}
+
 impl Record {
     /// Reads a text for which [`is_record`] holds.
     pub fn parse(file: FileId, text: &str) -> Result<Self, Vec<Diagnostic>> {
-        let mut lines = lines(file, text);
-        let opening = lines.next().unwrap_or_default();
-        if opening.get(2).is_none_or(|version| version.text != VERSION) {
-            let span = opening.last().map_or(Span::new(file, 0..0), |word| word.span);
-            let help =
-                format!("This release reads `ludus record {VERSION}`. A later record needs a later release.");
-            return Err(vec![bad(span, "this version of the record format is unknown", help)]);
+        let (mut record, mut faults) = (Self::default(), Vec::new());
+        let (mut place, mut spacing) = (Place::Top, Spacing::NextLine);
+        for Line { words, mut comment, end } in lines(file, text) {
+            if let [keyword, rest @ ..] = &words[..] {
+                let said = &text[keyword.span.range().start..words[words.len() - 1].span.range().end];
+                let (subject, acts_before) = (subject(said), record.acts.len());
+                if place == Place::Top {
+                    check_version(&words).map_err(|fault| vec![fault])?;
+                } else if subject == "game" {
+                    record.game = Some(text[keyword.span.range().end..end].trim().to_owned());
+                    comment = None;
+                } else {
+                    faults.extend(record.read_line(keyword, rest).err());
+                }
+                let next = match subject.as_str() {
+                    "throw" | "play" => Place::After(record.acts.len()),
+                    "result" => Place::Result,
+                    _ => Place::Header(subject),
+                };
+                if !matches!(next, Place::Header(_)) {
+                    record.end_header(&place, acts_before);
+                }
+                // A bare `play` leaves no line for its comment to stand on.
+                spacing = if rest.is_empty() { Spacing::NextLine } else { Spacing::SameLine };
+                place = next;
+            }
+            record.comments.extend(comment.map(|text| Comment {
+                place: place.clone(),
+                spacing,
+                text: text.to_owned(),
+            }));
+            spacing = if words.is_empty() && comment.is_none() {
+                Spacing::AfterBlankLine
+            } else {
+                Spacing::NextLine
+            };
         }
-        let mut record = Self::default();
-        let faults: Vec<_> =
-            lines.filter_map(|words| record.read_line(&words[0], &words[1..]).err()).collect();
+        record.end_header(&place, record.acts.len());
         if faults.is_empty() { Ok(record) } else { Err(faults) }
+    }
+
+    /// Comments under the last line of the header belong to the moves that follow.
+    fn end_header(&mut self, last: &Place, acts: usize) {
+        if let Place::Header(_) = last {
+            let is_under = |it: &&mut Comment| it.place == *last && it.spacing != Spacing::SameLine;
+            for comment in self.comments.iter_mut().rev().take_while(is_under) {
+                comment.place = Place::After(acts);
+            }
+        }
+    }
+
+    /// Whether it holds nothing but what `run` can play again.
+    pub fn is_only_of_agents(&self, title: &str) -> bool {
+        let is_agent = |player: &Word| player.text.parse::<AgentSpec>().is_ok();
+        let has_comment = self.game.as_ref().is_some_and(|game| game.contains('#') && game != title)
+            || !self.comments.iter().all(Comment::is_heading);
+        self.seed.is_some() && !self.players.is_empty() && self.players.iter().all(is_agent) && !has_comment
     }
 
     fn read_line(&mut self, keyword: &Word, rest: &[Word]) -> Result<(), Diagnostic> {
@@ -143,7 +281,6 @@ impl Record {
             Ok([name, value].map(|part| Word { text: part.to_owned(), span }))
         };
         match keyword.text.to_lowercase().as_str() {
-            "game" => self.game = Some(joined(" ")),
             "choose" => {
                 let [crux, reading] = pair("choose CRUX=READING")?;
                 self.choices.push(Choice { crux, reading });

@@ -163,7 +163,7 @@ impl ThrowFacts {
 }
 
 impl CruxFacts {
-    fn new(apparatus: &Apparatus, choices: &Choices, crux: &Crux) -> Self {
+    pub fn new(apparatus: &Apparatus, choices: &Choices, crux: &Crux) -> Self {
         Self {
             name: crux.name.text.clone(),
             question: crux.question.text.clone(),

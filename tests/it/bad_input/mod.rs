@@ -1,6 +1,8 @@
 //! Files with faults: each gets a located error that says how to mend it, and exit 1.
 
 mod faults;
+#[cfg(unix)]
+mod full_disk;
 mod limits;
 mod newcomers;
 mod saved;

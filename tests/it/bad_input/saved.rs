@@ -93,3 +93,18 @@ fn a_closed_pipe_ends_quietly() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn a_closed_pipe_does_not_cost_the_record() {
+    let desk = Desk::furnished();
+    let mut run = command(desk.path());
+    let mut child = run
+        .args(["run", "variants/tab.lud", "--save", "game.txt"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success());
+    assert!(desk.read("game.txt").ends_with(" wins\n"));
+}

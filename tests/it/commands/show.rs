@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use super::{NO_TWO, account};
+use super::{NO_TWO, account, heap};
 use crate::support::{Desk, ludus, repository};
 
 #[test]
@@ -48,4 +48,26 @@ fn init_writes_what_is_shipped_and_keeps_what_was_changed() {
     let desk = desk.with("variants/tab.lud", "mine");
     assert!(desk.ludus(&["init", "."]).exits(0).stdout.contains("left alone:\n  variants/tab.lud\n"));
     assert_eq!(desk.read("variants/tab.lud"), "mine");
+}
+
+#[test]
+fn gives_one_crux_or_clause_as_data() {
+    let desk = heap(NO_TWO);
+    let crux = desk.ludus(&["show", "heap.lud", "--crux", "pairs", "--format", "json"]).json();
+    assert_eq!(crux["crux"]["readings"][1]["clauses"][0], "no-two");
+    assert_eq!(crux["format_version"], 1);
+    let clause = desk.ludus(&["show", "heap.lud", "--clause", "no-two", "--format", "json"]).json();
+    assert_eq!(clause["clauses"][0]["reading"], "pairs=no");
+    assert_eq!(clause["in_force"], false);
+}
+
+#[test]
+fn a_drawing_replaces_only_a_drawing_of_ours() {
+    let (desk, draw) = (heap(""), ["show", "heap.lud", "--svg", "board.svg"]);
+    desk.ludus(&draw).exits(0);
+    desk.ludus(&draw).exits(0);
+    let retouched = format!("<?xml version=\"1.0\"?>\n{}", desk.read("board.svg"));
+    let desk = desk.with("board.svg", &retouched);
+    desk.ludus(&draw).exits(1);
+    assert_eq!(desk.read("board.svg"), retouched);
 }

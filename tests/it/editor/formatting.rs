@@ -1,3 +1,5 @@
+use encoding_rs::{WINDOWS_1251, WINDOWS_1252};
+
 use crate::support::{Desk, ludus};
 
 const UNTIDY: &str = "ludus 1\ngame “Táb”\n\n\nplayers south ,north  # two\n";
@@ -27,15 +29,38 @@ fn check_shows_the_change_without_making_it() {
 }
 
 #[test]
-fn a_file_from_notepad_keeps_its_line_endings() {
-    let saved = format!("\u{feff}{}", UNTIDY.replace('\n', "\r\n"));
-    let utf16: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let desk = Desk::empty().with("a.lud", saved).with("b.lud", utf16);
-    desk.ludus(&["fmt", "a.lud", "b.lud"]).exits(0);
-    for name in ["a.lud", "b.lud"] {
-        assert_eq!(desk.read(name), TIDY.replace('\n', "\r\n"));
+fn a_file_keeps_its_encoding_line_ends_and_accents() {
+    fn windows(text: &str) -> String {
+        format!("\u{feff}{}", text.replace('\n', "\r\n"))
     }
-    desk.ludus(&["fmt", "--check", "."]).exits(0);
+    let savings: [fn(&str) -> Vec<u8>; 7] = [
+        |text| windows(text).into(),
+        |text| windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| windows(text).encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| text.replace('\n', "\r").into(),
+        |text| text.replace('á', "a\u{301}").into(),
+        |text| WINDOWS_1252.encode(text).0.into(),
+        |text| WINDOWS_1251.encode(&text.replace("Táb", "Игра таб по Хайду")).0.into(),
+    ];
+    for save in savings {
+        let desk = Desk::empty().with("a.lud", save(UNTIDY));
+        desk.ludus(&["fmt", "a.lud"]).exits(0);
+        assert_eq!(std::fs::read(desk.path().join("a.lud")).unwrap(), save(TIDY));
+        desk.ludus(&["fmt", "--check", "a.lud"]).exits(0);
+    }
+}
+
+#[test]
+fn a_file_whose_text_might_not_survive_is_left_alone() {
+    // One stray byte makes UTF-8 look like a code page, in which `à` ends with a no-break space.
+    let mixed = [b"ludus 1\ngame   \"Caf\xe9 pr\xe9f\xe9r\xe9\"\n", "# voilà\n".as_bytes()].concat();
+    let malformed = b"\xef\xbb\xbfludus 1\ngame   \"T\xe1b\"\n".to_vec();
+    for (saved, why) in [(mixed, "save it as UTF-8"), (malformed, "not text")] {
+        let desk = Desk::empty().with("a.lud", &saved);
+        let complaint = desk.ludus(&["fmt", "a.lud"]).exits(1).stderr;
+        assert!(complaint.contains(why), "{complaint}");
+        assert_eq!(std::fs::read(desk.path().join("a.lud")).unwrap(), saved);
+    }
 }
 
 #[test]
