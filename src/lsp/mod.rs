@@ -1,5 +1,6 @@
 //! The language server: what an editor shows while a `.lud` file is being written.
 
+mod client;
 mod completion;
 mod hover;
 mod names;
@@ -15,25 +16,36 @@ use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response
 use lsp_types::notification::{self as told, Notification as _};
 use lsp_types::request::{self as asked, Request as _};
 use lsp_types::{
-    CompletionOptions, CompletionResponse, DocumentSymbolResponse, GotoDefinitionResponse, OneOf,
-    ServerCapabilities, TextDocumentSyncKind, TextDocumentSyncOptions,
+    CompletionOptions, CompletionResponse, GotoDefinitionResponse, MessageType, OneOf, ServerCapabilities,
+    TextDocumentSyncKind, TextDocumentSyncOptions,
 };
+use serde_json::{Value, json};
 
+use client::Client;
+use uri::Spellings;
 use workspace::Workspace;
 
 /// Files are checked once typing has paused for this long.
 const PAUSE: Duration = Duration::from_millis(120);
 
-/// Serves one editor over standard input and output, until it leaves.
+/// Where the conversation stands.
+enum Stage {
+    Uninitialized,
+    Serving(Client),
+    ShutDown,
+}
+
+/// Serves one editor over standard input and output, until it leaves. It is an error to leave unannounced.
 pub fn serve() -> Result<(), Box<dyn Error>> {
     let (connection, threads) = Connection::stdio();
-    let (id, _) = connection.initialize_start()?;
-    let about = serde_json::json!({ "name": "ludus", "version": env!("CARGO_PKG_VERSION") });
-    connection
-        .initialize_finish(id, serde_json::json!({ "capabilities": capabilities(), "serverInfo": about }))?;
-    converse(&connection)?;
-    drop(connection);
-    Ok(threads.join()?)
+    let (workspace, spellings) = Default::default();
+    let stage = Server { connection, workspace, spellings, stage: Stage::Uninitialized, is_stale: false }
+        .converse()?;
+    threads.join()?;
+    match stage {
+        Stage::ShutDown => Ok(()),
+        _ => Err("the editor left without sending `shutdown`".into()),
+    }
 }
 
 fn capabilities() -> ServerCapabilities {
@@ -55,64 +67,143 @@ fn capabilities() -> ServerCapabilities {
     }
 }
 
-fn converse(connection: &Connection) -> Result<(), Box<dyn Error>> {
-    let mut workspace = Workspace::default();
-    let mut is_stale = false;
-    loop {
-        let waiting = if is_stale { connection.receiver.recv_timeout(PAUSE).ok() } else { None };
-        if waiting.is_none() && std::mem::take(&mut is_stale) {
-            for report in workspace.reports() {
-                let method = told::PublishDiagnostics::METHOD.to_owned();
-                connection.sender.send(Notification::new(method, report).into())?;
+struct Server {
+    connection: Connection,
+    workspace: Workspace,
+    spellings: Spellings,
+    stage: Stage,
+    /// Whether a file may have changed since faults were last published.
+    is_stale: bool,
+}
+
+impl Server {
+    fn converse(mut self) -> Result<Stage, Box<dyn Error>> {
+        loop {
+            let waiting =
+                if self.is_stale { self.connection.receiver.recv_timeout(PAUSE).ok() } else { None };
+            if waiting.is_none() {
+                self.publish()?;
+            }
+            match waiting.or_else(|| self.connection.receiver.recv().ok()) {
+                Some(Message::Request(request)) => self.respond(request)?,
+                Some(Message::Notification(news)) if news.method != told::Exit::METHOD => {
+                    self.listen(news)?
+                }
+                Some(Message::Response(_)) => {}
+                Some(Message::Notification(_)) | None => return Ok(self.stage),
             }
         }
-        match waiting.or_else(|| connection.receiver.recv().ok()) {
-            Some(Message::Request(request)) if connection.handle_shutdown(&request)? => return Ok(()),
-            Some(Message::Request(request)) => connection.sender.send(answer(&workspace, request).into())?,
-            Some(Message::Notification(news)) => is_stale |= take_note(&mut workspace, news).is_some(),
-            Some(Message::Response(_)) => {}
-            None => return Ok(()),
+    }
+
+    fn publish(&mut self) -> Result<(), Box<dyn Error>> {
+        if let (true, Stage::Serving(client)) = (std::mem::take(&mut self.is_stale), &self.stage) {
+            for mut report in self.workspace.reports() {
+                report.diagnostics.iter_mut().for_each(|diagnostic| client.fit_diagnostic(diagnostic));
+                self.notify(told::PublishDiagnostics::METHOD, json!(report))?;
+            }
         }
+        Ok(())
+    }
+
+    fn notify(&self, method: &str, mut params: Value) -> Result<(), Box<dyn Error>> {
+        self.spellings.restore(&mut params);
+        Ok(self.connection.sender.send(Notification::new(method.to_owned(), params).into())?)
+    }
+
+    fn listen(&mut self, mut news: Notification) -> Result<(), Box<dyn Error>> {
+        if let Stage::Serving(_) = self.stage {
+            self.spellings.mend(&mut news.params);
+            match take_note(&mut self.workspace, &news.method, news.params) {
+                Ok(may_have_changed) => self.is_stale |= may_have_changed,
+                Err(error) => {
+                    let message = format!("ludus could not read `{}`: {error}", news.method);
+                    self.notify(
+                        told::LogMessage::METHOD,
+                        json!({ "type": MessageType::ERROR, "message": message }),
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn respond(&mut self, mut request: Request) -> Result<(), Box<dyn Error>> {
+        self.spellings.mend(&mut request.params);
+        let id = request.id.clone();
+        let refusal = |code: ErrorCode, message: &str| Err((code, message.to_owned()));
+        let answer = match (&self.stage, request.method.as_str()) {
+            (Stage::Uninitialized, asked::Initialize::METHOD) => {
+                self.stage = Stage::Serving(Client::new(&request.params));
+                let about = json!({ "name": "ludus", "version": env!("CARGO_PKG_VERSION") });
+                Ok(json!({ "capabilities": capabilities(), "serverInfo": about }))
+            }
+            (Stage::Uninitialized, _) => {
+                refusal(ErrorCode::ServerNotInitialized, "`initialize` must come first")
+            }
+            (Stage::Serving(_), asked::Initialize::METHOD) => {
+                refusal(ErrorCode::InvalidRequest, "`initialize` may be sent only once")
+            }
+            (Stage::Serving(_), asked::Shutdown::METHOD) => {
+                self.publish()?;
+                self.stage = Stage::ShutDown;
+                Ok(Value::Null)
+            }
+            (Stage::Serving(client), _) => answer(&self.workspace, client, request),
+            (Stage::ShutDown, _) => refusal(ErrorCode::InvalidRequest, "only `exit` may follow `shutdown`"),
+        };
+        let response = match answer {
+            Ok(mut result) => {
+                self.spellings.restore(&mut result);
+                Response::new_ok(id, result)
+            }
+            Err((code, message)) => Response::new_err(id, code as i32, message),
+        };
+        Ok(self.connection.sender.send(response.into())?)
     }
 }
 
-/// `Some` if a file may have changed.
-fn take_note(workspace: &mut Workspace, news: Notification) -> Option<()> {
-    fn details<N: told::Notification>(news: Notification) -> Option<N::Params> {
-        serde_json::from_value(news.params).ok()
+/// Whether a file may have changed.
+fn take_note(workspace: &mut Workspace, method: &str, params: Value) -> serde_json::Result<bool> {
+    fn details<N: told::Notification>(params: Value) -> serde_json::Result<N::Params> {
+        serde_json::from_value(params)
     }
-    match news.method.as_str() {
+    match method {
         told::DidOpenTextDocument::METHOD => {
-            let opened = details::<told::DidOpenTextDocument>(news)?.text_document;
+            let opened = details::<told::DidOpenTextDocument>(params)?.text_document;
             workspace.set(opened.uri, opened.text);
         }
         told::DidChangeTextDocument::METHOD => {
-            let mut changed = details::<told::DidChangeTextDocument>(news)?;
-            workspace.set(changed.text_document.uri, changed.content_changes.pop()?.text);
+            let mut changed = details::<told::DidChangeTextDocument>(params)?;
+            if let Some(last) = changed.content_changes.pop() {
+                workspace.set(changed.text_document.uri, last.text);
+            }
         }
         told::DidCloseTextDocument::METHOD => {
-            workspace.close(&details::<told::DidCloseTextDocument>(news)?.text_document.uri);
+            workspace.close(&details::<told::DidCloseTextDocument>(params)?.text_document.uri);
         }
         told::DidSaveTextDocument::METHOD | told::DidChangeWatchedFiles::METHOD => {}
-        _ => return None,
+        _ => return Ok(false),
     }
-    Some(())
+    Ok(true)
 }
 
-fn answer(workspace: &Workspace, request: Request) -> Response {
-    fn reply<R: asked::Request>(request: Request, answer: impl FnOnce(R::Params) -> R::Result) -> Response {
+type Answer = Result<Value, (ErrorCode, String)>;
+
+fn answer(workspace: &Workspace, client: &Client, request: Request) -> Answer {
+    fn reply<R: asked::Request>(request: Request, answer: impl FnOnce(R::Params) -> R::Result) -> Answer {
         match serde_json::from_value(request.params) {
-            Ok(params) => Response::new_ok(request.id, answer(params)),
-            Err(error) => Response::new_err(request.id, ErrorCode::InvalidParams as i32, error.to_string()),
+            Ok(params) => Ok(json!(answer(params))),
+            Err(error) => Err((ErrorCode::InvalidParams, error.to_string())),
         }
     }
     match request.method.as_str() {
         asked::Completion::METHOD => reply::<asked::Completion>(request, |params| {
             let cursor = workspace.cursor(&params.text_document_position)?;
-            Some(CompletionResponse::Array(completion::complete(&cursor)))
+            let items = completion::complete(&cursor).into_iter();
+            Some(CompletionResponse::Array(items.map(|item| client.completion(item)).collect()))
         }),
         asked::HoverRequest::METHOD => reply::<asked::HoverRequest>(request, |params| {
-            hover::hover(&workspace.cursor(&params.text_document_position_params)?)
+            hover::hover(&workspace.cursor(&params.text_document_position_params)?).map(|it| client.hover(it))
         }),
         asked::GotoDefinition::METHOD => reply::<asked::GotoDefinition>(request, |params| {
             let cursor = workspace.cursor(&params.text_document_position_params)?;
@@ -121,14 +212,12 @@ fn answer(workspace: &Workspace, request: Request) -> Response {
             Some(GotoDefinitionResponse::Array(places.collect()))
         }),
         asked::DocumentSymbolRequest::METHOD => reply::<asked::DocumentSymbolRequest>(request, |params| {
-            Some(DocumentSymbolResponse::Nested(outline::symbols(workspace.text(&params.text_document.uri)?)))
+            let uri = &params.text_document.uri;
+            Some(client.outline(uri, outline::symbols(workspace.text(uri)?)))
         }),
         asked::Formatting::METHOD => reply::<asked::Formatting>(request, |params| {
             workspace.text(&params.text_document.uri)?.formatting()
         }),
-        method => {
-            let message = format!("ludus does not answer `{method}`");
-            Response::new_err(request.id, ErrorCode::MethodNotFound as i32, message)
-        }
+        method => Err((ErrorCode::MethodNotFound, format!("ludus does not answer `{method}`"))),
     }
 }

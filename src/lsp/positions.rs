@@ -4,7 +4,7 @@ use lsp_types::{Position, Range, TextEdit};
 
 use crate::diagnostic::{FileId, Span};
 use crate::input::printable;
-use crate::syntax;
+use crate::{formatting, syntax};
 
 #[derive(Clone)]
 pub struct Text {
@@ -26,6 +26,11 @@ impl Text {
             decoded.push_str(&printable(line));
         }
         Self { decoded, lines, line_end: if typed.contains("\r\n") { "\r\n" } else { "\n" } }
+    }
+
+    /// With `\n` line ends.
+    pub fn typed(&self) -> String {
+        self.lines.iter().map(|(line, _)| line.as_str()).collect::<Vec<_>>().join("\n")
     }
 
     pub fn offset(&self, position: Position) -> usize {
@@ -56,8 +61,11 @@ impl Text {
     pub fn formatting(&self) -> Option<Vec<TextEdit>> {
         let formatted = syntax::format(FileId::default(), &self.decoded).ok()?;
         let whole = Range::new(Position::default(), self.position(self.decoded.len()));
-        let edit = || TextEdit::new(whole, formatted.replace('\n', self.line_end));
-        Some((formatted != self.decoded).then(edit).into_iter().collect())
+        if formatted == self.decoded {
+            return Some(Vec::new());
+        }
+        let text = formatting::in_typed_characters(&self.typed(), &formatted)?;
+        Some(vec![TextEdit::new(whole, text.replace('\n', self.line_end))])
     }
 }
 

@@ -12,7 +12,7 @@ use super::positions::Text;
 use super::uri;
 use crate::apparatus::Apparatus;
 use crate::diagnostic::{Diagnostic, FileId, Severity, SourceFile, SourceMap, Span};
-use crate::input::{self, Disk, Files, ReadError};
+use crate::input::{Disk, Files, ReadError};
 use crate::study::check::examine;
 
 struct Buffer {
@@ -40,6 +40,10 @@ pub struct Cursor<'a> {
 impl Files for Workspace {
     fn read(&self, path: &Path) -> Result<String, ReadError> {
         self.buffer(path).map_or_else(|| Disk.read(path), |buffer| Ok(buffer.text.decoded.clone()))
+    }
+
+    fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
+        self.buffer(path).map_or_else(|| Disk.read_verbatim(path), |buffer| Ok(buffer.text.typed()))
     }
 }
 
@@ -134,7 +138,6 @@ impl Workspace {
 
 /// A file that is not open, as the editor would show it: with its accents not yet composed.
 fn as_saved(file: &SourceFile) -> Text {
-    let saved = input::read_bytes(&file.path).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-    let saved = saved.map(|saved| Text::new(saved.trim_start_matches('\u{feff}')));
+    let saved = Disk.read_verbatim(&file.path).ok().map(|saved| Text::new(&saved));
     saved.filter(|saved| saved.decoded == file.text).unwrap_or_else(|| Text::new(&file.text))
 }
