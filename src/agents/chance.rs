@@ -26,6 +26,11 @@ impl Chance {
         ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
     }
 
+    /// A number from 0 up to, but not including, 1.
+    pub fn fraction(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
     #[inline]
     pub(super) fn throw(&mut self, table: &ThrowTable) -> Throw {
         table.sample(self.0.next_u64())

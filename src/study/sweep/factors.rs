@@ -63,6 +63,17 @@ pub(super) struct Axis {
 }
 
 impl Axis {
+    pub fn readings(&self) -> impl Iterator<Item = ReadingId> {
+        self.levels
+            .iter()
+            .filter_map(|level| if let Level::Reading(reading) = level { Some(*reading) } else { None })
+    }
+
+    /// None for a param.
+    pub fn crux(&self) -> Option<CruxId> {
+        self.readings().next().map(|reading| reading.crux)
+    }
+
     pub fn factor(&self, apparatus: &Apparatus) -> Factor {
         let kind =
             if matches!(self.levels[0], Level::Value(_)) { FactorKind::Param } else { FactorKind::Crux };

@@ -3,6 +3,7 @@
 mod claims;
 mod ranking;
 mod reproduce;
+mod sampling;
 mod shards;
 mod solve;
 
