@@ -11,6 +11,7 @@ mod forms;
 mod functions;
 mod game;
 mod geometry;
+mod hints;
 mod inspect;
 pub mod ir;
 mod lists;

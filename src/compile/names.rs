@@ -1,8 +1,8 @@
 //! What a name means.
 
-use super::builtins::NAMES;
 use super::compiler::{Compiled, Compiler, Local, MotionView, MoveView, Purpose};
 use super::game::Kind;
+use super::hints::how_to_ask;
 use super::ir::{Expr, Slot};
 use super::value::Value;
 use crate::apparatus::ClauseId;
@@ -133,63 +133,13 @@ impl<'a> Compiler<'a> {
 
     fn unknown_value<T>(&mut self, name: &str, span: Span) -> Compiled<T> {
         if let Some((_, rule)) = self.find(name) {
-            let help = match rule {
-                Rule::Move { .. } | Rule::Option { .. } => {
-                    format!("To ask whether it is legal, write `can({name})`.")
-                }
-                Rule::Link { .. } => format!("To ask whether a path takes it, write `via({name})`."),
-                Rule::Throw(_) => {
-                    "The last throw is `thrown`, and those not yet played are the `hand`.".to_owned()
-                }
-                _ => {
-                    "Only params, definitions, variables, stores, regions and tracks have values.".to_owned()
-                }
-            };
-            return self.fault(
-                "wrong-kind-of-clause",
-                span,
-                format!("`{name}` is {}, not a value", described(rule)),
-                help,
-            );
+            let message = format!("`{name}` is {}, not a value", described(rule));
+            return self.fault("wrong-kind-of-clause", span, message, how_to_ask(name, rule));
         }
         if self.game.board.rows == 0 && self.clauses().any(|(_, clause)| clause.name.text == name) {
             return self.not_yet_known(span);
         }
-        let players = self.game.players.iter().map(String::as_str);
-        let known = (self.scope.locals.iter().map(|(name, _)| *name))
-            .chain(self.clauses().map(|(_, clause)| clause.name.text.as_str()))
-            .chain(self.throw_names.keys().copied())
-            .chain(NAMES.iter().map(|(name, _)| *name))
-            .chain(players);
-        let is_subtraction =
-            name.rsplit_once('-').is_some_and(|(left, _)| known.clone().any(|known| known == left));
-        let help = did_you_mean(name, known)
-            .filter(|_| !(is_subtraction && name.ends_with(|c: char| c.is_ascii_digit())));
-        let help = help.unwrap_or_else(|| match self.scope.form {
-            _ if is_subtraction => {
-                "To subtract, put spaces round the minus sign: a hyphen joins a name.".to_owned()
-            }
-            _ if self.game.board.find(&name.to_lowercase()).is_some() => {
-                format!("Did you mean `{}`? Capitals matter.", name.to_lowercase())
-            }
-            _ if ["empty", "occupied"].contains(&name) => {
-                "Count the pieces, as in `count(men on here) is 0`.".to_owned()
-            }
-            _ if ["zero", "one", "two", "three", "four", "five", "six"].contains(&name) => {
-                "Write numbers in digits.".to_owned()
-            }
-            _ if name == "it" => "`it` is the item of a list, after `where`, `while` or `giving`.".to_owned(),
-            Some(form)
-                if self.scope.clause.is_some_and(|clause| !self.plans[form].clauses.contains(&clause)) =>
-            {
-                let owner = self.apparatus.clause_name(self.plans[form].clauses[0]);
-                format!(
-                    "This applies to the move `{owner}`, which has no such name. Say which moves are meant."
-                )
-            }
-            _ => format!("Check the spelling, or define it: `let {name} = ...`."),
-        });
-        self.unknown("nothing", name, span, help)
+        self.unknown("nothing", name, span, self.hint(name))
     }
 
     /// Reports that `name` is not known, or not under the chosen readings.
