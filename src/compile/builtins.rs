@@ -57,6 +57,7 @@ pub const FUNCTIONS: &[(&str, &str)] = &[
     ("afterwards", "`afterwards(VALUE)`"),
     ("can", "`can(MOVE)` or `can(MOVE where CONDITION)`"),
     ("most", "`most(MOVE where CONDITION)`"),
+    ("shown", "`shown(CONDITION, TRIES)`"),
 ];
 
 const NEEDS_A_MOVE: &str = "It describes a move, so it belongs in `forbid`, `permit`, `skip`, `link`, `on landing` and `after`, \

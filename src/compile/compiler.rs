@@ -80,6 +80,8 @@ pub(super) struct Scope<'a> {
     pub form: Option<usize>,
     pub clause: Option<ClauseId>,
     pub purpose: Purpose,
+    /// Those that the `shown` around it allows each `most`.
+    pub tries: Option<i32>,
 }
 
 pub(super) struct Compiler<'a> {

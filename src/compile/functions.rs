@@ -103,6 +103,7 @@ impl<'a> Compiler<'a> {
                 Value::truth(index.filter(|_| moves).map_or(Expr::FALSE, |index| Expr::Via(index as u16)))
             }
             ("afterwards", [value]) => self.afterwards(value, span)?,
+            ("shown", [condition, tries]) => self.shown(condition, tries)?,
             _ => return Ok(None),
         }))
     }

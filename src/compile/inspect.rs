@@ -52,6 +52,7 @@ impl Inspect for Expr {
             Expr::Marked(_) | Expr::Via(_) | Expr::Asking(_) | Expr::Can(_) => {}
             Expr::SquareVariable { square: inner, .. }
             | Expr::Not(inner)
+            | Expr::Shown(inner)
             | Expr::Somebody(inner, _)
             | Expr::Lookup(_, inner)
             | Expr::Most { bound: inner, .. }

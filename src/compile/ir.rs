@@ -154,6 +154,8 @@ pub enum Expr {
         question: usize,
         bound: Box<Expr>,
     },
+    /// Whether the condition holds, and no `most` in it ran out of tries.
+    Shown(Box<Expr>),
     Afterwards {
         player: usize,
         form: usize,
@@ -436,6 +438,8 @@ pub struct Question {
     pub asker: u64,
     /// The forms asked about, each with the condition on it.
     pub forms: Vec<(usize, Expr)>,
+    /// How many moves a `most` within `shown` may try.
+    pub tries: Option<i32>,
     pub span: Tag<Span>,
 }
 

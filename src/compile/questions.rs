@@ -1,4 +1,4 @@
-//! `can`, `most` and `afterwards`.
+//! `can`, `most`, `afterwards` and `shown`.
 
 use super::compiler::{Compiled, Compiler, Local, Scope, gather};
 use super::game::Kind;
@@ -79,7 +79,8 @@ impl<'a> Compiler<'a> {
         self.charge(forms.len() + self.game.questions.len() / 8, span)?;
         let question = self.game.questions.len();
         let forms = forms.into_iter().map(|form| (form, Expr::TRUE)).collect();
-        self.game.questions.push(Question { player: self.scope.viewer, asker, forms, span: Tag(span) });
+        let (player, tries) = (self.scope.viewer, self.scope.tries.filter(|_| asking == Asking::Most));
+        self.game.questions.push(Question { player, asker, forms, tries, span: Tag(span) });
         if let Some(condition) = condition {
             let mut scope = self.scope.clone();
             scope.locals.iter_mut().for_each(|(_, local)| *local = from_inside(local));
@@ -107,6 +108,14 @@ impl<'a> Compiler<'a> {
             self.game.questions[question].forms = forms;
         }
         self.open.clear();
+    }
+
+    pub fn shown(&mut self, condition: &'a syntax::Expr, tries: &'a syntax::Expr) -> Compiled<Value> {
+        let tries = self.constant(tries, Kind::Number)?;
+        let outer = self.scope.tries.replace(tries);
+        let condition = self.condition(condition);
+        self.scope.tries = outer;
+        Ok(Value::truth(Expr::Shown(condition?.into())))
     }
 
     pub fn afterwards(&mut self, value: &'a syntax::Expr, span: Span) -> Compiled<Value> {

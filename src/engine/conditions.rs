@@ -84,6 +84,7 @@ impl Lower<'_> {
             &Expr::Marked(marks) => Quick::Marked(marks, wanted),
             &Expr::Via(link) => Quick::Via(link, wanted),
             &Expr::Can(question) => self.can(question, wanted),
+            Expr::Shown(condition) => self.shown(condition, wanted),
             Expr::Any(list) => self.any(list, wanted),
             Expr::Contains(list, item) => quick_membership(list, item, wanted)
                 .or_else(|| self.quick_in_band(item, Band::of_run(list.constant()?, wanted)?))

@@ -1,7 +1,7 @@
 //! What running code works on: the state, and scratch space that is reused from move to move.
 
 use super::event::Event;
-use super::fault::{MAX_WORK, Problem};
+use super::fault::{MAX_WORK, Problem, SHOWN_DISCOUNT};
 use super::machine::{Move, TallyTotal};
 use super::program::{Program, SideCode};
 use super::questions::Answer;
@@ -42,6 +42,8 @@ pub(super) struct Core<'p> {
     /// The clauses that are waiting for an answer, a bit for each.
     pub asking: u64,
     pub answers: Vec<Answer>,
+    /// Whether a `most` has run out of tries, in the `shown` that is being judged.
+    pub is_undecided: bool,
     /// While the legal moves are being found: the forms that have given a move, a bit for each.
     pub fruitful: u64,
     pub max_turns: u32,
@@ -77,6 +79,7 @@ impl<'p> Core<'p> {
             changes: 1,
             asking: 0,
             answers: vec![Answer::default(); program.game().questions.len()],
+            is_undecided: false,
             fruitful: 0,
             max_turns,
             tested_at: 0,
@@ -143,10 +146,26 @@ impl<'p> Core<'p> {
         self.fuel < 0
     }
 
+    /// For work that the rules limit themselves. A little of it is charged all the same, so that it cannot
+    /// be repeated without end.
+    pub fn with_own_fuel<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.fuel < 0 {
+            return work(self);
+        }
+        let outer = std::mem::replace(&mut self.fuel, MAX_WORK);
+        let result = work(self);
+        if self.fuel >= 0 {
+            self.fuel = outer - (MAX_WORK - self.fuel) / SHOWN_DISCOUNT;
+        }
+        result
+    }
+
     #[cold]
     pub fn fail(&mut self, problem: Problem, span: Option<Span>) {
         // What goes wrong while running out of fuel is only a consequence of that.
-        if self.fault.is_none() && (self.fuel >= 0 || problem == Problem::EndlessLoop) {
+        if self.fault.is_none()
+            && (self.fuel >= 0 || matches!(problem, Problem::EndlessLoop | Problem::SearchTooLong))
+        {
             self.fault = Some((problem, span));
         }
         self.fuel = -1;

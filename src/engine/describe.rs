@@ -71,7 +71,7 @@ impl Judge {
         self.0.iter().fold(true, |allowed, (clause, refuses)| {
             let is_refused = refuses(core);
             if is_refused {
-                core.report(Event::Applied(*clause));
+                core.trace(Event::Applied(*clause));
             }
             allowed && !is_refused
         })

@@ -4,6 +4,8 @@ use crate::diagnostic::{Diagnostic, Span};
 
 /// Loop rounds, steps along a track and list items, for one move or one search for moves.
 pub(super) const MAX_WORK: i64 = 20_000_000;
+/// Within `shown`, so many rounds of a `most` count as one.
+pub(super) const SHOWN_DISCOUNT: i64 = 64;
 pub(super) const MAX_MOVES_IN_POSITION: usize = 200_000;
 pub(super) const MAX_ACTS_IN_TURN: u32 = 250_000;
 pub(super) const MAX_PIECES: i32 = 1_000_000;
@@ -15,6 +17,7 @@ pub(super) const MAX_DEPTH: usize = 200;
 pub(super) enum Problem {
     EndlessLoop,
     EndlessTurn,
+    SearchTooLong,
     TooDeep,
     TooManyMoves,
     TooManyPieces,
@@ -48,6 +51,11 @@ impl Fault {
                 "endless-loop",
                 format!("a turn was still going on after {MAX_ACTS_IN_TURN} throws and moves"),
                 "A move that is offered `repeatedly` must use something up, and a `go to` needs a condition.",
+            ),
+            Problem::SearchTooLong => (
+                "limit",
+                format!("this was still looking ahead after {MAX_WORK} rounds"),
+                "Give `most` a number at which to stop, or limit its search with `shown(CONDITION, TRIES)`.",
             ),
             Problem::TooDeep => (
                 "limit",

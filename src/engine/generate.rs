@@ -16,8 +16,8 @@ use crate::syntax::Stage;
 pub(super) enum Goal {
     /// Add each legal move to the list.
     Collect,
-    /// The same, reporting each veto and permission that decides a move.
-    Trace,
+    /// The same, judging every veto as it is written, and reporting those that decide a move.
+    Judge,
     /// Stop at the first legal move.
     Find,
 }
@@ -102,7 +102,7 @@ impl Lower<'_> {
 
     fn with_vetoes(&self, index: usize, schedule: Schedule, wanted: &Expr, goal: Goal) -> Generator {
         let form = self.form(index);
-        if goal == Goal::Trace {
+        if goal == Goal::Judge {
             let (judge, reader, has_paths) =
                 (self.judge(form), MoveReader::new(index, form), form.motion.is_some());
             let finish = move |core: &mut Core| {

@@ -144,12 +144,7 @@ impl<'g> Schedule<'g> {
                     let borrowed = borrowed_slots(self.game, *question);
                     borrowed.into_iter().map(|slot| self.slot_level(slot)).fold(earlier, usize::max)
                 }
-                Node::Expr(Expr::Arithmetic(Arithmetic::Divide | Arithmetic::Modulo, _, divisor, _))
-                    if divisor.constant().is_none_or(|divisor| divisor == 0) =>
-                {
-                    written_at
-                }
-                Node::Expr(Expr::Somebody(..)) => written_at,
+                _ if may_fail(node) => written_at,
                 _ => 0,
             });
         });
@@ -172,6 +167,29 @@ impl<'g> Schedule<'g> {
 pub(super) fn gate_of(condition: &Expr) -> Option<Slot> {
     let Some(Expr::Compare(_, gate, _)) = condition.conjuncts().first() else { return None };
     if let Expr::Slot(gate @ Slot(Slot::FIRST_RESERVED..)) = **gate { Some(gate) } else { None }
+}
+
+fn may_fail(node: Node) -> bool {
+    match node {
+        Node::Expr(Expr::Arithmetic(Arithmetic::Divide | Arithmetic::Modulo, _, divisor, _)) => {
+            divisor.constant().is_none_or(|divisor| divisor == 0)
+        }
+        _ => matches!(node, Node::Expr(Expr::Somebody(..))),
+    }
+}
+
+/// Whether judging a form's vetoes out of order, or only until one refuses, could hide a fault in them.
+pub(super) fn must_be_judged_as_written(game: &Game, form: &Form) -> bool {
+    fn can_fail(game: &Game, condition: &Expr) -> bool {
+        condition.mentions(|node| match node {
+            Node::Expr(Expr::Can(question) | Expr::Most { question, .. }) => {
+                game.questions[*question].forms.iter().any(|(_, wanted)| can_fail(game, wanted))
+            }
+            _ => may_fail(node),
+        })
+    }
+    let of_vetoes = form.vetoes.iter().flat_map(|veto| veto.permits.iter().chain([&veto.guard]));
+    !form.vetoes.is_empty() && of_vetoes.chain(form.requirements()).any(|it| can_fail(game, &it.condition))
 }
 
 fn is_about_asking(node: Node) -> bool {

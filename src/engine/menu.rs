@@ -1,6 +1,7 @@
 //! Where the legal moves depend only on which of a few squares are occupied, they are looked up.
 
 use super::core::Core;
+use super::hoist::must_be_judged_as_written;
 use super::machine::Move;
 use super::program::Lower;
 use super::square_set::Order;
@@ -44,7 +45,11 @@ impl Lower<'_> {
         let schedule = self.schedule(form);
         let some_veto_can_hold = Expr::either(form.vetoes.iter().map(|veto| schedule.stage_of(veto)));
         let is_conditional = !form.conditions.is_empty() || some_veto_can_hold == Expr::TRUE;
-        if width > MOST_SQUARES || is_conditional || !self.always_has_one_path(form, form.motion.as_ref()?) {
+        if width > MOST_SQUARES
+            || is_conditional
+            || must_be_judged_as_written(self.game, form)
+            || !self.always_has_one_path(form, form.motion.as_ref()?)
+        {
             return None;
         }
         let is_in_doubt = (some_veto_can_hold != Expr::FALSE).then(|| self.test(&some_veto_can_hold));

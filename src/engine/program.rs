@@ -6,6 +6,7 @@ use super::describe::Describer;
 use super::effects::Block;
 use super::fingerprint::Fingerprinter;
 use super::generate::Goal;
+use super::hoist::must_be_judged_as_written;
 use super::menu::Menu;
 use super::play::Player;
 use super::questions::QuestionCode;
@@ -45,6 +46,8 @@ pub(super) struct SideCode {
     pub on_throw: Block,
     pub steps: Vec<StepCode>,
     pub forms: Vec<FormCode>,
+    /// The searches that the other kind of play, watched or unwatched, makes.
+    pub other_searches: OnceLock<Vec<Generator>>,
     pub endings: Vec<EndingCode>,
     /// Whether any ending holds, while the game is not `stuck` or `repeated`.
     pub is_over: Test,
@@ -166,13 +169,8 @@ impl Lower<'_> {
             }
             _ => None,
         };
-        let searched_before = searched_before(side);
-        let form = |(index, form): (usize, &ir::Form)| FormCode {
-            search: Lower { searched: Some(searched_before[index]), ..*self }.generator(
-                index,
-                &Expr::TRUE,
-                if self.traces() { Goal::Trace } else { Goal::Collect },
-            ),
+        let form = |((index, form), search): ((usize, &ir::Form), _)| FormCode {
+            search,
             bit: form_bit(index),
             play: self.player_of(form),
             describer: OnceLock::new(),
@@ -197,7 +195,8 @@ impl Lower<'_> {
             on_turn_end: self.block(&side.on_turn_end, None),
             on_throw: self.block(&side.on_throw, None),
             steps: side.steps.iter().map(|step| self.step(step)).collect(),
-            forms: side.forms.iter().enumerate().map(form).collect(),
+            forms: side.forms.iter().enumerate().zip(self.searches(self.traces())).map(form).collect(),
+            other_searches: OnceLock::new(),
             endings: side.endings.iter().map(ending).collect(),
             is_over: self.test(&Expr::either(unoccasioned.cloned())),
             turns_plainly: is_quiet && !self.game.tests_repetition && !self.game.reads_turn,
@@ -214,6 +213,17 @@ impl Lower<'_> {
             tallies: side.tallies.iter().filter(|_| self.watch >= Watch::Measures).map(tally).collect(),
             probes: side.probes.iter().map(|probe| self.test(probe)).collect(),
         }
+    }
+
+    /// The search for each form's legal moves.
+    pub fn searches(&self, judges_every_veto: bool) -> Vec<Generator> {
+        let side = &self.game.sides[self.player];
+        let search = |((index, form), before)| {
+            let is_judged = judges_every_veto || must_be_judged_as_written(self.game, form);
+            let goal = if is_judged { Goal::Judge } else { Goal::Collect };
+            Lower { searched: Some(before), ..*self }.generator(index, &Expr::TRUE, goal)
+        };
+        side.forms.iter().enumerate().zip(searched_before(side)).map(search).collect()
     }
 
     fn step(&self, step: &ir::Step) -> StepCode {

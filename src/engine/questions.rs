@@ -1,4 +1,4 @@
-//! `can`, `most` and `afterwards`.
+//! `can`, `most`, `afterwards` and `shown`.
 
 use std::sync::OnceLock;
 
@@ -14,7 +14,10 @@ use super::program::{Lower, Program, Watch};
 use super::quick::Quick;
 use super::search::{Generator, MoveReader};
 use super::values::Number;
-use crate::compile::ir::{Expr, Slot};
+use crate::compile::ir::{Expr, Question, Slot};
+
+/// The answer of a `most` that has run out of tries.
+const UNDECIDED: i32 = -1;
 
 pub(super) struct QuestionCode {
     /// Built when first asked, since many questions never are.
@@ -86,12 +89,37 @@ impl Lower<'_> {
     }
 
     pub fn most(&self, question: usize, bound: &Expr) -> Number {
-        let (asker, bound) = (self.game.questions[question].asker, self.number(bound));
+        let (&Question { asker, tries, span, .. }, bound) =
+            (&self.game.questions[question], self.number(bound));
+        let search = move |core: &mut Core, bound| {
+            let tries_left = tries.map_or(i64::MAX, |tries| tries.max(0).into());
+            let mut search = RunSearch { question, known: FxHashMap::default(), tries_left };
+            let longest = match tries {
+                Some(_) => core.with_own_fuel(|core| search.longest(core, bound)),
+                None => search.longest(core, bound),
+            };
+            if core.fuel < 0 {
+                core.fail(Problem::SearchTooLong, Some(span.0));
+            }
+            if search.tries_left < 0 { UNDECIDED } else { longest }
+        };
         Number::code(move |core| {
+            if tries.is_some() && core.is_undecided {
+                return 0;
+            }
             let bound = bound.get(core).max(0);
-            answer(core, question, asker, bound, |core| {
-                longest_run(core, question, bound, &mut FxHashMap::default())
-            })
+            let longest = answer(core, question, asker, bound, |core| search(core, bound));
+            core.is_undecided |= longest == UNDECIDED;
+            longest.max(0)
+        })
+    }
+
+    pub fn shown(&self, condition: &Expr, wanted: bool) -> Quick {
+        let condition = self.test(condition);
+        Quick::other(move |core| {
+            let outer = std::mem::take(&mut core.is_undecided);
+            let holds = condition(core);
+            (holds & !std::mem::replace(&mut core.is_undecided, outer)) == wanted
         })
     }
 
@@ -127,39 +155,55 @@ fn play(core: &mut Core, player: usize, chosen: &Move) {
     core.in_frame(|core| (form.play)(core, chosen));
 }
 
-/// `known` holds only exact results, since a search that reaches its bound ends all the searches around it.
-fn longest_run(core: &mut Core, question: usize, bound: i32, known: &mut FxHashMap<u64, i32>) -> i32 {
-    let (program, start) = (core.program, core.moves.len());
-    let asked = &program.game().questions[question];
-    if core.lookahead > MAX_DEPTH {
-        core.fail(Problem::TooDeep, Some(asked.span.0));
-    }
-    if bound == 0 || core.burn(1) {
-        return 0;
-    }
-    if bound == 1 {
-        return core
-            .in_frame(|core| program.searches(question, Goal::Find).iter().any(|search| search(core)))
-            .into();
-    }
-    let key = fingerprint_in_turn(&core.state.position);
-    if let Some(longest) = known.get(&key) {
-        return *longest;
-    }
-    core.in_frame(|core| program.searches(question, Goal::Collect).iter().any(|search| search(core)));
-    let mut longest = 0;
-    for index in start..core.moves.len() {
-        let chosen = core.moves[index];
-        let rest = core.imagine(|core| {
-            play(core, asked.player, &chosen);
-            if core.jump.is_some() { 0 } else { longest_run(core, question, bound - 1, known) }
-        });
-        longest = longest.max(1 + rest);
-        if longest >= bound || core.fuel < 0 {
-            break;
+/// One search for the longest run of moves.
+struct RunSearch {
+    question: usize,
+    /// Only exact results, since a search that reaches its bound ends all the searches around it.
+    known: FxHashMap<u64, i32>,
+    /// Below zero, the search is given up.
+    tries_left: i64,
+}
+
+impl RunSearch {
+    fn longest(&mut self, core: &mut Core, bound: i32) -> i32 {
+        let (program, start) = (core.program, core.moves.len());
+        let asked = &program.game().questions[self.question];
+        if core.lookahead > MAX_DEPTH {
+            core.fail(Problem::TooDeep, Some(asked.span.0));
         }
+        if bound == 0 || core.burn(1) {
+            return 0;
+        }
+        let search = |core: &mut Core, goal| {
+            core.in_frame(|core| program.searches(self.question, goal).iter().any(|search| search(core)))
+        };
+        if bound == 1 {
+            return search(core, Goal::Find).into();
+        }
+        let key = fingerprint_in_turn(&core.state.position);
+        if let Some(longest) = self.known.get(&key) {
+            // It may have been reached by fewer moves, and so under a greater bound.
+            return bound.min(*longest);
+        }
+        search(core, Goal::Collect);
+        let mut longest = 0;
+        for index in start..core.moves.len() {
+            self.tries_left -= 1;
+            if self.tries_left < 0 {
+                break;
+            }
+            let chosen = core.moves[index];
+            let rest = core.imagine(|core| {
+                play(core, asked.player, &chosen);
+                if core.jump.is_some() { 0 } else { self.longest(core, bound - 1) }
+            });
+            longest = longest.max(1 + rest);
+            if longest >= bound || core.fuel < 0 {
+                break;
+            }
+        }
+        core.moves.truncate(start);
+        self.known.insert(key, longest);
+        longest
     }
-    core.moves.truncate(start);
-    known.insert(key, longest);
-    longest
 }

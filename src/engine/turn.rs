@@ -6,6 +6,7 @@ use super::event::Event;
 use super::fault::{Fault, MAX_ACTS_IN_TURN, MAX_WORK, Problem};
 use super::machine::Prompt;
 use super::program::{ActionCode, EndingCode, StepCode, Watch};
+use super::search::Generator;
 use super::state::{NOT_BEGUN, Status};
 use crate::compile::Verdict;
 use crate::diagnostic::Span;
@@ -93,12 +94,36 @@ impl<'p> Core<'p> {
 
     #[inline(always)]
     fn find_moves(&mut self, forms: &[usize]) -> Result<(), Fault> {
+        let (all, fuel) = (self.side.forms.as_slice(), self.fuel);
+        self.search(forms, |form| &all[form].search)
+            .or_else(|fault| self.search_otherwise(forms, fuel, fault))
+    }
+
+    /// Watched and unwatched play work out different things on their way to the same moves. So that a game
+    /// breaks down in both or in neither, it does so only if both searches do, and with the watched one's fault.
+    #[cold]
+    fn search_otherwise(&mut self, forms: &[usize], fuel: i64, fault: Fault) -> Result<(), Fault> {
+        let (program, mover) = (self.program, self.state.mover());
+        let is_watched = program.watch == Watch::Everything;
+        let others = self
+            .side
+            .other_searches
+            .get_or_init(|| program.lower(mover, Watch::Nothing).searches(!is_watched));
+        self.fuel = fuel;
+        self.answers.fill(Default::default());
+        self.stack.clear();
+        self.path.clear();
+        self.search(forms, |form| &others[form]).map_err(|other| if is_watched { fault } else { other })
+    }
+
+    #[inline(always)]
+    fn search(&mut self, forms: &[usize], search_of: impl Fn(usize) -> &'p Generator) -> Result<(), Fault> {
         self.moves.clear();
         (self.looked_up, self.fruitful) = (None, 0);
         let (all, mut found) = (self.side.forms.as_slice(), 0);
         for index in forms {
             let form = &all[*index];
-            (form.search)(self);
+            search_of(*index)(self);
             self.verify(&form.span)?;
             self.fruitful |= if self.moves.len() > found { form.bit } else { 0 };
             found = self.moves.len();

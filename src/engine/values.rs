@@ -186,6 +186,7 @@ impl Lower<'_> {
             | Expr::Marked(_)
             | Expr::Via(_)
             | Expr::Asking(_)
+            | Expr::Shown(_)
             | Expr::Can(_) => {
                 let test = self.test(expr);
                 Number::code(move |core| test(core).into())

@@ -6,6 +6,7 @@ mod commands;
 mod corpus;
 mod edition;
 mod editor;
+mod engine;
 mod language;
 mod manual;
 mod oracles;
