@@ -11,7 +11,7 @@ const OPENING: &str = "ludus snapshots";
 const VERSION: &str = "1";
 const TITLE_MARK: &str = "=== ";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Snapshot {
     pub title: String,
     pub text: String,
@@ -23,6 +23,24 @@ impl Snapshot {
         let lines = text.trim_end().lines().map(str::trim_end).skip_while(|line| line.is_empty());
         let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
         Self { title, text: lines.map(|line| format!("{line}\n")).collect() }
+    }
+
+    /// The text, less the grounds in `Result: ... by all-lost (Hyde p. 222).`
+    fn without_grounds(&self) -> String {
+        let cut = |part: &str| {
+            let (verdict, rest) = part.split_once('(')?;
+            let names_ending = !verdict.contains('.') && verdict.split_whitespace().nth_back(1)? == "by";
+            let (_, rest) = rest.split_once(").\n").filter(|_| names_ending)?;
+            Some(format!("{}.\n{rest}", verdict.trim_end()))
+        };
+        self.text.split_inclusive("\nResult: ").map(|part| cut(part).unwrap_or(part.to_owned())).collect()
+    }
+}
+
+/// A game is the same game after the grounds of its ending have been corrected.
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        self.title == other.title && self.without_grounds() == other.without_grounds()
     }
 }
 
