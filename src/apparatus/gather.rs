@@ -17,6 +17,7 @@ impl Apparatus {
             }
         }
         self.gather_constraints();
+        self.mark_borrowings();
     }
 
     fn declare_cruxes(&mut self, mut items: Vec<Item>) -> Deferred {
@@ -131,6 +132,8 @@ impl Apparatus {
                 }
             }
             Item::SetAside { citation, reason } => self.set_aside.push((citation, reason)),
+            Item::CarriedOver(line) => self.carryings.push(line),
+            Item::Parallel { source, reason } => self.parallels.push((source, reason)),
             Item::Example(script) => self.examples.push(Example { script, reading: context.reading }),
             Item::Snapshot(script) => self.snapshots.push(script),
             Item::Measure(measure) => self.measures.push(measure),

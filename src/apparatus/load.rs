@@ -133,9 +133,20 @@ impl Loader<'_> {
             self.report(Diagnostic::error("included-twice", path.span, message).help("Remove this line."));
         } else {
             self.included.push(identity);
+            if let Some(Heading::Part { whole, .. }) = &part.tree.heading
+                && !self.has_read(&self.files.identity(&self.resolve(whole)))
+            {
+                self.apparatus.lent_parts.push((path.clone(), part.id, whole.clone()));
+            }
             self.flatten(part, Some(path.span.file), items);
         }
         self.open.pop();
+    }
+
+    fn has_read(&self, identity: &Path) -> bool {
+        let mut paths = self.apparatus.documents.iter().map(|it| &self.apparatus.sources.file(it.file).path);
+        self.open.iter().any(|open| open == identity)
+            || paths.any(|path| self.files.identity(path) == identity)
     }
 
     fn source(&mut self, name: Name, written: &Text) {

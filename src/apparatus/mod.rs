@@ -3,7 +3,9 @@
 //! An [`Apparatus`] holds every clause of every reading of a game. [`Choices`] pick one reading
 //! for each crux, and [`Apparatus::resolve`] gives the [`Rules`] that are then in force.
 
+mod borrowing;
 mod choices;
+mod evidence;
 mod gather;
 mod load;
 mod param;
@@ -11,6 +13,7 @@ mod resolve;
 mod verify;
 
 pub use choices::{ChoiceError, Choices, Conflict};
+pub use evidence::weakest;
 pub use param::ParamValue;
 pub use resolve::Rules;
 
@@ -18,7 +21,9 @@ use rustc_hash::FxHashSet;
 
 use crate::corpus::{Corpus, Passage};
 use crate::diagnostic::{Diagnostic, FileId, SourceMap, Span};
-use crate::syntax::{self, Basis, Citation, Claim, Evidence, Grounds, Measure, Name, Script, Setting, Text};
+use crate::syntax::{
+    self, Bearing, Citation, Claim, Evidence, Grounds, Measure, Name, Script, Setting, Text,
+};
 
 /// A clause of any reading. It is the same under all choices, so rule sets can be compared by it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -142,6 +147,14 @@ pub struct Apparatus {
     drops: Vec<(Name, Context)>,
     settings: Vec<(Setting, Context)>,
     cruxes: Vec<Crux>,
+    /// The `carried over` lines.
+    carryings: Vec<Evidence>,
+    /// Sources that describe another game, each with the reason why it is drawn on.
+    parallels: Vec<(Name, Text)>,
+    /// Parts of another game: the path in the `include`, the part, and the whole that it names.
+    lent_parts: Vec<(Text, FileId, Text)>,
+    /// The files whose rules are carried over from another game.
+    carried_files: FxHashSet<FileId>,
     /// Words of declarations that did not parse. That they are unknown is no news.
     damaged: FxHashSet<String>,
     /// With a whole file missing, any name might have been declared in it.
@@ -234,34 +247,6 @@ impl Apparatus {
         self.is_missing_a_file || self.damaged.contains(name)
     }
 
-    /// A reading's own evidence, or else that of its crux.
-    pub fn reading_evidence(&self, id: ReadingId) -> &[Evidence] {
-        match self.reading(id).grounds.evidence.as_slice() {
-            [] => &self.crux(id.crux).grounds.evidence,
-            own => own,
-        }
-    }
-
-    /// A clause's own evidence, or else the nearest that it inherits.
-    pub fn evidence(&self, id: ClauseId) -> &[Evidence] {
-        let entry = self.entry(id);
-        let mut evidence = entry.clause.grounds.evidence.as_slice();
-        if let ([], Some(reading)) = (evidence, entry.context.reading) {
-            evidence = self.reading_evidence(reading);
-        }
-        let mut document = self.document(entry.clause.span.file);
-        while let ([], Some(current)) = (evidence, document) {
-            evidence = &current.grounds.evidence;
-            document = current.included_by.and_then(|file| self.document(file));
-        }
-        evidence
-    }
-
-    /// A clause is only as firm as the weakest thing that it rests on.
-    pub fn basis(&self, id: ClauseId) -> Option<Basis> {
-        self.evidence(id).iter().map(|evidence| evidence.basis).max()
-    }
-
     pub fn corpus(&self, source: &str) -> Option<&Corpus> {
         self.corpora.iter().find(|known| known.name.text == source).map(|known| &known.corpus)
     }
@@ -282,7 +267,9 @@ impl Apparatus {
             .chain(scripts.map(|script| &script.grounds))
             .chain(self.measures.iter().map(|measure| &measure.grounds))
             .chain(self.claims.iter().map(|claim| &claim.grounds))
-            .flat_map(|grounds| &grounds.evidence)
+            .flat_map(|grounds| grounds.evidence.iter().chain(&grounds.parallels))
+            .filter(|evidence| !matches!(evidence.bearing, Bearing::CarriesFrom(_)))
+            .chain(&self.carryings)
             .filter_map(|evidence| evidence.citation.as_ref())
             .chain(self.set_aside.iter().map(|(citation, _)| citation))
     }

@@ -1,5 +1,7 @@
 //! The apparatus: each crux with its readings, and who takes which.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::Volume;
@@ -23,6 +25,8 @@ struct Reading {
     support: Support,
     /// The sources that its evidence cites, by the names that the files give them.
     sources: Vec<String>,
+    /// The passages that it cites, as a `cite` names them.
+    passages: Vec<String>,
     rules: Vec<Rule>,
     drops: Vec<String>,
     /// The interpretations that take it, counted from 1.
@@ -132,7 +136,8 @@ impl Dispute {
         let throws_differ = games.iter().flatten().any(|game| !have_same_throws(game, &volume.game));
         let reading = |(id, game): (ReadingId, &Option<Game>)| {
             let (written, evidence) = (apparatus.reading(id), apparatus.reading_evidence(id));
-            let cited = evidence.iter().filter_map(|it| Some(it.citation.as_ref()?.source.text.clone()));
+            let cited = || evidence.iter().filter_map(|it| it.citation.as_ref());
+            let sources: BTreeSet<_> = cited().map(|it| it.source.text.clone()).collect();
             Reading {
                 name: written.name.text.clone(),
                 summary: written.summary.text.clone(),
@@ -140,13 +145,9 @@ impl Dispute {
                 is_control: written.is_control,
                 cautions: cautions(apparatus, id),
                 footing: brief(apparatus, evidence),
-                // What it merely inherits is printed once, with the crux.
-                support: Support {
-                    basis: (evidence.iter().map(|it| it.basis).max())
-                        .or_else(|| apparatus.clauses_of(id).filter_map(|it| apparatus.basis(it)).max()),
-                    ..Support::new(apparatus, &written.grounds, &written.grounds.evidence)
-                },
-                sources: cited.collect::<std::collections::BTreeSet<_>>().into_iter().collect(),
+                support: Support::of_reading(apparatus, id),
+                sources: sources.into_iter().collect(),
+                passages: cited().map(|it| format!("{}.{}", it.source.text, it.passage.text)).collect(),
                 rules: apparatus.clauses_of(id).map(|clause| Rule::of(apparatus, clause)).collect(),
                 drops: apparatus.dropped_by(id).map(|name| name.text.clone()).collect(),
                 taken_by: (1..)

@@ -7,8 +7,9 @@ use crate::apparatus::{Apparatus, ClauseId};
 use crate::compile::{Game, ThrowTable};
 use crate::diagnostic::Span;
 use crate::engine::{DEFAULT_MAX_TURNS, Machine, Program, Watch};
-use crate::report::grounds::{ClauseNote, Support, brief};
+use crate::report::grounds::{ClauseNote, Support, brief, resetting};
 use crate::report::svg::{Diagram, Drawing};
+use crate::syntax::Bearing;
 
 #[derive(Serialize)]
 pub(super) struct Rule {
@@ -16,7 +17,7 @@ pub(super) struct Rule {
     note: ClauseNote,
     /// No two clauses in force have the same, though a noun for pieces may be the name of another clause.
     key: String,
-    /// Whether it has a `says` of its own, and not that of its reading.
+    /// Whether it has a `says`.
     speaks: bool,
     /// "Hyde p. 221; conjecture".
     footing: String,
@@ -45,7 +46,8 @@ fn code_of(apparatus: &Apparatus, id: ClauseId) -> String {
     let (clause, sources) = (apparatus.clause(id), &apparatus.sources);
     let grounds = &clause.grounds;
     let strings = grounds.says.iter().chain(&grounds.notes).chain(&grounds.proposer).map(|text| text.span);
-    let mut cuts: Vec<Span> = grounds.evidence.iter().map(|it| it.span).chain(strings).collect();
+    let written = grounds.evidence.iter().filter(|it| !matches!(it.bearing, Bearing::CarriesFrom(_)));
+    let mut cuts: Vec<Span> = written.chain(&grounds.parallels).map(|it| it.span).chain(strings).collect();
     cuts.sort();
     let (mut code, mut start) = (String::new(), clause.span.start);
     for cut in cuts {
@@ -132,7 +134,7 @@ pub(super) struct Rulebook {
 
 impl Rulebook {
     pub fn of(volume: &Volume) -> Self {
-        let Volume { apparatus, game, .. } = volume;
+        let Volume { apparatus, choices, game, .. } = volume;
         let program = Program::new(game.clone(), Watch::Nothing);
         let mut machine = Machine::new(&program, DEFAULT_MAX_TURNS);
         let title = format!("{}: the board as play begins", apparatus.title());
@@ -150,11 +152,17 @@ impl Rulebook {
                 files.push(file);
             }
         }
+        let in_force = apparatus.resolve(choices).ok();
+        let rule = |id: &ClauseId| {
+            let mut rule = Rule::of(apparatus, *id);
+            rule.note.support.notes.extend(in_force.as_ref().and_then(|rules| resetting(rules, *id)));
+            rule
+        };
         let chapters = files.iter().filter_map(|file| apparatus.document(*file)).map(|document| Chapter {
             title: document.title.text.clone(),
             support: Support::new(apparatus, &document.grounds, &document.grounds.evidence),
             rules: (game.clauses.iter().filter(|id| apparatus.clause(**id).span.file == document.file))
-                .map(|id| Rule::of(apparatus, *id))
+                .map(rule)
                 .collect(),
         });
         Self {

@@ -10,7 +10,7 @@ use super::rules::Rule;
 use super::volume::is_own_file;
 use crate::apparatus::{Apparatus, Crux, Source};
 use crate::corpus::{Corpus, NativeName, Passage};
-use crate::syntax::{Citation, Evidence};
+use crate::syntax::{Basis, Bearing, Citation, Evidence};
 
 /// A stretch of a passage in which the same cruxes are at issue.
 #[derive(Debug, PartialEq, Serialize)]
@@ -69,25 +69,27 @@ fn citations_in<'a>(evidence: impl IntoIterator<Item = &'a Evidence>) -> impl It
     evidence.into_iter().filter_map(|evidence| evidence.citation.as_ref())
 }
 
-fn citations_of(crux: &Crux) -> impl Iterator<Item = &Citation> {
-    let of_readings = crux.readings.iter().flat_map(|reading| &reading.grounds.evidence);
-    citations_in(crux.grounds.evidence.iter().chain(of_readings))
+fn evidence_of(crux: &Crux) -> impl Iterator<Item = &Evidence> {
+    crux.grounds.evidence.iter().chain(crux.readings.iter().flat_map(|reading| &reading.grounds.evidence))
 }
 
-/// Every citation that the edition prints.
-fn printed_citations(volume: &Volume) -> Vec<&Citation> {
+/// All the evidence that the edition prints.
+fn printed_evidence(volume: &Volume) -> Vec<&Evidence> {
     let apparatus = &volume.apparatus;
     let evidence = (volume.living_clauses().flat_map(|id| apparatus.evidence(id)))
         .chain(apparatus.documents.iter().flat_map(|document| &document.grounds.evidence))
         .chain(apparatus.claims.iter().flat_map(|claim| &claim.grounds.evidence));
-    citations_in(evidence).chain(apparatus.cruxes().flat_map(citations_of)).collect()
+    evidence.chain(apparatus.cruxes().flat_map(evidence_of)).collect()
 }
 
-/// The source and section that the game's own files cite most: those in which it is described.
-fn own_section<'a>(apparatus: &'a Apparatus, cited: &[&'a Citation]) -> Option<(&'a str, Option<&'a str>)> {
+/// The source and section that the game's own files cite most, other than to supply a rule: those in which it is
+/// described.
+fn own_section<'a>(apparatus: &'a Apparatus, printed: &[&'a Evidence]) -> Option<(&'a str, Option<&'a str>)> {
     let mut counts = BTreeMap::<_, (usize, usize)>::new();
     let set_aside = apparatus.set_aside.iter().map(|(citation, _)| citation);
-    for citation in cited.iter().copied().chain(set_aside) {
+    for citation in
+        citations_in(printed.iter().copied().filter(|it| it.basis != Basis::Supplied)).chain(set_aside)
+    {
         let (_, passage) = apparatus.passage(citation)?;
         let count = counts.entry((citation.source.text.as_str(), passage.section.as_deref())).or_default();
         *count = (count.0 + usize::from(is_own_file(apparatus, citation.source.span.file)), count.1 + 1);
@@ -118,7 +120,8 @@ impl<'a> Entry<'a> {
         for (number, crux) in (1..).zip(apparatus.cruxes()) {
             // The words at issue are those that the crux quotes; failing any, those that its readings do.
             let own: Vec<_> = citations_in(&crux.grounds.evidence).collect();
-            let at_issue = if own.is_empty() { citations_of(crux).collect() } else { own };
+            let of_readings = evidence_of(crux).filter(|it| !matches!(it.bearing, Bearing::CarriesFrom(_)));
+            let at_issue = if own.is_empty() { citations_in(of_readings).collect() } else { own };
             let here: Vec<_> = at_issue.into_iter().filter(is_here).collect();
             disputed.extend(here.iter().flat_map(|it| source.corpus.locate(it)).map(|range| (range, number)));
             let mut quotations: Vec<_> =
@@ -176,8 +179,9 @@ impl<'a> Text<'a> {
 
     pub fn of(volume: &'a Volume) -> Self {
         let apparatus = &volume.apparatus;
-        let cited = printed_citations(volume);
-        let own = own_section(apparatus, &cited);
+        let printed = printed_evidence(volume);
+        let own = own_section(apparatus, &printed);
+        let cited: Vec<_> = citations_in(printed).collect();
         let mut extracts = Vec::new();
         for is_whole in [true, false] {
             for source in &apparatus.corpora {

@@ -8,7 +8,8 @@ use crate::apparatus::Apparatus;
 use crate::compile::{FUNCTIONS, NAMES};
 use crate::corpus::{Corpus, Passage};
 use crate::diagnostic::Span;
-use crate::syntax::{Basis, Evidence, TokenKind};
+use crate::report::table::escape_markdown;
+use crate::syntax::{Basis, Bearing, Evidence, TokenKind};
 
 pub fn hover(cursor: &Cursor) -> Option<Hover> {
     let (around, apparatus) = (Surroundings::of(cursor), &cursor.apparatus);
@@ -37,68 +38,86 @@ pub fn markdown(value: String) -> MarkupContent {
 /// In Markdown.
 pub fn describe(thing: &Thing, apparatus: &Apparatus) -> String {
     let (name, span) = thing.declared(apparatus);
+    let name = escape_markdown(name);
     let mut paragraphs = Vec::new();
     let evidence: &[Evidence] = match *thing {
         Thing::Passage(corpus, passage) => return describe_passage(corpus, passage),
-        Thing::Source(source) => return plain(&source.corpus.bibliography().to_string()),
+        Thing::Source(source) => return escape_markdown(&source.corpus.bibliography().to_string()),
         Thing::Local(_) => return declaring_line(apparatus, span),
         Thing::Clause(id) | Thing::Member(_, id) => {
             paragraphs.push(declaring_line(apparatus, span));
             let reading = apparatus.entry(id).context.reading;
             paragraphs
                 .extend(reading.map(|reading| format!("Under `{}`.", apparatus.reading_label(reading))));
-            paragraphs.extend(apparatus.clause(id).grounds.says.iter().map(|says| plain(&says.text)));
+            paragraphs
+                .extend(apparatus.clause(id).grounds.says.iter().map(|says| escape_markdown(&says.text)));
             apparatus.evidence(id)
         }
         Thing::Crux(crux) => {
-            paragraphs.push(format!("**crux {name}**: {}", plain(&crux.question.text)));
+            paragraphs.push(format!("**crux {name}**: {}", escape_markdown(&crux.question.text)));
             let readings = crux.readings.iter().enumerate().map(|(index, reading)| {
                 let mark = if index == crux.default { " (default)" } else { "" };
-                format!("- `{}`{mark}: {}", reading.name.text, plain(&reading.summary.text))
+                format!("- `{}`{mark}: {}", reading.name.text, escape_markdown(&reading.summary.text))
             });
             paragraphs.push(readings.collect::<Vec<_>>().join("\n"));
             &crux.grounds.evidence
         }
         Thing::Reading(id) => {
-            let label = apparatus.reading_label(id);
-            paragraphs.push(format!("**{label}**: {}", plain(&apparatus.reading(id).summary.text)));
+            let label = escape_markdown(&apparatus.reading_label(id));
+            paragraphs.push(format!("**{label}**: {}", escape_markdown(&apparatus.reading(id).summary.text)));
             apparatus.reading_evidence(id)
         }
         Thing::Measure(measure) => {
-            paragraphs.push(format!("**measure {name}**: {}", plain(&measure.description.text)));
+            paragraphs.push(format!("**measure {name}**: {}", escape_markdown(&measure.description.text)));
             &measure.grounds.evidence
         }
         Thing::Claim(claim) => {
-            paragraphs.push(format!("**claim {name}**: {}", plain(&claim.statement.text)));
+            paragraphs.push(format!("**claim {name}**: {}", escape_markdown(&claim.statement.text)));
             &claim.grounds.evidence
         }
     };
+    if evidence.is_empty() && matches!(thing, Thing::Clause(_) | Thing::Reading(_)) {
+        paragraphs.push("*No grounds are given.*".to_owned());
+    }
     for evidence in evidence {
-        let basis = match evidence.basis {
-            Basis::Attested => "Attested",
-            Basis::Inferred => "Inferred",
-            Basis::Supplied => "Supplied",
-            Basis::Conjecture => "Conjecture",
-        };
-        paragraphs.extend(evidence.reason.iter().map(|reason| format!("*{basis}:* {}", plain(&reason.text))));
+        paragraphs.extend(lead(evidence));
         let passage = evidence.citation.as_ref().and_then(|citation| apparatus.passage(citation));
         paragraphs.extend(passage.map(|(corpus, passage)| describe_passage(corpus, passage)));
     }
     paragraphs.join("\n\n")
 }
 
+/// What stands before a passage, unless the passage simply attests.
+fn lead(evidence: &Evidence) -> Option<String> {
+    let basis = match evidence.basis {
+        Basis::Attested => return None,
+        Basis::CarriedOver => "Said",
+        Basis::Inferred => "Inferred",
+        Basis::Supplied => "Supplied",
+        Basis::Conjecture => "Conjecture",
+    };
+    let label = match (&evidence.bearing, &evidence.reason) {
+        (Bearing::Direct, _) => basis.to_owned(),
+        (Bearing::SaidOf(game), None) => format!("{basis} of {}", escape_markdown(game)),
+        (Bearing::SaidOf(game), Some(_)) => format!("{basis}, for {}", escape_markdown(game)),
+        (Bearing::CarriesFrom(game), None) => format!("Carried over from {} by", escape_markdown(game)),
+        (Bearing::CarriesFrom(game), Some(_)) => {
+            format!("Carried over from {} by conjecture", escape_markdown(game))
+        }
+    };
+    let reason = evidence.reason.iter().map(|reason| format!(" {}", escape_markdown(&reason.text)));
+    Some(format!("*{label}:*{}", reason.collect::<String>()))
+}
+
 fn describe_passage(corpus: &Corpus, passage: &Passage) -> String {
     let place = format!("{} {}", corpus.short_name(), passage.page);
-    let mut paragraphs = vec![format!("**{}** (`{}`)", plain(place.trim()), passage.id)];
+    let mut paragraphs = vec![format!("**{}** (`{}`)", escape_markdown(place.trim()), passage.id)];
     let ends = [&passage.opens, &passage.closes].into_iter().flatten().cloned().collect::<Vec<_>>();
     let words = passage.text.clone().unwrap_or_else(|| ends.join(" … "));
-    paragraphs.extend((!words.is_empty()).then(|| format!("> {}", plain(&words))));
-    paragraphs.extend(
-        passage
-            .translation
-            .iter()
-            .map(|translation| format!("{} *({})*", plain(&translation.text), plain(&translation.credit()))),
-    );
+    paragraphs.extend((!words.is_empty()).then(|| format!("> {}", escape_markdown(&words))));
+    paragraphs.extend(passage.translation.iter().map(|translation| {
+        format!("{} *({})*", escape_markdown(&translation.text), escape_markdown(&translation.credit()))
+    }));
     paragraphs.join("\n\n")
 }
 
@@ -106,16 +125,4 @@ fn declaring_line(apparatus: &Apparatus, name: Span) -> String {
     let line = apparatus.sources.locate(name).line - 1;
     let text = apparatus.sources.file(name.file).text.lines().nth(line).unwrap_or_default();
     format!("```lud\n{}\n```", text.trim().trim_end_matches(['{', ' ']))
-}
-
-/// Text from a file, kept from turning into links, pictures or emphasis.
-fn plain(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in text.chars() {
-        if "\\`*_[]<".contains(c) {
-            escaped.push('\\');
-        }
-        escaped.push(if c == '\n' { ' ' } else { c });
-    }
-    escaped
 }

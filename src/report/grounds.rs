@@ -3,12 +3,13 @@
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use crate::apparatus::{Apparatus, Choices, ClauseId, CruxId, ReadingId};
+use crate::apparatus::{Apparatus, Choices, ClauseId, CruxId, ReadingId, Rules, weakest};
 use crate::diagnostic::Location;
 use crate::input::printable;
-use crate::syntax::{Basis, Certainty, Citation, Evidence, Grounds, Rule, Text};
+use crate::syntax::{Basis, Bearing, Certainty, Citation, Evidence, Expr, Grounds, Rule, Text};
 
 const WIDTH: usize = 100;
+const NO_GROUNDS: &str = "no grounds are given";
 
 /// How much of a cited passage is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,12 +37,16 @@ pub struct Cited {
     pub facsimile: Option<String>,
 }
 
-/// One `cite`, `inferred`, `supplied` or `conjecture` line.
+/// One `cite`, `inferred`, `supplied`, `conjecture` or `carried over` line.
 #[derive(Clone, Debug, Serialize)]
 pub struct Ground {
     pub basis: Basis,
     pub reason: Option<String>,
     pub citation: Option<Cited>,
+    /// The other game for which this line was written, if the rule is carried over from it.
+    pub said_of: Option<String>,
+    /// That game, on the line that carries the rule over.
+    pub carried_from: Option<String>,
 }
 
 /// All that is said for a clause, reading or crux, with the evidence that it inherits.
@@ -94,7 +99,7 @@ pub fn reference(apparatus: &Apparatus, citation: &Citation) -> String {
 
 fn footing(basis: Basis, reference: Option<&str>) -> String {
     match (basis, reference) {
-        (Basis::Attested, reference) => reference.unwrap_or("attested").to_owned(),
+        (Basis::Attested | Basis::CarriedOver, reference) => reference.unwrap_or_default().to_owned(),
         (Basis::Inferred, None) => "inferred".to_owned(),
         (Basis::Supplied, None) => "supplied".to_owned(),
         (Basis::Conjecture, None) => "conjecture".to_owned(),
@@ -107,8 +112,11 @@ fn footing(basis: Basis, reference: Option<&str>) -> String {
 /// Evidence in a few words: "Hyde p. 221; supplied from Lane p. 347". Empty if there is none.
 pub fn brief(apparatus: &Apparatus, evidence: &[Evidence]) -> String {
     let mut parts: Vec<String> = Vec::new();
-    for Evidence { basis, citation, .. } in evidence {
-        let part = footing(*basis, citation.as_ref().map(|it| reference(apparatus, it)).as_deref());
+    for Evidence { basis, citation, bearing, .. } in evidence {
+        let mut part = footing(*basis, citation.as_ref().map(|it| reference(apparatus, it)).as_deref());
+        if matches!(bearing, Bearing::CarriesFrom(_)) {
+            part.insert_str(0, "carried over by ");
+        }
         if !parts.contains(&part) {
             parts.push(part);
         }
@@ -165,12 +173,19 @@ impl Cited {
 impl Ground {
     pub fn of(apparatus: &Apparatus, evidence: &Evidence) -> Self {
         let citation = evidence.citation.as_ref().map(|citation| Cited::of(apparatus, citation));
-        Self { basis: evidence.basis, reason: words(&evidence.reason), citation }
+        let (said_of, carried_from) = match &evidence.bearing {
+            Bearing::Direct => (None, None),
+            Bearing::SaidOf(game) => (Some(game.to_string()), None),
+            Bearing::CarriesFrom(game) => (None, Some(game.to_string())),
+        };
+        Self { basis: evidence.basis, reason: words(&evidence.reason), citation, said_of, carried_from }
     }
 
     /// `Hyde p. 221, "suos omnes" (emending "fisos omnes")`, with any reason after a colon.
     pub fn line(&self) -> String {
-        let mut line = footing(self.basis, self.citation.as_ref().map(|cited| cited.reference.as_str()));
+        let mut line: String = self.said_of.iter().map(|game| format!("for {game}: ")).collect();
+        line.extend(self.carried_from.iter().map(|game| format!("carried over from {game} by ")));
+        line += &footing(self.basis, self.citation.as_ref().map(|cited| cited.reference.as_str()));
         if let Some(Cited { quotation: Some(quotation), emending, .. }) = &self.citation {
             line += &format!(", \"{quotation}\"");
             line.extend(emending.iter().map(|found| format!(" (emending \"{found}\")")));
@@ -183,7 +198,7 @@ impl Ground {
 impl Support {
     pub fn new(apparatus: &Apparatus, grounds: &Grounds, evidence: &[Evidence]) -> Self {
         Self {
-            basis: evidence.iter().map(|evidence| evidence.basis).max(),
+            basis: weakest(evidence),
             says: words(&grounds.says),
             evidence: evidence.iter().map(|evidence| Ground::of(apparatus, evidence)).collect(),
             notes: grounds.notes.iter().map(|note| note.text.clone()).collect(),
@@ -192,14 +207,8 @@ impl Support {
         }
     }
 
-    /// A clause that says nothing of itself is described by the summary of its reading.
     pub fn of_clause(apparatus: &Apparatus, clause: ClauseId) -> Self {
-        let mut support = Self::new(apparatus, &apparatus.clause(clause).grounds, apparatus.evidence(clause));
-        let reading = apparatus.entry(clause).context.reading.map(|reading| apparatus.reading(reading));
-        support.says = support.says.or_else(|| {
-            reading.map(|reading| reading.grounds.says.as_ref().unwrap_or(&reading.summary).text.clone())
-        });
-        support
+        Self::new(apparatus, &apparatus.clause(clause).grounds, apparatus.evidence(clause))
     }
 
     pub fn of_reading(apparatus: &Apparatus, reading: ReadingId) -> Self {
@@ -226,6 +235,15 @@ impl Support {
         }
         text
     }
+
+    /// The same for a rule or reading, which unlike a crux must rest on something.
+    pub fn text_or_lack(&self, depth: Depth, indent: usize) -> String {
+        if self.evidence.is_empty() {
+            format!("{:indent$}- {NO_GROUNDS}\n", "")
+        } else {
+            self.text(depth, indent)
+        }
+    }
 }
 
 impl ClauseNote {
@@ -250,7 +268,7 @@ impl ClauseNote {
     pub fn text(&self, depth: Depth, indent: usize) -> String {
         let mut text = wrapped(&self.heading(), indent);
         text.extend(self.support.says.iter().map(|says| wrapped(says, indent + 2)));
-        text + &self.support.text(depth, indent + 2)
+        text + &self.support.text_or_lack(depth, indent + 2)
     }
 }
 
@@ -284,6 +302,16 @@ pub fn keyword(rule: &Rule) -> &'static str {
         Rule::Score(_) => "score",
         Rule::End(_) => "end",
     }
+}
+
+/// For a param that has been given another value than the one for which its grounds were written.
+pub fn resetting(rules: &Rules, id: ClauseId) -> Option<String> {
+    let clause = rules.apparatus.clause(id);
+    let (Rule::Param { value, .. }, name) = (&clause.rule, clause.name.text.as_str()) else { return None };
+    let written = |value: &Expr| rules.apparatus.sources.text(value.span).to_owned();
+    let set = rules.choices.params.get(name).map(ToString::to_string);
+    let (set, own) = (set.or_else(|| rules.settings.get(name).map(|it| written(it)))?, written(value));
+    (set != own).then(|| format!("The grounds were given for {name} = {own}, which has been set to {set}."))
 }
 
 /// The conjectures that the rules rest on under these choices.

@@ -4,6 +4,7 @@ pub mod board;
 pub mod check;
 pub mod claims;
 pub mod compare;
+pub mod coverage;
 pub mod figures;
 pub mod grounds;
 pub mod progress;

@@ -43,9 +43,18 @@ pub struct Numbered {
 
 impl Rulebook {
     pub fn new(apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
-        let of_clauses = game.clauses.iter().filter_map(|id| rule_of_clause(apparatus, game, *id));
-        let of_readings = choices.readings().filter_map(|id| rule_of_reading(apparatus, game, id));
-        let mut found: Vec<(Span, Numbered)> = of_clauses.chain(of_readings).collect();
+        let (mut found, mut stated) = (Vec::new(), Vec::new());
+        for id in choices.readings() {
+            let rule = rule_of_reading(apparatus, game, id);
+            stated.extend(rule.is_some().then_some(id));
+            found.extend(rule);
+        }
+        let rules = apparatus.resolve(choices).ok();
+        for id in &game.clauses {
+            let is_stated = apparatus.entry(*id).context.reading.is_some_and(|it| stated.contains(&it));
+            let resetting = rules.as_ref().and_then(|rules| grounds::resetting(rules, *id));
+            found.extend(rule_of_clause(apparatus, game, *id, is_stated, resetting));
+        }
         // The game's own file comes before its parts, and a variant after its base.
         found.sort_by_key(|(span, _)| {
             (apparatus.documents.iter().position(|it| it.file == span.file), span.start)
@@ -90,7 +99,9 @@ impl Rulebook {
                     "{}",
                     after(&format!("{:>3}. ", rule.number), &format!("{}{reading}", rule.text))
                 )?;
-                write!(out, "{}", rule.support.text(Depth::Quotation, 7))?;
+                write!(out, "{}", rule.support.text_or_lack(Depth::Quotation, 7))?;
+                let mut notes = rule.support.notes.iter().map(|note| after("       Note: ", note));
+                notes.try_for_each(|note| write!(out, "{note}"))?;
             }
         }
         let conjectures = grounds::conjectures(apparatus, choices);
@@ -105,7 +116,13 @@ impl Rulebook {
 }
 
 /// A clause that bears on play is never left out: without prose of its own or of its reading, it is quoted.
-fn rule_of_clause(apparatus: &Apparatus, game: &Game, id: ClauseId) -> Option<(Span, Numbered)> {
+fn rule_of_clause(
+    apparatus: &Apparatus,
+    game: &Game,
+    id: ClauseId,
+    is_stated_by_reading: bool,
+    resetting: Option<String>,
+) -> Option<(Span, Numbered)> {
     let (clause, reading) = (apparatus.clause(id), apparatus.entry(id).context.reading);
     let is_param = matches!(clause.rule, Rule::Param { .. });
     let value =
@@ -114,17 +131,16 @@ fn rule_of_clause(apparatus: &Apparatus, game: &Game, id: ClauseId) -> Option<(S
         (Some(says), Some(value)) => format!("{} (Here {} is {value}.)", says.text, clause.name.text),
         (Some(says), None) => says.text.clone(),
         (None, Some(value)) => format!("Here {} is {value}.", clause.name.text),
-        (None, None) if reading.is_none() && bears_on_play(&clause.rule) => {
+        (None, None) if !is_stated_by_reading && bears_on_play(&clause.rule) => {
             let lines = apparatus.sources.text(clause.span).lines().map(str::trim).collect::<Vec<_>>();
             format!("In the file's words: {}", lines.join("; ").replace("{; ", "{ ").replace("; }", " }"))
         }
         (None, None) => return None,
     };
     let (name, reading) = (Some(clause.name.text.clone()), reading.map(|it| apparatus.reading_label(it)));
-    Some((
-        clause.span,
-        Numbered { number: 0, text, clause: name, reading, support: Support::of_clause(apparatus, id) },
-    ))
+    let mut support = Support::of_clause(apparatus, id);
+    support.notes.extend(resetting);
+    Some((clause.span, Numbered { number: 0, text, clause: name, reading, support }))
 }
 
 fn bears_on_play(rule: &Rule) -> bool {
@@ -141,9 +157,15 @@ fn bears_on_play(rule: &Rule) -> bool {
     )
 }
 
-/// What a reading says, or else its answer to the question, unless its clauses speak for it.
+/// What a reading says, or else its answer to the question, unless its clauses speak for it. Nor
+/// do its words hold once one of its clauses has been replaced or dropped.
 fn rule_of_reading(apparatus: &Apparatus, game: &Game, id: ReadingId) -> Option<(Span, Numbered)> {
     let reading = apparatus.reading(id);
+    let is_overruled =
+        |clause| apparatus.entry(clause).context.under.is_empty() && !game.clauses.contains(&clause);
+    if apparatus.clauses_of(id).any(is_overruled) {
+        return None;
+    }
     let speaks = |clause| game.clauses.contains(&clause) && apparatus.clause(clause).grounds.says.is_some();
     let text = match &reading.grounds.says {
         Some(says) => says.text.clone(),

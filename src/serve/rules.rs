@@ -47,7 +47,6 @@ struct Reading {
     is_chosen: bool,
     /// "Hyde p. 221; conjecture".
     footing: String,
-    /// Without what it inherits from its crux.
     support: Support,
 }
 
@@ -85,13 +84,12 @@ impl Question {
         let apparatus = settled.apparatus();
         let reading = |id: ReadingId| {
             let (written, evidence) = (apparatus.reading(id), apparatus.reading_evidence(id));
-            let own = Support::new(apparatus, &written.grounds, &written.grounds.evidence);
             Reading {
                 name: written.name.text.clone(),
                 summary: written.summary.text.clone(),
                 is_chosen: settled.choices.has(id),
                 footing: brief(apparatus, evidence),
-                support: Support { basis: evidence.iter().map(|it| it.basis).max(), ..own },
+                support: Support::of_reading(apparatus, id),
             }
         };
         let is_asked_for = settled.wanted.iter().any(|reading| reading.crux == crux.id);

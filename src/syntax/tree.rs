@@ -1,5 +1,7 @@
 //! A `.lud` file as a tree. Every node knows where it was written.
 
+use std::sync::Arc;
+
 use super::expression::Expr;
 use super::script::{Claim, Measure, Script};
 use super::statement::Block;
@@ -40,6 +42,8 @@ pub enum Heading {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Grounds {
     pub evidence: Vec<Evidence>,
+    /// Lines that the apparatus has taken out of `evidence`, since they speak of a parallel game.
+    pub parallels: Vec<Evidence>,
     /// The rule in prose.
     pub says: Option<Text>,
     pub notes: Vec<Text>,
@@ -47,22 +51,35 @@ pub struct Grounds {
     pub certainty: Option<Certainty>,
 }
 
-/// A `cite`, `inferred`, `supplied` or `conjecture` line.
+/// A `cite`, `inferred`, `supplied`, `conjecture` or `carried over` line.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Evidence {
     pub basis: Basis,
-    /// Present for all but `cite`.
+    /// Present for all but `cite` and `carried over by`.
     pub reason: Option<Text>,
     /// Always present for `cite`.
     pub citation: Option<Citation>,
+    pub bearing: Bearing,
     pub span: Span,
+}
+
+/// Which game a line of evidence speaks of. All are parsed as `Direct`; the apparatus tells them apart.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Bearing {
+    Direct,
+    /// It was written for the game of this title, from which the rule is carried over.
+    SaidOf(Arc<str>),
+    /// It is what carries the rule over from the game of this title.
+    CarriesFrom(Arc<str>),
 }
 
 /// From the firmest footing to the least firm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Basis {
     Attested,
+    /// Attested of another game, which the source likens to this one.
+    CarriedOver,
     Inferred,
     Supplied,
     Conjecture,
@@ -115,6 +132,13 @@ pub enum Item {
     Set(Setting),
     SetAside {
         citation: Citation,
+        reason: Text,
+    },
+    /// `carried over`: what this file takes from another game is not attested of its own.
+    CarriedOver(Evidence),
+    /// `parallel SOURCE "reason"`: that source describes another game.
+    Parallel {
+        source: Name,
         reason: Text,
     },
     Example(Script),

@@ -11,7 +11,7 @@
 {% endmacro %}
 {% macro grounds(support, is_linked=true) %}
 {% for it in support.evidence %}
-<note type="{{ it.basis }}">{{ it.reason }}{{ " " if it.reason and it.citation else "" }}{% if it.citation %}{{ quotation(it.citation, is_linked) }}{% endif %}</note>
+<note type="{{ it.basis }}">{% if it.said_of %}For {{ it.said_of }}: {% elif it.carried_from %}Carried over from {{ it.carried_from }}: {% endif %}{{ it.reason }}{{ " " if it.reason and it.citation else "" }}{% if it.citation %}{{ quotation(it.citation, is_linked) }}{% endif %}</note>
 {% endfor %}
 {% for note in support.notes %}
 <note type="comment">{{ note }}</note>

@@ -143,11 +143,9 @@ pub fn crux_text(apparatus: &Apparatus, choices: &Choices, id: CruxId) -> String
     let place = apparatus.sources.locate(apparatus.crux(id).name.span);
     let mut text = format!("{}  {place}\n", wrapped(&crux.heading(), 0));
     text += &(crux.support.text(Depth::Passage, 2) + &asides(&crux.support, 2));
-    for (reading, written) in crux.readings.iter().zip(&apparatus.crux(id).readings) {
+    for reading in &crux.readings {
         text += &format!("\n{}", reading.line(0));
-        if !written.grounds.evidence.is_empty() {
-            text += &reading.support.text(Depth::Quotation, 4);
-        }
+        text += &reading.support.text_or_lack(Depth::Quotation, 4);
         text += &asides(&reading.support, 4);
         let lists =
             [("Requires", &reading.requires), ("Excludes", &reading.excludes), ("Clauses", &reading.clauses)];

@@ -17,7 +17,13 @@ export interface Cited {
 export interface Support {
   basis: string | null;
   says: string | null;
-  evidence: { basis: string; reason: string | null; citation: Cited | null }[];
+  evidence: {
+    basis: string;
+    reason: string | null;
+    citation: Cited | null;
+    said_of: string | null;
+    carried_from: string | null;
+  }[];
   notes: string[];
 }
 

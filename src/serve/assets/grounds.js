@@ -16,12 +16,16 @@ export function learnLanguages(rules) {
 const words = (cited, text) => make("i", { lang: languages[cited.passage.split(".")[0]] ?? "und", dir: "auto" }, text);
 
 /** @param {string | null} name */
-export const basis = (name) => make("span", { class: `basis ${name ?? "unsourced"}` }, name ?? "no grounds given");
+export const basis = (name) => make("span", { class: `basis ${name ?? "unsourced"}` }, name?.replace("-", " ") ?? "no grounds given");
 
 /** @param {Support} support */
 export function grounds(support) {
-  const items = support.evidence.map(({ basis: name, reason, citation }) => {
-    const item = make("li", {}, name !== "attested" && basis(name), " ", reason && make("bdi", {}, reason), " ");
+  const items = support.evidence.map(({ basis: name, reason, citation, said_of, carried_from }) => {
+    const item = make("li", {});
+    if (said_of) item.append("For ", make("bdi", {}, said_of), ": ");
+    if (carried_from) item.append(basis("carried-over"), " from ", make("bdi", {}, carried_from), " by ");
+    if (name !== "attested" && name !== "carried-over") item.append(basis(name), " ");
+    if (reason) item.append(make("bdi", {}, reason), " ");
     if (!citation) return item;
     item.append(citation.reference);
     if (citation.quotation) item.append(", ", words(citation, citation.quotation));

@@ -10,7 +10,7 @@ use crate::report::grounds::abridged;
 use crate::session::examples::is_own;
 use crate::session::script;
 use crate::study::claims;
-use crate::syntax::Name;
+use crate::syntax::{Name, Text};
 
 /// The faults of reading the files, of compiling each reading, example and claim, and of provenance.
 /// It runs on the calling thread, which needs [`crate::STACK_SIZE`].
@@ -23,6 +23,7 @@ pub fn examine(apparatus: &Apparatus, base: &Choices) -> Vec<Diagnostic> {
         examiner.compile_scripts();
         examiner.add_news(claims::faults(apparatus, base));
         examiner.found.extend(uncited(apparatus));
+        examiner.found.extend(apparatus.unacknowledged_parts().into_iter().map(unacknowledged));
         examiner.found.extend(unverified(apparatus));
     }
     diagnostic::tidy(&mut examiner.found);
@@ -103,14 +104,16 @@ fn impossible(apparatus: &Apparatus, reading: ReadingId, constraint: diagnostic:
     is_own(apparatus, span).then_some(warning)
 }
 
-/// One warning for each file, however many of its clauses do not say where they come from.
+/// One warning for each reading without grounds, and one for each file, however many of its clauses lack them.
 fn uncited(apparatus: &Apparatus) -> Vec<Diagnostic> {
-    // A line of grounds that did not parse may have been meant for any of them.
-    let was_misread = |file| apparatus.diagnostics.iter().any(|it| it.is_error() && it.span().file == file);
-    let bare = apparatus.clause_ids().filter(|id| apparatus.evidence(*id).is_empty());
-    let mut bare: Vec<_> =
-        bare.map(|id| &apparatus.clause(id).name).filter(|it| !was_misread(it.span.file)).collect();
-    bare.sort_by_key(|name| name.span);
+    let (readings, bare) = apparatus.groundless();
+    let of_reading = |id: ReadingId| {
+        let message = format!("nothing says what the reading `{}` rests on", apparatus.reading_label(id));
+        Diagnostic::warning("no-provenance", apparatus.reading(id).name.span, message).help(
+            "Add an `inferred`, `supplied` or `conjecture` line to the reading, or `cite` if the source says it \
+             outright. The words that its crux cites are in dispute, and so attest none of the readings.",
+        )
+    };
     let warning = |names: &[&Name]| {
         let quoted: Vec<_> = names.iter().map(|name| format!("`{}`", name.text)).collect();
         let message = match names.len() {
@@ -118,11 +121,23 @@ fn uncited(apparatus: &Apparatus) -> Vec<Diagnostic> {
             _ => format!("nothing says where these clauses come from: {}", abridged(&quoted, 8)),
         };
         Diagnostic::warning("no-provenance", names[0].span, message).help(
-            "Add a `cite`, `inferred`, `supplied` or `conjecture` line to the clause, to its reading, \
-             or at the top of the file for all of them.",
+            "Add a `cite`, `inferred`, `supplied` or `conjecture` line to the clause, \
+             or at the top of the file for all that depend on no reading.",
         )
     };
-    bare.chunk_by(|a, b| a.span.file == b.span.file).map(warning).collect()
+    let of_clauses = bare.chunk_by(|a, b| a.span.file == b.span.file).map(warning);
+    readings.into_iter().map(of_reading).chain(of_clauses).collect()
+}
+
+/// Only a note, since the game that the part names may be the same game under another file name.
+fn unacknowledged((path, whole): (&Text, &Text)) -> Diagnostic {
+    let message = format!(
+        "`{}` is a part of `{}`, and what it attests may be said of that game",
+        path.text, whole.text
+    );
+    Diagnostic::note("no-provenance", path.span, message).help(
+        "If this is another game, say so with `carried over by SOURCE.PASSAGE` or `carried over \"reason\"`.",
+    )
 }
 
 fn unverified(apparatus: &Apparatus) -> Option<Diagnostic> {

@@ -1,10 +1,11 @@
 //! The top level of a file, and the declarations that it shares with readings.
 
+use super::grounds::{evidence, is_ground};
 use super::{Parsed, Parser, R};
 use crate::diagnostic::{FileId, Span};
 use crate::syntax::grammar::Node;
 use crate::syntax::layout::Line;
-use crate::syntax::{Choice, Citation, File, Heading, Item, ReadingSet, Setting, faults};
+use crate::syntax::{Basis, Choice, Citation, File, Heading, Item, ReadingSet, Setting, faults};
 
 impl Parser {
     pub(super) fn file(&mut self, id: FileId, lines: &[Line]) -> File {
@@ -19,7 +20,7 @@ impl Parser {
         self.each_declaration(R::in_file, lines, |parser, mut node, line| match node.rule {
             R::Ludus => parser.once(&mut version, Some(line.head()), line),
             R::Game | R::Variant | R::Part => parser.once(&mut file.heading, Some(heading(&mut node)), line),
-            _ if super::grounds::is_ground(&node) => parser.ground(node, line, &mut file.grounds),
+            _ if is_ground(&node) => parser.ground(node, line, &mut file.grounds),
             _ => parser.item(node, line).map(|item| file.items.push(item)),
         });
         // A misspelt version or heading has been reported already.
@@ -55,6 +56,9 @@ impl Parser {
                 Item::SetAside { citation, reason: node.string() }
             }
             R::Set => Item::Set(self.setting(&mut node)?),
+            R::Carried if node.has(R::By) => Item::CarriedOver(evidence(node, Basis::CarriedOver)),
+            R::Carried => Item::CarriedOver(evidence(node, Basis::Conjecture)),
+            R::Parallel => Item::Parallel { source: node.name(), reason: node.string() },
             R::Under => {
                 let (lines, mut items) = (self.braces(line)?, Vec::new());
                 self.each_declaration(R::in_under, lines, |parser, node, line| {

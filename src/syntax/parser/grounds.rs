@@ -3,7 +3,7 @@
 use super::{Parsed, Parser, R};
 use crate::syntax::grammar::Node;
 use crate::syntax::layout::Line;
-use crate::syntax::{Basis, Certainty, Citation, Evidence, Grounds};
+use crate::syntax::{Basis, Bearing, Certainty, Citation, Evidence, Grounds};
 
 const BASES: &[(R, Basis)] = &[
     (R::Cite, Basis::Attested),
@@ -23,17 +23,21 @@ pub fn is_ground(line: &Node) -> bool {
         || BASES.iter().any(|(keyword, _)| *keyword == line.rule)
 }
 
+pub fn evidence(mut node: Node, basis: Basis) -> Evidence {
+    let reason = (basis > Basis::CarriedOver).then(|| node.string());
+    let citation = node.optional_name().map(|source| Citation {
+        source,
+        passage: node.name(),
+        quotation: node.optional_string(),
+        emending: node.optional_string(),
+    });
+    Evidence { basis, reason, citation, bearing: Bearing::Direct, span: node.span }
+}
+
 impl Parser {
     pub(super) fn ground(&mut self, mut node: Node, line: &Line, into: &mut Grounds) -> Parsed<()> {
         if let Some(basis) = node.which(BASES) {
-            let reason = (basis != Basis::Attested).then(|| node.string());
-            let citation = node.optional_name().map(|source| Citation {
-                source,
-                passage: node.name(),
-                quotation: node.optional_string(),
-                emending: node.optional_string(),
-            });
-            into.evidence.push(Evidence { basis, reason, citation, span: node.span });
+            into.evidence.push(evidence(node, basis));
             return Ok(());
         }
         match node.rule {

@@ -1,6 +1,9 @@
 //! Which passages are cited, and which clauses cite none.
 
+use serde_json::json;
+
 use super::desk;
+use crate::support::ludus;
 
 const CITING: &str = "forbid safe { cite anon.safety; any landing when false }";
 
@@ -25,4 +28,47 @@ fn a_source_only_drawn_on_need_not_be_covered() {
     let desk = desk("supplied \"By analogy.\" from anon.safety");
     let report = desk.ludus(&["corpus", "coverage", "game.lud", "--deny-gaps", "--format", "json"]).json();
     assert_eq!(report["sections"][0]["only_consulted"], true);
+}
+
+const DISPUTE: &str = r#"crux pace "How far?" {
+  cite anon.moving
+  default reading free "Any way." { conjecture "A guess." }
+  reading slow "One square." { inferred "It says next." from anon.moving; forbid slow { any move when false } }
+}"#;
+
+#[test]
+fn a_crux_or_a_rival_reading_covers_nothing() {
+    let desk = desk(&format!("{CITING}\n{DISPUTE}"));
+    let report = desk.ludus(&["corpus", "coverage", "game.lud", "--format", "json"]).json();
+    let moving = &report["sections"][0]["passages"][0];
+    assert_eq!(moving["status"], "uncovered");
+    assert_eq!(moving["clauses"], json!([]));
+    assert_eq!(moving["cited_by"], json!(["crux pace", "pace=slow"]));
+    let text = desk.ludus(&["corpus", "coverage", "game.lud", "--deny-gaps"]).exits(1).stdout;
+    assert!(text.contains("cited only by crux pace, pace=slow"), "{text}");
+}
+
+#[test]
+fn only_a_clause_in_force_covers_its_passage() {
+    let status = |changes: &str| {
+        let variant = format!("ludus 1\nvariant \"Mine\" of \"game.lud\"\n{changes}\n");
+        let desk = desk(&format!("{CITING}\n{DISPUTE}")).with("mine.lud", variant);
+        let report = desk.ludus(&["corpus", "coverage", "mine.lud", "--format", "json"]).json();
+        [0, 1].map(|index| report["sections"][0]["passages"][index]["status"].clone())
+    };
+    assert_eq!(status("choose pace = slow"), ["cited", "cited"]);
+    assert_eq!(status("drop safe"), ["uncovered", "uncovered"]);
+}
+
+#[test]
+fn each_bundled_game_accounts_for_its_own_chapter() {
+    for game in ["kioch", "charatch", "mancala", "witnesses/lane-mankalah", "witnesses/culin-crazy"] {
+        ludus(&["corpus", "coverage", &format!("variants/{game}.lud"), "--deny-gaps"]).exits(0);
+    }
+    let report = ludus(&["corpus", "coverage", "variants/tab.lud", "--deny-gaps", "--format", "json"]).json();
+    let passages = report["sections"][0]["passages"].as_array().unwrap();
+    for (id, crux) in [("privilege", "crux early-throws"), ("king-poured", "crux king-split")] {
+        let passage = passages.iter().find(|passage| passage["id"] == id).unwrap();
+        assert_eq!((&passage["status"], &passage["cited_by"]), (&json!("set-aside"), &json!([crux])));
+    }
 }
