@@ -1,5 +1,7 @@
 //! Following `include` and `of` from one file to all that it needs.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::{Apparatus, Document, Source};
@@ -20,6 +22,7 @@ impl Apparatus {
             open: Vec::new(),
             included: Vec::new(),
             corpus_files: Vec::new(),
+            verbatim: RefCell::default(),
         };
         let layers = loader.layers(path);
         let mut apparatus = loader.apparatus;
@@ -43,6 +46,8 @@ struct Loader<'f> {
     open: Vec<PathBuf>,
     included: Vec<PathBuf>,
     corpus_files: Vec<(String, PathBuf)>,
+    /// Files as they were saved, for those that name others in more than ASCII.
+    verbatim: RefCell<HashMap<FileId, String>>,
 }
 
 struct Parsed {
@@ -170,7 +175,21 @@ impl Loader<'_> {
     }
 
     fn resolve(&self, written: &Text) -> PathBuf {
-        input::beside(&self.apparatus.sources.file(written.span.file).path, &written.text)
+        let from = &self.apparatus.sources.file(written.span.file).path;
+        input::find_beside(self.files, from, &self.as_written(written), &written.text)
+    }
+
+    /// A path with the accents, dashes and spaces that reading and parsing have evened out.
+    fn as_written(&self, path: &Text) -> String {
+        let file = self.apparatus.sources.file(path.span.file);
+        let string = &file.text[path.span.range()];
+        if string.is_ascii() || string.contains('\n') {
+            return path.text.clone();
+        }
+        let mut verbatim = self.verbatim.borrow_mut();
+        let read = || self.files.read_verbatim(&file.path).unwrap_or_default();
+        let verbatim = verbatim.entry(path.span.file).or_insert_with(read);
+        input::quoted_verbatim(verbatim, &file.text, path.span.range()).unwrap_or(&path.text).to_owned()
     }
 
     fn read_first(&mut self, path: &Path) -> Option<Parsed> {
@@ -207,7 +226,7 @@ impl Loader<'_> {
 
     fn read_named(&self, written: &Text, path: &Path, identity: &Path) -> Result<String, Diagnostic> {
         let refuse = |code, message: String| Diagnostic::error(code, written.span, message);
-        let name = &written.text;
+        let name = input::printable(&self.as_written(written));
         if self.open.iter().any(|open| open == identity) {
             return Err(refuse("circular-files", format!("`{name}` leads back to itself"))
                 .help("A file cannot include itself or be a variant of itself, even by way of others."));

@@ -4,6 +4,7 @@ mod decode;
 mod disk;
 mod form;
 mod lines;
+mod paths;
 mod printable;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ pub use disk::{
 };
 pub use form::SavedForm;
 pub use lines::Lines;
+pub use paths::{beside, find_beside, quoted_verbatim};
 pub use printable::{printable, tidy, with_even_lines};
 
 /// Why a file could not be read, as the end of "cannot read FILE: ...".
@@ -58,17 +60,4 @@ impl Files for Disk {
 pub fn has_extension(files: &dyn Files, path: &Path, extension: &str) -> bool {
     let fits = |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(extension));
     fits(path) && fits(&files.identity(path))
-}
-
-/// The file that `written` names when it stands in the file `from`.
-pub fn beside(from: &Path, written: &str) -> PathBuf {
-    let mut path = from.parent().unwrap_or(Path::new("")).to_owned();
-    for part in written.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." if path.file_name().is_some() => drop(path.pop()),
-            _ => path.push(part),
-        }
-    }
-    path
 }

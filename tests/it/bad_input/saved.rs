@@ -108,3 +108,31 @@ fn a_closed_pipe_does_not_cost_the_record() {
     assert!(child.wait().unwrap().success());
     assert!(desk.read("game.txt").ends_with(" wins\n"));
 }
+
+#[test]
+fn a_path_is_used_as_written() {
+    for name in ["Tab – Hyde", "Ta\u{301}b", "Táb", "Hyde’s", "p.\u{a0}217", "4×13 ﬁrst", "Ta\u{301}b – é"]
+    {
+        let variant = format!(
+            "ludus 1\n# “Ta\u{301}b”\nvariant “V” of “{name}.lud”\ninclude \"{name}/part.lud\"\nsource s from \"{name}.toml\"\nchoose k = b\n"
+        );
+        let part = "ludus 1\npart \"P\" of \"../v.lud\"\ncrux k \"?\" { default reading a \"A\" {}; reading b \"B\" {} }\n";
+        let corpus = "ludus-corpus = 1\n[source]\nname = \"S\"\n[[passage]]\nid = \"p\"\npages = \"1\"\nkind = \"rule\"\ntext = \"Viri.\"\n";
+        let desk = Desk::empty().with("Tab - Hyde.lud", "not this").with("Táb.lud", "nor this");
+        let desk = desk.with("v.lud", variant).with(&format!("{name}.lud"), CLEAN);
+        let desk = desk.with(&format!("{name}/part.lud"), part).with(&format!("{name}.toml"), corpus);
+        desk.ludus(&["show", "v.lud"]).exits(0);
+        desk.ludus(&["fmt", "v.lud"]).exits(0);
+        desk.ludus(&["show", "v.lud"]).exits(0);
+    }
+}
+
+#[test]
+fn a_path_that_an_editor_has_respelt_still_leads_to_its_file() {
+    for (written, name) in
+        [("Tab – Hyde", "Tab - Hyde"), ("Ta\u{301}b", "Táb"), ("Táb", "Ta\u{301}b"), ("a\u{a0}b", "a b")]
+    {
+        let desk = Desk::empty().with("v.lud", format!("ludus 1\nvariant \"V\" of \"{written}.lud\"\n"));
+        desk.with(&format!("{name}.lud"), CLEAN).ludus(&["show", "v.lud"]).exits(0);
+    }
+}
