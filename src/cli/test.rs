@@ -19,7 +19,7 @@ use crate::report::figures::counted;
 use crate::report::provenance::FORMAT_VERSION;
 use crate::session::examples::{self, Tried};
 use crate::session::script::Performance;
-use crate::session::snapshots::{self, Snapshot};
+use crate::session::snapshots::{self, Snapshot, Stray};
 use crate::study::parallel;
 use crate::syntax::Script;
 
@@ -149,7 +149,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         Format::Text => {
             orphans.iter().try_for_each(|file| writeln!(out, "{file}: stale, since its game is gone"))?;
             writeln!(out, "{passed} passed, {failed} failed")?;
-            if can_update {
+            if can_update && !args.update {
                 writeln!(out, "If the snapshots are now as they should be, accept them with `--update`.")?;
             }
         }
@@ -170,12 +170,22 @@ fn write_text(report: &FileReport, out: &mut dyn Write) -> Outcome {
 fn settle_orphans(args: &Args) -> Outcome<Vec<String>> {
     let mut left = Vec::new();
     for folder in args.paths.iter().filter(|path| path.is_dir()) {
-        for orphan in snapshots::orphans(folder)? {
-            if args.update {
-                std::fs::remove_file(&orphan)?;
-                tell(format_args!("removed {}, since its game is gone", shown(&orphan)));
-            } else {
-                left.push(shown(&orphan));
+        for stray in snapshots::strays(folder)? {
+            match stray {
+                Stray::Unknown(path) => {
+                    tell(format_args!(
+                        "note: {} belongs to no game; it may be your copy, and is left alone",
+                        shown(&path)
+                    ));
+                }
+                Stray::Orphan(path) if !args.update => left.push(shown(&path)),
+                Stray::Orphan(path) => match std::fs::remove_file(&path) {
+                    Ok(()) => tell(format_args!("removed {}, since its game is gone", shown(&path))),
+                    Err(cause) => {
+                        tell(format_args!("error: cannot remove {}: {cause}", shown(&path)));
+                        left.push(shown(&path));
+                    }
+                },
             }
         }
     }
@@ -242,7 +252,8 @@ impl Tester<'_> {
     }
 
     fn test_snapshots(&self, base: &Choices, path: &Path, cases: &mut Vec<Case>) -> Result<(), String> {
-        let kept = snapshots::read(path)?;
+        let file = snapshots::read(path)?;
+        let kept = &file.snapshots;
         let mut fresh = Vec::new();
         for script in &self.apparatus.snapshots {
             let performance = examples::run(self.apparatus, base, script, None);
@@ -258,23 +269,26 @@ impl Tester<'_> {
                 fresh.push(now);
             }
         }
-        let status = if self.args.update { Status::Removed } else { Status::Stale };
         for stale in kept.iter().filter(|kept| fresh.iter().all(|it| it.title != kept.title)) {
             let diff =
                 Some(format!("{}: the game no longer has the snapshot \"{}\"", shown(path), stale.title));
-            cases.push(Case { diff, ..Case::new(&stale.title, status) });
+            cases.push(Case { diff, ..Case::new(&stale.title, Status::Stale) });
         }
-        if self.args.update && fresh != kept {
-            snapshots::write(path, &fresh).map_err(|cause| cause.to_string())?;
+        if self.args.update && fresh != *kept {
+            file.replace(path, &fresh).map_err(|cause| cause.to_string())?;
+            for case in cases {
+                match case.status {
+                    Status::Changed | Status::New => *case = Case::new(&case.title, Status::Updated),
+                    Status::Stale => case.status = Status::Removed,
+                    _ => {}
+                }
+            }
         }
         Ok(())
     }
 
     fn change(&self, path: &Path, before: Option<&Snapshot>, now: &Snapshot) -> Case {
         const MOST_LINES: usize = 120;
-        if self.args.update {
-            return Case::new(&now.title, Status::Updated);
-        }
         let kept_as = format!(
             "{}, \"{}\"{}",
             shown(path),

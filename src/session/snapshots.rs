@@ -9,6 +9,8 @@ use crate::input::{self, Disk, Files, ReadError};
 pub const FOLDER: &str = "snapshots";
 const OPENING: &str = "ludus snapshots";
 const VERSION: &str = "1";
+/// Goes on to name the game, so that a copy under another name can be told from the original.
+const SIGNATURE: &str = "Written by `ludus test --update`";
 const TITLE_MARK: &str = "=== ";
 
 #[derive(Clone, Debug)]
@@ -50,13 +52,30 @@ pub fn path_for(game: &Path) -> PathBuf {
     game.with_file_name(FOLDER).join(name)
 }
 
+/// What a file of snapshots holds.
+#[derive(Default)]
+pub struct Kept {
+    pub snapshots: Vec<Snapshot>,
+    /// The line that begins with [`SIGNATURE`].
+    signature: String,
+    /// Whatever else stands before the first snapshot is the user's.
+    notes: String,
+}
+
+fn signature(path: &Path) -> String {
+    format!(
+        "{SIGNATURE} for {}.lud.",
+        input::printable(&path.file_stem().unwrap_or_default().to_string_lossy())
+    )
+}
+
 /// None are kept if there is no file. An error is the end of "cannot use FILE: ...".
-pub fn read(path: &Path) -> Result<Vec<Snapshot>, String> {
+pub fn read(path: &Path) -> Result<Kept, String> {
     if path.parent().is_some_and(Path::is_symlink) {
         return Err(format!("`{FOLDER}` is a link, and snapshots are kept only in a real folder"));
     }
     let text = match Disk.read(path) {
-        Err(ReadError::Missing) => return Ok(Vec::new()),
+        Err(ReadError::Missing) => return Ok(Kept::default()),
         other => other.map_err(|cause| cause.to_string())?,
     };
     let first_line = text.trim_start().lines().next().unwrap_or_default();
@@ -70,26 +89,50 @@ pub fn read(path: &Path) -> Result<Vec<Snapshot>, String> {
         let (title, text) = section.split_once('\n').unwrap_or((section, ""));
         Snapshot::new(title, text)
     };
-    Ok(text.split(&separator).skip(1).map(section).collect())
+    let mut sections = text.trim_start().split(&separator);
+    let opening = sections.next().unwrap_or_default().lines().skip(1).map(str::trim_end);
+    let (signatures, notes): (Vec<_>, Vec<_>) = opening.partition(|line| line.starts_with(SIGNATURE));
+    let (signature, notes) = (signatures.concat(), notes.join("\n").trim_end().to_owned());
+    Ok(Kept { snapshots: sections.map(section).collect(), signature, notes })
 }
 
-/// Keeps exactly these. With none, the file is removed.
-pub fn write(path: &Path, snapshots: &[Snapshot]) -> std::io::Result<()> {
-    if snapshots.is_empty() {
-        return std::fs::remove_file(path);
+impl Kept {
+    /// Keeps exactly these in place of its own. A file that would say nothing is removed.
+    pub fn replace(&self, path: &Path, snapshots: &[Snapshot]) -> std::io::Result<()> {
+        if snapshots.is_empty() && self.notes.is_empty() {
+            return std::fs::remove_file(path);
+        }
+        let mut text = format!("{OPENING} {VERSION}\n{}\n", signature(path));
+        text.extend(self.notes.lines().map(|line| format!("{line}\n")));
+        text.extend(snapshots.iter().map(|it| format!("\n{TITLE_MARK}{}\n{}", it.title, it.text)));
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        input::write_atomically(path, text)
     }
-    let mut text = format!("{OPENING} {VERSION}\nWritten by `ludus test --update`.\n");
-    text.extend(snapshots.iter().map(|it| format!("\n{TITLE_MARK}{}\n{}", it.title, it.text)));
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    input::write_atomically(path, text)
 }
 
-/// Files of snapshots under a folder whose games are gone.
-pub fn orphans(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let is_orphan = |path: &PathBuf| {
-        let Some(kept_in) = path.parent().filter(|parent| parent.ends_with(FOLDER)) else { return false };
-        let game = kept_in.with_file_name(path.file_name().unwrap_or_default());
-        ["lud", "LUD"].iter().all(|ending| !game.with_extension(ending).exists()) && read(path).is_ok()
+/// A file of snapshots that has no game.
+pub enum Stray {
+    /// ludus wrote it, under this name and among games, and nobody has added to it.
+    Orphan(PathBuf),
+    /// It may be a copy that the user is keeping.
+    Unknown(PathBuf),
+}
+
+pub fn strays(folder: &Path) -> std::io::Result<Vec<Stray>> {
+    let stray = |path: PathBuf| {
+        let home = path.parent().filter(|parent| parent.ends_with(FOLDER))?.parent()?;
+        let neighbours =
+            std::fs::read_dir(Path::new(".").join(home)).ok()?.flatten().map(|entry| entry.path());
+        let games: Vec<_> =
+            neighbours.filter(|it| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("lud"))).collect();
+        // Asked of the system too, to which two spellings may be one name.
+        let is_there = home.join(path.file_name()?).with_extension("lud").exists();
+        if is_there || games.iter().any(|game| game.file_stem() == path.file_stem()) {
+            return None;
+        }
+        let kept = read(&path).ok()?;
+        let is_own = kept.snapshots.is_empty() || kept.signature == signature(&path) && !games.is_empty();
+        Some(if is_own && kept.notes.is_empty() { Stray::Orphan(path) } else { Stray::Unknown(path) })
     };
-    Ok(crate::folder::files_under(folder, "txt")?.into_iter().filter(is_orphan).collect())
+    Ok(crate::folder::files_under(folder, "txt")?.into_iter().filter_map(stray).collect())
 }

@@ -74,3 +74,13 @@ fn a_sweep_goes_on_from_what_fitted() {
     let run = |line: &str| desk.ludus(&line.split(' ').collect::<Vec<_>>()).exits(0).stdout;
     assert_eq!(run(&format!("{sweep} --results kept.jsonl")), run(sweep));
 }
+
+#[test]
+fn snapshots_that_could_not_be_written_are_not_called_updated() {
+    let (desk, name) = (Desk::furnished(), "variants/controls/snapshots/kalah.txt");
+    let outdated = desk.read(name) + "once there was more\n";
+    let desk = desk.with(name, &outdated);
+    let said = cramped(&desk, 0, &format!("test {KALAH} --update"));
+    assert!(said.contains("(1 changed)") && !said.contains("updated"), "{said}");
+    assert_eq!(desk.read(name), outdated);
+}

@@ -91,3 +91,26 @@ fn leaves_alone_a_file_that_is_not_its_own() {
     assert_snapshot!(desk.ludus(UPDATE).exits(1).stderr);
     assert_eq!(desk.read("snapshots/heap.txt"), "my notes");
 }
+
+#[test]
+fn removes_what_it_wrote_for_a_game_that_is_gone_but_no_copy() {
+    let desk = heap(SNAPSHOT).with("other.lud", HEAP);
+    desk.ludus(UPDATE).exits(0);
+    let kept = desk.read("snapshots/heap.txt");
+    let copies = ["snapshots/heap copy.txt", "snapshots/1694/heap.txt", "backup/snapshots/heap.txt"];
+    let desk = copies.iter().fold(desk, |desk, name| desk.with(name, &kept));
+    let desk = desk.with("snapshots/earlier.txt", kept.replace(" for heap.lud", ""));
+    desk.ludus(&["test", "."]).exits(0);
+    std::fs::remove_file(desk.path().join("heap.lud")).unwrap();
+    assert!(desk.ludus(UPDATE).exits(0).stderr.contains("removed snapshots/heap.txt"));
+    assert!(
+        copies.iter().chain(&["snapshots/earlier.txt"]).all(|name| desk.read(name).contains("the start"))
+    );
+}
+
+#[test]
+fn a_note_above_the_snapshots_outlasts_an_update() {
+    let desk = heap(SNAPSHOT).with("snapshots/heap.txt", "ludus snapshots 1\nChecked against Lane.\n");
+    desk.ludus(UPDATE).exits(0);
+    assert!(desk.read("snapshots/heap.txt").contains("\nChecked against Lane.\n\n=== the start\n"));
+}
