@@ -224,7 +224,7 @@ mod tests {
     fn prose_is_escaped_and_kept_apart_from_tables() {
         let text = written(|table, out| {
             let mut page = Markdown::new(out);
-            writeln!(page, "    *{}*", "Tab")?;
+            writeln!(page, "    *Tab*")?;
             page.table(table)?;
             writeln!(page, "a | b")
         });

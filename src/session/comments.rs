@@ -20,7 +20,7 @@ pub enum Place {
 pub enum Spacing {
     SameLine,
     NextLine,
-    AfterBlankLine,
+    AfterBlank,
 }
 
 #[derive(Clone, Debug)]

@@ -101,7 +101,7 @@ pub fn write_with(
         for (index, comment) in comments.at(place).iter().enumerate() {
             *text += match comment.spacing {
                 Spacing::SameLine if index == 0 => " ",
-                Spacing::AfterBlankLine => "\n\n",
+                Spacing::AfterBlank => "\n\n",
                 _ => "\n",
             };
             *text += &comment.text;
@@ -238,11 +238,8 @@ impl Record {
                 spacing,
                 text: text.to_owned(),
             }));
-            spacing = if words.is_empty() && comment.is_none() {
-                Spacing::AfterBlankLine
-            } else {
-                Spacing::NextLine
-            };
+            spacing =
+                if words.is_empty() && comment.is_none() { Spacing::AfterBlank } else { Spacing::NextLine };
         }
         record.end_header(&place, record.acts.len());
         if faults.is_empty() { Ok(record) } else { Err(faults) }
