@@ -26,6 +26,8 @@ mod play;
 mod program;
 mod questions;
 mod quick;
+#[cfg(test)]
+mod reference;
 mod search;
 mod sow;
 mod square_set;
