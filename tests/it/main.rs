@@ -12,6 +12,7 @@ mod language;
 mod manual;
 mod oracles;
 mod properties;
+mod released;
 mod shortcuts;
 mod study;
 mod support;
