@@ -22,7 +22,7 @@ enum Line<'a> {
     Named,
     /// With the number of header lines before it, if it precedes the motion.
     When(&'a syntax::Expr, Option<usize>),
-    Done(Effect),
+    Done(Box<Effect>),
     Later,
 }
 
@@ -148,7 +148,7 @@ impl<'a> Compiler<'a> {
             results.push(line.as_ref().map(drop).map_err(|_| Reported));
             head.lines.push(line.unwrap_or(match statement.kind {
                 StatementKind::Choose { .. } | StatementKind::Let { .. } => Line::Named,
-                _ => Line::Done(Effect::Planned),
+                _ => Line::Done(Effect::Planned.into()),
             }));
         }
         gather(results).map(drop)
@@ -177,7 +177,9 @@ impl<'a> Compiler<'a> {
             }
             StatementKind::Spend(throws) => self.many(throws, Kind::Number).map(|throws| {
                 head.spent.push(throws.clone());
-                Line::Done(Effect::Spend { player: self.scope.viewer, throws, span: Tag(statement.span) })
+                Line::Done(
+                    Effect::Spend { player: self.scope.viewer, throws, span: Tag(statement.span) }.into(),
+                )
             }),
             StatementKind::Motion(motion) => {
                 self.scope.judging =
@@ -185,7 +187,7 @@ impl<'a> Compiler<'a> {
                 let motion = self.motion(motion, statement.span, Some(index))?;
                 self.choose_start(&motion, head, statement.span)?;
                 head.motion = Some(motion);
-                return Ok(Line::Done(Effect::Planned));
+                return Ok(Line::Done(Effect::Planned.into()));
             }
             _ => Ok(Line::Later),
         };
@@ -256,7 +258,7 @@ impl<'a> Compiler<'a> {
                     let guard = self.in_scope(judged.clone(), |this| this.guard(*clause, Some(condition)));
                     guards.push(guard.map(|guard| (position, guard)));
                 }
-                Line::Done(effect) => effects.push(Ok(vec![effect])),
+                Line::Done(effect) => effects.push(Ok(vec![*effect])),
                 Line::Later => {
                     if let StatementKind::Let { name, .. } = &statement.kind {
                         judged.locals.push((&name.text, Local::OutOfReach(SET_LATER)));
