@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::common::{self, Failure, Format, Outcome};
-use crate::corpus::{Attachment, Corpus};
+use crate::corpus::{Corpus, Shelf};
 use crate::diagnostic::{Diagnostic, SourceMap, Span};
 use crate::input::Disk;
 
@@ -30,7 +30,7 @@ enum Command {
         /// A corpus file (.toml)
         corpus: PathBuf,
     },
-    /// List the rule passages that nothing cites, and the clauses that rest on no passage
+    /// List the rule passages that no clause in force cites, and the clauses that rest on no passage
     Coverage(coverage::Args),
 }
 
@@ -44,8 +44,9 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
 
 fn detach(path: &Path, out: &mut dyn Write) -> Outcome {
     let name = open_index(path)?.short_name().to_owned();
-    let folder = Attachment::folder_name(path);
-    match Attachment::detach(path) {
+    let shelf = Shelf::of(path, &Disk);
+    let folder = shelf.name();
+    match shelf.detach() {
         Ok(true) => Ok(writeln!(out, "{name} has no transcription now. Your files are still in {folder}.")?),
         Ok(false) => Ok(writeln!(out, "Nothing is attached to {name}.")?),
         Err(cause) => Err(Failure::Message(format!("cannot change {folder}: {cause}"))),

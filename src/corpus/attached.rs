@@ -1,72 +1,32 @@
-//! The user's transcriptions, kept with their alignment in the folder `attached` beside the corpus file.
+//! The user's transcriptions of one source, laid over one another.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use super::align::align;
-use super::{Corpus, plain_text, shown, tei};
-use crate::input::{Files, ReadError, decode, has_extension, printable, read_bytes, write_atomically};
+use super::formats::{MAX_TEXT_BYTES, Original, digest, too_much_text};
+use super::{Corpus, Shelf, Transcription};
+use crate::input::printable;
 
-const VERSION: u32 = 1;
-const RECORD: &str = "alignment.json";
-/// Keeps the running text well within the size of file that can be read back.
-const MAX_TEXT_MEGABYTES: usize = 8;
+pub(super) const VERSION: u32 = 2;
 
 /// All that is attached to one corpus file.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct Attachment {
-    ludus_attachment: u32,
+    pub(super) ludus_attachment: u32,
     /// A digest of the passages that were aligned, to tell when the corpus file has changed.
     aligned_with: String,
     /// Oldest first. The newest that has a passage gives its text.
-    transcriptions: Vec<Transcription>,
-    pub accepted: Vec<Difference>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Transcription {
-    /// The name of the user's file.
-    pub name: String,
-    text: String,
-    /// The bytes of `text` that each passage covers.
-    passages: BTreeMap<String, Range<usize>>,
-    /// The file as it was given, until a copy has been kept.
-    #[serde(skip)]
-    original: Option<Vec<u8>>,
+    pub(super) transcriptions: Vec<Transcription>,
+    pub accepted: BTreeSet<Difference>,
 }
 
 /// A quotation that the user has seen fail, and has put down to the transcription.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Difference {
     pub passage: String,
     pub quotation: String,
-}
-
-impl Transcription {
-    /// Reads plain text or TEI, and finds the corpus's passages in it.
-    pub fn read(path: &Path, corpus: &Corpus) -> Result<Self, ReadError> {
-        let original = read_bytes(path)?;
-        let decoded = decode(&original)?;
-        let text = match tei::is_xml(&decoded) {
-            true => tei::running_text(&decoded).map_err(ReadError::Refused)?,
-            false => plain_text::running_text(&decoded),
-        };
-        if text.is_empty() {
-            return Err(ReadError::Refused("there is no text in it".to_owned()));
-        }
-        let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
-        Ok(Self { name, passages: align(corpus.passages(), &text), text, original: Some(original) })
-    }
-
-    pub fn is_unrelated(&self) -> bool {
-        self.passages.is_empty()
-    }
 }
 
 impl Default for Attachment {
@@ -77,74 +37,75 @@ impl Default for Attachment {
 }
 
 impl Attachment {
-    /// Where the transcriptions of this corpus file are kept.
-    fn folder(corpus: &Path) -> PathBuf {
-        corpus.with_file_name("attached").join(corpus.file_stem().unwrap_or_default())
-    }
-
-    pub fn folder_name(corpus: &Path) -> String {
-        shown(&Self::folder(corpus))
-    }
-
-    /// What is attached, which may be nothing; or what is wrong and how to mend it, without quoting the record.
-    pub fn read(corpus: &Path, files: &dyn Files) -> Result<Self, String> {
-        let path = Self::folder(corpus).join(RECORD);
-        let fault = |cause: &dyn std::fmt::Display| {
-            format!(
-                "Cannot use {}: {cause}. Attach the transcription again with `ludus corpus attach`.",
-                shown(&path)
-            )
-        };
-        let text = match files.read(&path) {
-            Ok(text) => text,
-            Err(ReadError::Missing) => return Ok(Self::default()),
-            Err(cause) => return Err(fault(&cause)),
-        };
-        let record = serde_json::from_str::<Self>(&text).ok().filter(|_| has_extension(files, &path, "json"));
-        record
-            .filter(|record| record.ludus_attachment == VERSION)
-            .ok_or_else(|| fault(&"it is damaged, or was written by a newer ludus"))
-    }
-
-    /// Whether there was anything to detach. The copies of the user's files stay.
-    pub fn detach(corpus: &Path) -> io::Result<bool> {
-        match fs::remove_file(Self::own_folder(corpus)?.join(RECORD)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
-            removal => removal.map(|()| true),
-        }
-    }
-
-    /// A project from a stranger must not lead ludus to change files elsewhere.
-    fn own_folder(corpus: &Path) -> io::Result<PathBuf> {
-        let folder = Self::folder(corpus);
-        if folder.ancestors().take(2).any(Path::is_symlink) {
-            return Err(io::Error::other("it is a link to another folder"));
-        }
-        Ok(folder)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.transcriptions.is_empty()
+    pub fn transcriptions(&self) -> &[Transcription] {
+        &self.transcriptions
     }
 
     pub fn is_stale(&self, corpus: &Corpus) -> bool {
-        !self.is_empty() && self.aligned_with != fingerprint(corpus)
+        !self.transcriptions.is_empty() && self.aligned_with != fingerprint(corpus)
     }
 
+    /// Finds the passages afresh, if the corpus file has changed.
     pub fn realign(&mut self, corpus: &Corpus) {
-        for transcription in &mut self.transcriptions {
-            transcription.passages = align(corpus.passages(), &transcription.text);
+        if self.is_stale(corpus) {
+            self.transcriptions.iter_mut().for_each(|transcription| transcription.realign(corpus));
         }
         self.aligned_with = fingerprint(corpus);
     }
 
-    /// Lays a transcription over the earlier ones, after [`Attachment::realign`]. It displaces any of the same name,
-    /// and any that has no passage left to give.
-    pub fn add(&mut self, new: Transcription) {
+    /// Lays files over the earlier ones, after [`Attachment::realign`]. They displace an earlier state of
+    /// themselves, and whatever has no passage left to give.
+    pub fn add(
+        &mut self,
+        originals: Vec<Original>,
+        witness: Option<&str>,
+        corpus: &Corpus,
+        shelf: &Shelf<'_>,
+    ) -> Result<(), String> {
+        let mut earlier = self.transcriptions.iter().rev();
+        let new = match earlier.find_map(|old| with_corrected_pages(old, &originals, witness, corpus, shelf))
+        {
+            Some(corrected) => corrected,
+            None => Transcription::read(originals, witness, corpus)?,
+        };
+        if new.passages.is_empty() {
+            return Err(format!(
+                "no passage of {} is found in {}, so nothing was changed. Is it a transcription of that source? \
+                 Passages are found by their `opens` and `closes` in {}.",
+                corpus.short_name(),
+                new.name,
+                corpus.file_name()
+            ));
+        }
         self.transcriptions.retain(|old| {
-            old.name != new.name && old.passages.keys().any(|passage| !new.passages.contains_key(passage))
+            let shared = old.passages.keys().filter(|passage| new.passages.contains_key(*passage)).count();
+            shared < old.passages.len() && (old.name != new.name || shared == 0)
         });
         self.transcriptions.push(new);
+        if self.transcriptions.iter().map(|kept| kept.text.len()).sum::<usize>() > MAX_TEXT_BYTES {
+            return Err(format!("with what is already attached, {}", too_much_text()));
+        }
+        Ok(())
+    }
+
+    /// Reads again, as the text of this witness, whatever has an apparatus that names it.
+    pub fn follow_witness(
+        &mut self,
+        witness: &str,
+        corpus: &Corpus,
+        shelf: &Shelf<'_>,
+    ) -> Result<(), String> {
+        let is_named = |it: &Transcription| it.remarks.witnesses.contains(witness);
+        // If none names it, reading one says why not.
+        let is_known = self.transcriptions.iter().any(is_named);
+        for old in self.transcriptions.iter_mut().rev().filter(|it| !is_known || is_named(it)) {
+            if old.originals.is_empty() {
+                old.originals =
+                    old.files.iter().map(|file| shelf.original(file)).collect::<Result<_, _>>()?;
+            }
+            *old = Transcription::read(std::mem::take(&mut old.originals), Some(witness), corpus)?;
+        }
+        Ok(())
     }
 
     /// The transcription that gives a passage its text.
@@ -153,40 +114,33 @@ impl Attachment {
     }
 
     pub fn text_of(&self, passage: &str) -> Option<String> {
-        let holder = self.holder_of(passage)?;
-        holder.text.get(holder.passages[passage].clone()).map(printable)
+        self.holder_of(passage)?.text_of(passage).map(printable)
     }
+}
 
-    /// Writes the record, and a copy of each new file under a name that no other contents can have.
-    pub fn save(&self, corpus: &Path) -> io::Result<()> {
-        let folder = Self::own_folder(corpus)?;
-        if self.transcriptions.iter().map(|kept| kept.text.len()).sum::<usize>() > MAX_TEXT_MEGABYTES << 20 {
-            let cause = format!(
-                "there is over {MAX_TEXT_MEGABYTES} MB of text; attach only the pages that are indexed"
-            );
-            return Err(io::Error::other(cause));
-        }
-        fs::create_dir_all(&folder)?;
-        // The folder ignores itself, so that it stays out of any repository, the user's own included.
-        write_atomically(&folder.join(".gitignore"), "*\n")?;
-        for transcription in &self.transcriptions {
-            if let Some(original) = &transcription.original {
-                write_atomically(
-                    &folder.join(format!("{}-{}", &digest(original)[..8], transcription.name)),
-                    original,
-                )?;
-            }
-        }
-        write_atomically(&folder.join(RECORD), serde_json::to_vec(self)?)
+/// An earlier set of pages with these in place of their namesakes, if each has one and no passage is lost by it.
+fn with_corrected_pages(
+    old: &Transcription,
+    corrected: &[Original],
+    witness: Option<&str>,
+    corpus: &Corpus,
+    shelf: &Shelf<'_>,
+) -> Option<Transcription> {
+    let has_namesake = |page: &Original| old.files.iter().any(|file| page.is_called(&file.name));
+    if corrected.len() >= old.files.len() || !corrected.iter().all(has_namesake) {
+        return None;
     }
+    let pages = old.files.iter().map(|file| match corrected.iter().find(|page| page.is_called(&file.name)) {
+        Some(page) => Some(Original { name: file.name.clone(), ..page.clone() }),
+        None => shelf.original(file).ok(),
+    });
+    let new = Transcription::read(pages.collect::<Option<_>>()?, witness.or(old.witness.as_deref()), corpus)
+        .ok()?;
+    old.passages.keys().all(|passage| new.passages.contains_key(passage)).then_some(new)
 }
 
 fn fingerprint(corpus: &Corpus) -> String {
     let anchors =
         corpus.passages().iter().flat_map(|p| [Some(p.id.as_str()), p.opens.as_deref(), p.closes.as_deref()]);
     digest(anchors.map(Option::unwrap_or_default).collect::<Vec<_>>().join("\n").as_bytes())
-}
-
-fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -100,13 +100,7 @@ pub fn read(path: &Path, reader: &mut Reader<'_>) -> Option<Corpus> {
             passage.facsimile = facsimile_of(passage, &pattern, source.facsimile_offset);
         }
     }
-    Some(Corpus {
-        path: path.to_owned(),
-        bibliography: bibliography(source),
-        sections: sections.into_iter().map(section).collect(),
-        passages,
-        accepted: Vec::new(),
-    })
+    Some(Corpus::new(path, bibliography(source), sections.into_iter().map(section).collect(), passages))
 }
 
 /// The address with `{page}` filled in. Scans are often numbered from the cover, hence the offset.

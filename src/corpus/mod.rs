@@ -1,22 +1,37 @@
 //! Sources, their passages, and alignment with a transcription.
 
 mod align;
+mod anchors;
 mod attached;
+mod formats;
+mod gaps;
+mod grams;
 mod index;
+mod matching;
 mod nearly;
 mod overrides;
 mod passage;
-mod plain_text;
 mod quotation;
+mod shelf;
 mod spelling;
-mod tei;
 mod toml_file;
+mod transcription;
+mod upgrade;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub use attached::{Attachment, Difference, Transcription};
+use rustc_hash::FxHashMap;
+
+pub use attached::{Attachment, Difference};
+pub use formats::{Remarks, Tally};
+pub use gaps::{gaps_in, letters_lost};
+use matching::Spelt;
 pub use passage::{Bibliography, Kind, NativeName, Passage, Rendering, Section, Translation};
 pub use quotation::Verdict;
+pub use shelf::{Shelf, read_originals};
+pub use transcription::Transcription;
+pub use upgrade::Rereading;
 
 use crate::diagnostic::{Diagnostic, SourceMap, Span};
 use crate::input::Files;
@@ -28,11 +43,20 @@ pub struct Corpus {
     bibliography: Bibliography,
     sections: Vec<Section>,
     passages: Vec<Passage>,
+    /// Where each id stands among the passages.
+    places: FxHashMap<String, usize>,
+    spelt: Spelt,
     /// Quotations from which the user's transcription is known to differ.
-    accepted: Vec<Difference>,
+    accepted: BTreeSet<Difference>,
 }
 
 impl Corpus {
+    fn new(path: &Path, bibliography: Bibliography, sections: Vec<Section>, passages: Vec<Passage>) -> Self {
+        let places = passages.iter().enumerate().rev().map(|(place, it)| (it.id.clone(), place)).collect();
+        let (path, spelt) = (path.to_owned(), Spelt::new(passages.len()));
+        Self { path, bibliography, sections, passages, places, spelt, accepted: BTreeSet::new() }
+    }
+
     /// Reads a corpus file, and the overrides and transcriptions kept beside it. A fault in a file that may
     /// not be a corpus file at all is reported at `named_at`, and nothing of that file is shown.
     pub fn load(
@@ -43,8 +67,9 @@ impl Corpus {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Corpus> {
         let mut corpus = Self::load_index(path, named_at, files, sources, diagnostics)?;
-        match Attachment::read(path, files) {
-            Ok(attachment) => corpus.adopt(attachment, named_at, diagnostics),
+        let shelf = Shelf::of(path, files);
+        match shelf.attachment() {
+            Ok(attachment) => corpus.adopt(attachment, &shelf, named_at, diagnostics),
             Err(cause) => diagnostics.push(
                 Diagnostic::warning(
                     "damaged-attachment",
@@ -72,7 +97,13 @@ impl Corpus {
         Some(corpus)
     }
 
-    fn adopt(&mut self, mut attachment: Attachment, named_at: Span, diagnostics: &mut Vec<Diagnostic>) {
+    fn adopt(
+        &mut self,
+        mut attachment: Attachment,
+        shelf: &Shelf<'_>,
+        named_at: Span,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
         if attachment.is_stale(self) {
             attachment.realign(self);
             let message = "the passages of this source have changed since its transcription was attached";
@@ -80,6 +111,16 @@ impl Corpus {
                 "They were aligned afresh. To keep the result, run `ludus corpus attach {}`.",
                 self.file_name()
             )));
+        }
+        for rereading in attachment.upgrade(self, shelf) {
+            let help = match rereading {
+                Rereading::Changed { .. } => {
+                    format!("To keep the result, run `ludus corpus attach {}`.", self.file_name())
+                }
+                Rereading::Failed { .. } => "Attach the transcription again.".to_owned(),
+            };
+            let message = rereading.to_string();
+            diagnostics.push(Diagnostic::warning("outdated-attachment", named_at, message).help(help));
         }
         self.take_text(&attachment);
     }
@@ -89,6 +130,7 @@ impl Corpus {
         for passage in self.passages.iter_mut().filter(|passage| passage.text.is_none()) {
             passage.text = attachment.text_of(&passage.id);
         }
+        self.spelt = Spelt::new(self.passages.len());
         self.accepted.clone_from(&attachment.accepted);
     }
 
@@ -120,7 +162,11 @@ impl Corpus {
     }
 
     pub fn passage(&self, id: &str) -> Option<&Passage> {
-        self.passages.iter().find(|passage| passage.id == id)
+        self.place_of(id).map(|place| &self.passages[place])
+    }
+
+    fn place_of(&self, id: &str) -> Option<usize> {
+        self.places.get(id).copied()
     }
 
     /// Whether there is any text, attached or inline, against which quotations are verified.

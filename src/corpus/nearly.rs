@@ -14,58 +14,110 @@ pub struct Likeness {
     pub errors: usize,
 }
 
-/// The `limit` places most like `sought`, which has at most [`MAX_LETTERS`] letters; best first.
-pub fn likenesses(text: &[char], sought: &[char], max_errors: usize, limit: usize) -> Vec<Likeness> {
-    // Each run of ends close together is one place; its best end stands for it.
-    let mut ends: Vec<(usize, usize)> = Vec::new();
-    for (index, errors) in distances(text.iter(), sought.iter()).enumerate() {
-        match ends.last_mut() {
-            _ if errors > max_errors => {}
-            Some(best) if index + 1 - best.1 <= sought.len() / 2 => {
-                if errors < best.0 || (errors == best.0 && index == best.1) {
-                    *best = (errors, index + 1);
-                }
-            }
-            _ => ends.push((errors, index + 1)),
-        }
-    }
-    ends.sort_unstable();
-    ends.truncate(limit);
-    let with_start = |(errors, end): (usize, usize)| {
-        let backwards = text[..end].iter().rev().take(sought.len() + errors);
-        let lengths = distances(backwards, sought.iter().rev()).zip(1..);
-        let best = lengths.min_by_key(|&(errors, length)| (errors, sought.len().abs_diff(length)));
-        Likeness { letters: end - best.map_or(0, |(_, length)| length)..end, errors }
-    };
-    ends.into_iter().map(with_start).collect()
+/// At most [`MAX_LETTERS`] letters, ready to be looked for.
+pub struct Sought {
+    forwards: Pattern,
+    backwards: Pattern,
 }
 
-/// For each letter of the text, the edit distance from `sought` to the likest stretch that ends there.
-/// This is Myers' bit-vector algorithm (1999), so that a whole book can be searched in moments.
-fn distances<'a>(
-    text: impl Iterator<Item = &'a char>,
-    sought: impl ExactSizeIterator<Item = &'a char>,
-) -> impl Iterator<Item = usize> {
-    let mut distance = sought.len();
-    let last = 1u64 << distance.saturating_sub(1);
-    let mut places = FxHashMap::<char, u64>::default();
-    for (index, letter) in sought.enumerate() {
-        *places.entry(shape(*letter)).or_default() |= 1 << index;
+impl Sought {
+    pub fn new(letters: &[char]) -> Self {
+        Self { forwards: Pattern::new(letters.iter()), backwards: Pattern::new(letters.iter().rev()) }
     }
-    let (mut rising, mut falling) = (u64::MAX, 0);
-    text.map(move |letter| {
-        let equal = places.get(&shape(*letter)).copied().unwrap_or(0);
-        let diagonal = ((equal & rising).wrapping_add(rising) ^ rising) | equal | falling;
-        let (grew, shrank) = (falling | !(diagonal | rising), diagonal & rising);
-        distance = (distance + usize::from(grew & last != 0)).saturating_sub(usize::from(shrank & last != 0));
-        rising = (shrank << 1) | !(diagonal | (grew << 1));
-        falling = (grew << 1) & diagonal;
-        distance
-    })
+
+    /// The `limit` likest places in these stretches of the text: best first, and of equals the nearest to `expected`.
+    pub fn likenesses(
+        &self,
+        text: &[char],
+        stretches: &[Range<usize>],
+        expected: usize,
+        limit: usize,
+    ) -> Vec<Likeness> {
+        let length = self.forwards.length;
+        // Each run of ends close together is one place; its best end stands for it.
+        let mut ends: Vec<(usize, usize)> = Vec::new();
+        for stretch in stretches {
+            self.forwards.distances(text[stretch.clone()].iter(), length * 2 / 5, |read, errors| {
+                let end = stretch.start + read;
+                match ends.last_mut() {
+                    Some(best) if end - best.1 <= length / 2 => {
+                        if errors < best.0 || (errors == best.0 && end == best.1 + 1) {
+                            *best = (errors, end);
+                        }
+                    }
+                    _ => ends.push((errors, end)),
+                }
+            });
+        }
+        ends.sort_unstable_by_key(|&(errors, end)| (errors, end.abs_diff(expected), end));
+        ends.truncate(limit);
+        let with_start = |(errors, end): (usize, usize)| {
+            let mut best = (usize::MAX, 0, 0);
+            self.backwards.distances(
+                text[..end].iter().rev().take(length + errors),
+                errors,
+                |read, errors| {
+                    best = best.min((errors, length.abs_diff(read), read));
+                },
+            );
+            Likeness { letters: end - best.2..end, errors }
+        };
+        ends.into_iter().map(with_start).collect()
+    }
+}
+
+/// For each letter, a bit for each place at which it is sought.
+struct Pattern {
+    ascii: [u64; 128],
+    others: FxHashMap<char, u64>,
+    length: usize,
+}
+
+impl Pattern {
+    fn new<'a>(letters: impl ExactSizeIterator<Item = &'a char>) -> Self {
+        let mut pattern = Self { ascii: [0; 128], others: FxHashMap::default(), length: letters.len() };
+        for (index, letter) in letters.map(|letter| shape(*letter)).enumerate() {
+            match pattern.ascii.get_mut(letter as usize) {
+                Some(places) => *places |= 1 << index,
+                None => *pattern.others.entry(letter).or_default() |= 1 << index,
+            }
+        }
+        pattern
+    }
+
+    /// Reports how many letters have been read, and the edit distance, wherever a stretch ends that has at most
+    /// `max_errors`. This is Myers' bit-vector algorithm (1999).
+    fn distances<'a>(
+        &self,
+        text: impl Iterator<Item = &'a char>,
+        max_errors: usize,
+        mut report: impl FnMut(usize, usize),
+    ) {
+        let mut distance = self.length;
+        let last = 1u64 << distance.saturating_sub(1);
+        let (mut rising, mut falling) = (u64::MAX, 0);
+        for (index, letter) in text.enumerate() {
+            let letter = shape(*letter);
+            let equal = match self.ascii.get(letter as usize) {
+                Some(places) => *places,
+                None => self.others.get(&letter).copied().unwrap_or(0),
+            };
+            let diagonal = ((equal & rising).wrapping_add(rising) ^ rising) | equal | falling;
+            let (grew, shrank) = (falling | !(diagonal | rising), diagonal & rising);
+            distance =
+                (distance + usize::from(grew & last != 0)).saturating_sub(usize::from(shrank & last != 0));
+            rising = (shrank << 1) | !(diagonal | (grew << 1));
+            falling = (grew << 1) & diagonal;
+            if distance <= max_errors {
+                report(index + 1, distance);
+            }
+        }
+    }
 }
 
 /// One letter for those that OCR of old print cannot tell apart.
-fn shape(letter: char) -> char {
+#[inline]
+pub fn shape(letter: char) -> char {
     match letter {
         'f' => 's',
         'l' | '1' => 'i',
@@ -81,10 +133,10 @@ mod tests {
         #[test]
         fn agrees_with_plain_edit_distance(text in "[abc]{1,14}", sought in "[abc]{1,6}") {
             let (letters, wanted): (Vec<char>, Vec<char>) = (text.chars().collect(), sought.chars().collect());
-            for (index, distance) in distances(letters.iter(), wanted.iter()).enumerate() {
-                let plain = (0..=index + 1).map(|start| strsim::levenshtein(&text[start..=index], &sought)).min();
-                assert_eq!(Some(distance), plain);
-            }
+            let mut found = Vec::new();
+            Pattern::new(wanted.iter()).distances(letters.iter(), usize::MAX, |_, distance| found.push(distance));
+            let plain = |end| (0..=end).map(|start| strsim::levenshtein(&text[start..end], &sought)).min().unwrap();
+            assert_eq!(found, (1..=text.len()).map(plain).collect::<Vec<_>>());
         }
     }
 }

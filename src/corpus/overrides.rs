@@ -63,7 +63,7 @@ fn apply_one(
     reader: &mut Reader<'_>,
 ) {
     let (id, span) = (&entry.id.get_ref().0, Span::new(file, entry.id.span()));
-    let Some(passage) = corpus.passages.iter_mut().find(|passage| passage.id == *id) else {
+    let Some(passage) = corpus.place_of(id).map(|place| &mut corpus.passages[place]) else {
         reader.diagnostics.push(corpus.unknown_passage(id, span));
         return;
     };

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use super::nearly::{MAX_LETTERS, likenesses};
-use super::spelling::Letters;
+use super::matching::{Quoted, nearest};
+use super::spelling::{GAP, Letters};
 use super::{Corpus, Difference, Kind, Passage};
 use crate::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::syntax::{Citation, Text};
 
-/// The shortest word that is believed to have been run together with its neighbour, as against a prefix.
-const MIN_RUN_ON_LETTERS: usize = 3;
+const MAX_BYTES_SHOWN: usize = 2000;
 
 /// How a quotation stands to the text of its passage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +19,8 @@ pub enum Verdict {
     Emended,
     /// The text has neither, and the user has put that down to the transcription.
     Accepted,
+    /// The text has the words that it can be seen to have, but there is a gap among them.
+    AcrossGap,
     Misquoted,
     /// There is no text to compare it with.
     Unverified,
@@ -38,16 +39,19 @@ impl Corpus {
     /// `None` if the citation quotes nothing or names no passage.
     pub fn verdict(&self, citation: &Citation) -> Option<Verdict> {
         let quotation = citation.quotation.as_ref()?;
-        let passage = self.passage(&citation.passage.text)?;
-        let Some(text) = &passage.text else {
+        let place = self.place_of(&citation.passage.text)?;
+        let passage = &self.passages[place];
+        if passage.text.is_none() {
             return Some(if passage.kind == Kind::Lost { Verdict::Misquoted } else { Verdict::Unverified });
-        };
-        let text = Letters::of(text);
-        let stands = |words: &Text| find(&text, &words.text).is_some();
+        }
+        let text = self.spelt.passage(&self.passages, place);
+        let stands = |words: &Text| Quoted::new(&words.text).find(text).is_some();
         Some(if stands(quotation) {
             Verdict::Verified
         } else if citation.emending.as_ref().is_some_and(stands) {
             Verdict::Emended
+        } else if forms(citation).any(|words| Quoted::new(&words.text).find_across_gaps(text).is_some()) {
+            Verdict::AcrossGap
         } else if Difference::of(citation).is_some_and(|difference| self.accepted.contains(&difference)) {
             Verdict::Accepted
         } else {
@@ -57,10 +61,11 @@ impl Corpus {
 
     /// Where the quoted words stand in [`Passage::text`]: one range of bytes for each part between elisions.
     pub fn locate(&self, citation: &Citation) -> Vec<Range<usize>> {
-        let text = self.passage(&citation.passage.text).and_then(|passage| passage.text.as_deref());
-        let text = Letters::of(text.unwrap_or_default());
-        let mut forms = [&citation.quotation, &citation.emending].into_iter().flatten();
-        forms.find_map(|words| find(&text, &words.text)).unwrap_or_default()
+        let Some(place) = self.place_of(&citation.passage.text) else { return Vec::new() };
+        let text = self.spelt.passage(&self.passages, place);
+        let forms = || forms(citation).map(|words| Quoted::new(&words.text));
+        let found = forms().find_map(|words| words.find(text));
+        found.or_else(|| forms().find_map(|words| words.find_across_gaps(text))).unwrap_or_default()
     }
 
     pub fn check_citation(&self, citation: &Citation, diagnostics: &mut Vec<Diagnostic>) {
@@ -89,6 +94,8 @@ impl Corpus {
             Some(Verdict::Unverified) if self.is_attached() => {
                 unverified(&format!("the attached transcription does not have `{name}`"))
             }
+            Some(Verdict::AcrossGap) => unverified("the text has a gap among these words")
+                .help("To have them verified, quote the words on each side of the gap apart."),
             Some(Verdict::Accepted) => unverified("you have accepted that your transcription differs here"),
             Some(Verdict::Misquoted) => self.misquotation(citation, quotation, passage, &name),
             _ => return,
@@ -111,17 +118,19 @@ impl Corpus {
         let text = passage.text.as_deref().unwrap_or_default();
         let fault =
             Diagnostic::error("misquotation", quotation.span, format!("`{name}` does not have these words"));
-        let forms = || [Some(quotation), citation.emending.as_ref()].into_iter().flatten();
-        let elsewhere = self.passages.iter().find(|other| {
-            let text = Letters::of(other.text.as_deref().unwrap_or_default());
-            forms().any(|words| find(&text, &words.text).is_some())
-        });
+        let elsewhere =
+            forms(citation).find_map(|words| self.spelt.holder_of(&self.passages, &Quoted::new(&words.text)));
         let moved = elsewhere.map(|other| format!("They stand in `{}.{}`.", citation.source.text, other.id));
-        let Some(nearest) = forms().find_map(|words| nearest(text, &words.text)) else {
-            return fault.maybe_help(moved).help(format!("This passage reads: {text}"));
+        let letters = self.place_of(&passage.id).map(|place| self.spelt.passage(&self.passages, place));
+        let Some(nearest) = forms(citation).find_map(|words| nearest(text, letters?, &words.text)) else {
+            let shown = &text[..text.floor_char_boundary(MAX_BYTES_SHOWN)];
+            let rest = if shown.len() < text.len() { " ..." } else { "" };
+            return fault.maybe_help(moved).help(format!("This passage reads: {shown}{rest}"));
         };
+        let has_gap = Letters::of(&nearest).letters.contains(&GAP);
         fault
             .label(format!("the text has \"{nearest}\""))
+            .maybe_help(has_gap.then(|| "The text has a gap here, and no quotation is verified across one.".to_owned()))
             .maybe_help(moved)
             .help("Correct the quotation; `...` stands for words left out. If you mean to correct the text, say so:")
             .help(format!("  {name} \"{}\" emending \"{}\"", escaped(&quotation.text), escaped(&nearest)))
@@ -137,77 +146,7 @@ fn escaped(words: &str) -> String {
     words.replace('"', "\\\"")
 }
 
-/// The stretches of a quotation between its elisions.
-fn parts(quotation: &str) -> impl Iterator<Item = (&str, Vec<char>)> {
-    let parts = quotation.split('…').flat_map(|part| part.split("...")).flat_map(|part| part.split(". . ."));
-    parts.map(|part| (part.trim(), Letters::of(part).letters)).filter(|(_, letters)| !letters.is_empty())
-}
-
-/// The bytes of each part of the quotation, if all stand in the text in order.
-fn find(text: &Letters, quotation: &str) -> Option<Vec<Range<usize>>> {
-    let mut from = 0;
-    let place = |(written, sought): (&str, Vec<char>)| {
-        let places = text.letters[from..].windows(sought.len()).zip(from..);
-        let mut places =
-            places.filter(|(letters, _)| *letters == sought).map(|(_, start)| start..start + sought.len());
-        let place = places.find(|place| keeps_words_whole(text, place, written))?;
-        from = place.end;
-        Some(text.bytes(&place))
-    };
-    parts(quotation).map(place).collect::<Option<Vec<_>>>().filter(|places| !places.is_empty())
-}
-
-/// "possibile" does not stand in "impossibile". A quotation may cut a word only where it shows the cut with a
-/// hyphen, or where the transcription has run two of its words together.
-fn keeps_words_whole(text: &Letters, place: &Range<usize>, written: &str) -> bool {
-    let words = text.whole_words(place);
-    let may_leave = |rest: Range<usize>| {
-        rest.is_empty() || (rest.len() >= MIN_RUN_ON_LETTERS && text.has_word(&text.letters[rest]))
-    };
-    (written.starts_with('-') || may_leave(words.start..place.start))
-        && (written.ends_with('-') || may_leave(place.end..words.end))
-}
-
-/// The words of the text that the quotation was probably meant to be.
-fn nearest(text: &str, quotation: &str) -> Option<String> {
-    let letters = Letters::of(text);
-    let likest = |from: usize, sought: &[char]| {
-        let found = likenesses(&letters.letters[from..], sought, sought.len() * 2 / 5, 1).pop()?.letters;
-        Some(from + found.start..from + found.end)
-    };
-    let mut from = 0;
-    let words = |(_, sought): (&str, Vec<char>)| {
-        let length = sought.len().min(MAX_LETTERS);
-        let opening = likest(from, &sought[..length])?;
-        from = likest(opening.start, &sought[sought.len() - length..])?.end;
-        Some(&text[letters.bytes(&(opening.start..from))])
-    };
-    parts(quotation).map(words).collect::<Option<Vec<_>>>().map(|parts| parts.join(" ... "))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const TEXT: &str = "Rex non poteſt capi, & impoſſibile eſt ut Rexmaneat in Urbe.";
-
-    fn marked(quotation: &str) -> Option<Vec<&'static str>> {
-        Some(find(&Letters::of(TEXT), quotation)?.into_iter().map(|bytes| &TEXT[bytes]).collect())
-    }
-
-    #[test]
-    fn quoted_words_are_located_in_their_own_spelling() {
-        assert_eq!(marked("potest capi et").unwrap(), ["poteſt capi, &"]);
-        assert_eq!(marked("Rex ... capi … vrbe").unwrap(), ["Rex", "capi", "Urbe"]);
-        assert_eq!(marked("maneat in Ur-").unwrap(), ["Rexmaneat in Urbe"]);
-    }
-
-    #[test]
-    fn nothing_matches_loosely() {
-        for quotation in
-            ["Rex potest capi", "possibile est", "non potes", "capi ... non", "non poteft", "..."]
-        {
-            assert_eq!(marked(quotation), None, "{quotation}");
-        }
-    }
+/// The words quoted, and those that they emend.
+fn forms(citation: &Citation) -> impl Iterator<Item = &Text> {
+    [&citation.quotation, &citation.emending].into_iter().flatten()
 }

@@ -9,7 +9,7 @@ use super::Volume;
 use super::rules::Rule;
 use super::volume::is_own_file;
 use crate::apparatus::{Apparatus, Crux, Source};
-use crate::corpus::{Corpus, NativeName, Passage};
+use crate::corpus::{Corpus, NativeName, Passage, gaps_in, letters_lost};
 use crate::syntax::{Basis, Bearing, Citation, Evidence};
 
 /// A stretch of a passage in which the same cruxes are at issue.
@@ -20,6 +20,9 @@ struct Segment {
     cruxes: Vec<usize>,
     /// Those whose words end here.
     closing: Vec<usize>,
+    /// Whether the text is only the mark of a gap.
+    is_gap: bool,
+    letters_lost: Option<usize>,
 }
 
 /// A crux that cites the passage, with the words that it quotes from it.
@@ -61,6 +64,7 @@ struct Extract<'a> {
 #[derive(Serialize)]
 pub(super) struct Text<'a> {
     extracts: Vec<Extract<'a>>,
+    is_emended: bool,
     /// The clauses in force that cite no passage.
     unattested: Vec<Rule>,
 }
@@ -97,9 +101,11 @@ fn own_section<'a>(apparatus: &'a Apparatus, printed: &[&'a Evidence]) -> Option
     counts.into_iter().max_by_key(|(_, count)| *count).map(|(section, _)| section)
 }
 
-/// Cuts a text wherever the words of a crux begin or end.
+/// Cuts a text wherever the words of a crux begin or end, and around each gap.
 fn segments(text: &str, disputed: &[(Range<usize>, usize)]) -> Vec<Segment> {
-    let ends = disputed.iter().flat_map(|(range, _)| [range.start, range.end]);
+    let gaps: Vec<_> = gaps_in(text).collect();
+    let ends =
+        disputed.iter().map(|(range, _)| range).chain(&gaps).flat_map(|range| [range.start, range.end]);
     let cuts: Vec<_> = ends.chain([0, text.len()]).collect::<BTreeSet<_>>().into_iter().collect();
     let covering = |place: usize| -> BTreeSet<usize> {
         disputed.iter().filter(|(range, _)| range.contains(&place)).map(|(_, crux)| *crux).collect()
@@ -108,6 +114,8 @@ fn segments(text: &str, disputed: &[(Range<usize>, usize)]) -> Vec<Segment> {
         text: text[cut[0]..cut[1]].to_owned(),
         cruxes: covering(cut[0]).into_iter().collect(),
         closing: covering(cut[0]).difference(&covering(cut[1])).copied().collect(),
+        is_gap: gaps.binary_search_by_key(&cut[0], |gap| gap.start).is_ok(),
+        letters_lost: letters_lost(&text[cut[0]..cut[1]]),
     };
     cuts.windows(2).map(segment).collect()
 }
@@ -197,7 +205,8 @@ impl<'a> Text<'a> {
         }
         let unattested =
             volume.game.clauses.iter().filter(|id| citations_in(apparatus.evidence(**id)).next().is_none());
-        Self { extracts, unattested: unattested.map(|id| Rule::of(apparatus, *id)).collect() }
+        let is_emended = extracts.iter().flat_map(|it| &it.entries).any(|it| !it.emendations.is_empty());
+        Self { extracts, is_emended, unattested: unattested.map(|id| Rule::of(apparatus, *id)).collect() }
     }
 }
 

@@ -9,7 +9,7 @@ mod printable;
 
 use std::path::{Path, PathBuf};
 
-pub use decode::{decode, decode_verbatim};
+pub use decode::{decode, decode_as, decode_verbatim};
 pub use disk::{
     MAX_RESULTS_MEGABYTES, read_bytes, read_results, remove_abandoned_drafts, write_atomically, write_through,
 };

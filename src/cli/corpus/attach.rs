@@ -9,16 +9,24 @@ use serde::Serialize;
 
 use crate::apparatus::Apparatus;
 use crate::cli::common::{self, Failure, Format, Outcome};
-use crate::corpus::{Attachment, Corpus, Difference, Kind, Passage, Transcription, Verdict};
-use crate::input::{Disk, Files};
+use crate::corpus::{
+    Attachment, Corpus, Difference, Kind, Passage, Remarks, Rereading, Shelf, Tally, Verdict, read_originals,
+};
+use crate::input::{Disk, Files, printable};
 use crate::syntax::Citation;
+
+/// How many examples or names are printed in a line. JSON has more.
+const MAX_LISTED: usize = 12;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A corpus file (.toml)
     corpus: PathBuf,
-    /// Plain text or TEI; with none, what is already attached is used
+    /// Pages in order, as plain text, TEI, PAGE, ALTO, hOCR or HTML; with none, what is already attached is used
     transcriptions: Vec<PathBuf>,
+    /// Take this witness's readings from a TEI apparatus, not the editor's
+    #[arg(long, value_name = "SIGLUM")]
+    witness: Option<String>,
     /// Verify this .lud file or folder, not all that lie near the corpus file (repeatable)
     #[arg(long, value_name = "PATH")]
     verify: Vec<PathBuf>,
@@ -38,8 +46,21 @@ struct Report<'a> {
     unaligned: Vec<&'a str>,
     /// Passages that no transcription was expected to have, and none has.
     lost: Vec<&'a str>,
+    /// What an earlier release had misread.
+    read_again: Vec<Rereading>,
+    read: Vec<Read<'a>>,
     quotations: Quotations,
     passages: &'a [Passage],
+}
+
+/// How the files that were named together were read.
+#[derive(Serialize)]
+struct Read<'a> {
+    name: &'a str,
+    witness: Option<&'a str>,
+    files_without_passage: Vec<&'a str>,
+    #[serde(flatten)]
+    remarks: &'a Remarks,
 }
 
 /// How many passages take their text from one file.
@@ -66,7 +87,8 @@ struct Quoting {
 
 pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     let mut corpus = super::open_index(&args.corpus)?;
-    let mut attachment = gather(&args, &corpus)?;
+    let shelf = Shelf::of(&args.corpus, &Disk);
+    let (mut attachment, read_again) = gather(&args, &corpus, &shelf)?;
     let games = quoting_games(&args)?;
     corpus.take_text(&attachment);
     if args.accept_differences {
@@ -75,9 +97,9 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         attachment.accepted.extend(failing.filter_map(Difference::of));
         corpus.take_text(&attachment);
     }
-    let kept_in = Attachment::folder_name(&args.corpus);
-    attachment
-        .save(&args.corpus)
+    let kept_in = shelf.name();
+    shelf
+        .keep(&attachment)
         .map_err(|cause| Failure::Message(format!("cannot write to {kept_in}: {cause}")))?;
 
     let without_text = corpus.passages().iter().filter(|passage| passage.text.is_none());
@@ -89,6 +111,15 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         aligned: corpus.passages().len() - lost.len() - unaligned.len(),
         unaligned: unaligned.iter().map(|passage| passage.id.as_str()).collect(),
         lost: lost.iter().map(|passage| passage.id.as_str()).collect(),
+        read_again,
+        read: (attachment.transcriptions().iter())
+            .map(|it| Read {
+                name: &it.name,
+                witness: it.witness.as_deref(),
+                files_without_passage: it.unused_files().collect(),
+                remarks: &it.remarks,
+            })
+            .collect(),
         quotations: verify(&corpus, &games),
         passages: corpus.passages(),
     };
@@ -97,33 +128,28 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
 }
 
 /// What was attached before, with the new files laid over it.
-fn gather(args: &Args, corpus: &Corpus) -> Outcome<Attachment> {
-    let mut attachment = match Attachment::read(&args.corpus, &Disk) {
+fn gather(args: &Args, corpus: &Corpus, shelf: &Shelf<'_>) -> Outcome<(Attachment, Vec<Rereading>)> {
+    let originals = read_originals(&args.transcriptions).map_err(Failure::Message)?;
+    let mut attachment = match shelf.attachment() {
         Ok(attachment) => attachment,
-        Err(cause) if args.transcriptions.is_empty() => return Err(Failure::Message(cause)),
+        Err(cause) if originals.is_empty() => return Err(Failure::Message(cause)),
         Err(_) => Attachment::default(),
     };
     attachment.realign(corpus);
-    for path in &args.transcriptions {
-        let transcription = Transcription::read(path, corpus)
-            .map_err(|cause| Failure::Message(format!("cannot read {}: {cause}", path.display())))?;
-        if transcription.is_unrelated() {
-            return Err(Failure::Message(format!(
-                "no passage of {} is found in {}, so nothing was changed. Is it a transcription of that source? \
-                 Passages are found by their `opens` and `closes` in {}.",
-                corpus.short_name(),
-                path.display(),
-                corpus.file_name()
-            )));
-        }
-        attachment.add(transcription);
+    let mut read_again = attachment.upgrade(corpus, shelf);
+    let witness = args.witness.as_deref().map(|siglum| siglum.trim_start_matches('#'));
+    if !originals.is_empty() {
+        attachment.add(originals, witness, corpus, shelf).map_err(Failure::Message)?;
+        read_again.retain(|rereading| rereading.still_holds(&attachment));
+    } else if let Some(witness) = witness {
+        attachment.follow_witness(witness, corpus, shelf).map_err(Failure::Message)?;
     }
-    if attachment.is_empty() {
+    if attachment.transcriptions().is_empty() {
         let message =
             format!("nothing is attached to {} yet; name a transcription after it", corpus.file_name());
         return Err(Failure::Usage(message));
     }
-    Ok(attachment)
+    Ok((attachment, read_again))
 }
 
 fn quoting_games(args: &Args) -> Outcome<Vec<Quoting>> {
@@ -175,9 +201,9 @@ fn verify(corpus: &Corpus, games: &[Quoting]) -> Quotations {
                 Verdict::Emended => &mut tally.emended,
                 Verdict::Accepted => &mut tally.accepted,
                 Verdict::Misquoted => &mut tally.misquoted,
-                Verdict::Unverified => &mut tally.unverified,
+                Verdict::Unverified | Verdict::AcrossGap => &mut tally.unverified,
             } += 1;
-            if verdict == Verdict::Misquoted {
+            if matches!(verdict, Verdict::Misquoted | Verdict::AcrossGap) {
                 corpus.check_citation(citation, &mut diagnostics);
             }
         }
@@ -189,9 +215,10 @@ fn verify(corpus: &Corpus, games: &[Quoting]) -> Quotations {
 
 fn shares(corpus: &Corpus, attachment: &Attachment) -> Vec<Share> {
     let mut shares: Vec<Share> = Vec::new();
-    for holder in corpus.passages().iter().filter_map(|passage| attachment.holder_of(&passage.id)) {
-        let name = crate::input::printable(&holder.name);
-        match shares.iter_mut().find(|share| share.name == name) {
+    for passage in corpus.passages() {
+        let Some(holder) = attachment.holder_of(&passage.id) else { continue };
+        let name = printable(holder.file_of(&passage.id));
+        match shares.iter_mut().rfind(|share| share.name == name) {
             Some(share) => share.passages += 1,
             None => shares.push(Share { name, passages: 1 }),
         }
@@ -216,13 +243,20 @@ impl fmt::Display for Report<'_> {
         if !self.lost.is_empty() {
             writeln!(f, "  indexed as lost, and not here either: {}", self.lost.join(", "))?;
         }
+        for rereading in &self.read_again {
+            writeln!(f, "{rereading}.")?;
+        }
+        for read in &self.read {
+            // A record may have come from a stranger.
+            f.write_str(&printable(&read.to_string()))?;
+        }
         writeln!(f, "Kept in {}, which git ignores.", self.kept_in)?;
         let Quotations { verified, emended, accepted, misquoted, unverified } = self.quotations;
         let counts = [
             (verified, "verified"),
             (emended, "verified as emended"),
             (accepted, "accepted as differences"),
-            (unverified, "unverified, for want of their passage"),
+            (unverified, "unverified, for a gap or for want of their passage"),
             (misquoted, "misquoted"),
         ];
         let counts =
@@ -232,4 +266,46 @@ impl fmt::Display for Report<'_> {
             counts => writeln!(f, "Quotations: {}.", counts.join(", ")),
         }
     }
+}
+
+impl fmt::Display for Read<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Remarks { left_out, doubtful, unknown_elements, gaps, witnesses } = self.remarks;
+        let mut lines = Vec::new();
+        match self.witness {
+            Some(witness) => lines.push(format!("read as the text of witness {witness}")),
+            None if witnesses.is_empty() => {}
+            None => {
+                lines.push(format!("witnesses, of which `--witness` takes one: {}", listed(witnesses.iter())))
+            }
+        }
+        if *gaps > 0 {
+            lines.push(format!("gaps and unreadable signs, across which no quotation is verified: {gaps}"));
+        }
+        for (verb, tallies) in [("left out", left_out), ("kept", doubtful)] {
+            for Tally { what, count, examples } in tallies {
+                let shown: Vec<_> = examples.iter().take(MAX_LISTED).map(|it| format!("\"{it}\"")).collect();
+                let colon = if shown.is_empty() { "" } else { ": " };
+                let rest = if examples.len() > shown.len() { ", ..." } else { "" };
+                lines.push(format!("{verb}, {what} ({count}){colon}{}{rest}", shown.join(", ")));
+            }
+        }
+        if !unknown_elements.is_empty() {
+            let names = listed(unknown_elements.iter().map(|name| format!("<{name}>")));
+            lines.push(format!("unknown elements, whose text is kept: {names}"));
+        }
+        if !self.files_without_passage.is_empty() {
+            lines.push(format!("no passage stands in: {}", listed(self.files_without_passage.iter())));
+        }
+        if !lines.is_empty() {
+            writeln!(f, "In {}:", self.name)?;
+        }
+        lines.iter().try_for_each(|line| writeln!(f, "  {line}"))
+    }
+}
+
+fn listed(names: impl ExactSizeIterator<Item = impl fmt::Display>) -> String {
+    let more = names.len().saturating_sub(MAX_LISTED);
+    let first = names.take(MAX_LISTED).map(|name| name.to_string()).collect::<Vec<_>>().join(", ");
+    if more > 0 { format!("{first} and {more} more") } else { first }
 }

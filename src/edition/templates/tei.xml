@@ -17,6 +17,7 @@
 <note type="comment">{{ note }}</note>
 {% endfor %}
 {% endmacro %}
+{% macro words(segment) %}{% if not segment.is_gap %}{{ segment.text }}{% elif segment.letters_lost %}<gap reason="untranscribed" quantity="{{ segment.letters_lost }}" unit="char"/>{% else %}<gap reason="untranscribed" extent="unknown"/>{% endif %}{% endmacro %}
 {% macro clause(rule) %}
 {% if rule.speaks %}<p>{{ rule.says }}</p>
 {% endif %}
@@ -68,6 +69,9 @@
 <editorialDecl>
 <p>An <gi>app</gi> in the apparatus is a crux: its <gi>lem</gi> and <gi>rdg</gi> elements are rival interpretations of the same words, given in English. On them, <att>wit</att> names the sets of readings that take each, and <att>source</att> the sources cited for it. An <gi>app</gi> of type <val>emendation</val> corrects the transcription. Where no transcription was attached, a passage is given by its first and last words.</p>
 </editorialDecl>
+<refsDecl>
+<cRefPattern matchPattern="(.+)" replacementPattern="#passage-$1"><p>Each value of <att>loc</att> is a source and one of its passages. With <val>passage-</val> before it, it is the <att>xml:id</att> of that passage.</p></cRefPattern>
+</refsDecl>
 <variantEncoding method="location-referenced" location="external"/>
 </encodingDesc>
 </teiHeader>
@@ -81,7 +85,7 @@
 <div type="passage" subtype="{{ passage.kind }}" xml:id="passage-{{ entry.key | slug }}" n="{{ passage.page or passage.id }}"{% if passage.facsimile %} facs="{{ passage.facsimile | uri }}"{% endif %}>
 <p xml:lang="{{ extract.language | language_tag }}">
 {%- for segment in entry.segments %}
-{%- if segment.cruxes %}<seg type="disputed" corresp="{% for number in segment.cruxes %}{{ crux_pointer(number) }}{{ "" if loop.last else " " }}{% endfor %}">{{ segment.text }}</seg>{% else %}{{ segment.text }}{% endif %}
+{%- if segment.cruxes %}<seg type="disputed" corresp="{% for number in segment.cruxes %}{{ crux_pointer(number) }}{{ "" if loop.last else " " }}{% endfor %}">{{ words(segment) }}</seg>{% else %}{{ words(segment) }}{% endif %}
 {%- else %}{{ passage.opens }} <gap reason="{{ "missing" if passage.kind == "lost" else "sampling" }}"/> {{ passage.closes }}{% endfor %}</p>
 {% if passage.translation %}
 <note type="{{ passage.translation.rendering }}" resp="#translator-{{ entry.credit | slug }}">{{ passage.translation.text }}</note>
@@ -91,9 +95,6 @@
 {% endfor %}
 {% for reason in entry.set_aside %}
 <note type="set-aside">{{ reason }}</note>
-{% endfor %}
-{% for ours, theirs in entry.emendations %}
-<app type="emendation" loc="{{ entry.key | slug }}" xml:lang="{{ extract.language | language_tag }}"><lem resp="#compiler">{{ ours }}</lem><rdg wit="#transcription-{{ extract.source | slug }}">{{ theirs }}</rdg></app>
 {% endfor %}
 </div>
 {% endfor %}
@@ -113,8 +114,9 @@
 {% endfor %}
 </div>
 </body>
-{% if volume.cruxes %}
+{% if volume.cruxes or volume.text.is_emended %}
 <back>
+{% if volume.cruxes %}
 <div type="apparatus">
 <head>Apparatus</head>
 <listApp>
@@ -143,6 +145,21 @@
 {% endfor %}
 </listApp>
 </div>
+{% endif %}
+{% if volume.text.is_emended %}
+<div type="apparatus" subtype="emendations">
+<head>Emendations</head>
+<listApp>
+{% for extract in volume.text.extracts %}
+{% for entry in extract.entries %}
+{% for ours, theirs in entry.emendations %}
+<app type="emendation" loc="{{ entry.key | slug }}" corresp="{{ passage_pointer(entry.key) }}" xml:lang="{{ extract.language | language_tag }}"><lem resp="#compiler">{{ ours }}</lem><rdg wit="#transcription-{{ extract.source | slug }}">{{ theirs }}</rdg></app>
+{% endfor %}
+{% endfor %}
+{% endfor %}
+</listApp>
+</div>
+{% endif %}
 </back>
 {% endif %}
 </text>

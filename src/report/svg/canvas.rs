@@ -19,7 +19,10 @@ const WIDEST: f64 = 1600.0;
 /// Text as it may stand in XML or HTML, between tags or in an attribute.
 pub fn escape(text: &str) -> String {
     let is_forbidden = |c: char| c < ' ' && !matches!(c, '\n' | '\t') || matches!(c, '\u{FFFE}' | '\u{FFFF}');
-    quick_xml::escape::escape(text.replace(is_forbidden, "\u{FFFD}")).into_owned()
+    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&apos;")];
+    entities
+        .iter()
+        .fold(text.replace(is_forbidden, "\u{FFFD}"), |text, (sign, entity)| text.replace(*sign, entity))
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,17 +1,9 @@
 //! Attaching an invented transcription.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{CRY, INDEX, MOVING, SAFETY, attach, desk, game, transcription};
-use crate::support::{Desk, program};
-
-fn report(desk: &Desk, arguments: &[&str]) -> Value {
-    attach(desk, &[arguments, &["--format", "json"]].concat()).json()
-}
-
-fn text_of<'a>(report: &'a Value, id: &str) -> &'a Value {
-    &report["passages"].as_array().unwrap().iter().find(|passage| passage["id"] == id).unwrap()["text"]
-}
+use super::{CRY, INDEX, MOVING, SAFETY, attach, desk, game, report, text_of, transcription};
+use crate::support::program;
 
 #[test]
 fn reports_passages_and_quotations() {

@@ -4,6 +4,11 @@ mod attach;
 mod bundled;
 mod coverage;
 mod diagnostics;
+mod gaps;
+mod pages;
+mod upgrade;
+
+use serde_json::Value;
 
 use crate::support::Desk;
 
@@ -65,4 +70,17 @@ fn desk(lines: &str) -> Desk {
 
 fn attach(desk: &Desk, arguments: &[&str]) -> crate::support::Output {
     desk.ludus(&[&["corpus", "attach", "corpus/anon.toml"], arguments].concat())
+}
+
+fn report(desk: &Desk, arguments: &[&str]) -> Value {
+    attach(desk, &[arguments, &["--format", "json"]].concat()).json()
+}
+
+fn text_of<'a>(report: &'a Value, id: &str) -> &'a Value {
+    &report["passages"].as_array().unwrap().iter().find(|passage| passage["id"] == id).unwrap()["text"]
+}
+
+/// The transcription in TEI, with this in place of the "non" of the second passage.
+fn tei(non: &str) -> String {
+    format!("<TEI><text><p>{MOVING}Rex in urbe {non} potest capi, milites vero possunt.</p></text></TEI>")
 }

@@ -135,17 +135,9 @@ fn attributes<'a>(markup: &'a str, name: &str) -> Vec<&'a str> {
 
 /// The text of well-formed XML, and the names of its elements.
 fn read_xml(xml: &str) -> (String, Vec<String>) {
-    use quick_xml::events::Event;
-    let (mut reader, mut text, mut elements) = (quick_xml::Reader::from_str(xml), String::new(), Vec::new());
-    loop {
-        let start = reader.buffer_position() as usize;
-        match reader.read_event().unwrap() {
-            Event::Eof => return (quick_xml::escape::unescape(&text).unwrap().into_owned(), elements),
-            Event::Start(_) | Event::Empty(_) => {
-                elements.extend(xml[start + 1..].split([' ', '>', '/']).next().map(Into::into))
-            }
-            Event::Text(_) | Event::GeneralRef(_) => text += &xml[start..reader.buffer_position() as usize],
-            _ => {}
-        }
-    }
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let document = roxmltree::Document::parse_with_options(xml, options).unwrap();
+    let text = document.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()).collect();
+    let elements = document.descendants().filter(|node| node.is_element());
+    (text, elements.map(|element| element.tag_name().name().to_owned()).collect())
 }

@@ -37,6 +37,8 @@ fn hostile_text_stays_text() {
 fn every_game_is_valid_and_every_pointer_resolves() {
     let desk = race(&format!("{HOSTILE} \u{FFFF}"));
     let bundled = repository().join("variants");
+    let book = desk.read("book.toml").replace("statim", "[...] sta[.]im");
+    let desk = desk.with("book.toml", book);
     desk.ludus(&["edition", "race.lud", bundled.to_str().unwrap(), "--format", "tei", "--out", "tei"])
         .exits(0);
     let mut documents = files_in(&desk.path().join("tei"));
@@ -44,6 +46,11 @@ fn every_game_is_valid_and_every_pointer_resolves() {
     assert!(["race.xml", "tab.xml", "charatch.xml"].iter().all(|name| documents.contains_key(*name)));
     for (name, tei) in &documents {
         let ids: BTreeSet<_> = attributes(tei, "xml:id").into_iter().collect();
+        assert!(tei.contains("replacementPattern=\"#passage-$1\""));
+        for passage in attributes(tei, "loc").into_iter().flat_map(|list| list.split(' ')) {
+            assert!(ids.contains(format!("passage-{passage}").as_str()), "{name} is about {passage}");
+        }
+        assert!(!tei.split("</body>").next().unwrap().contains("<app "), "{name} has an app in its body");
         let pointers =
             ["wit", "resp", "source", "corresp", "target"].into_iter().flat_map(|it| attributes(tei, it));
         for pointer in pointers.flat_map(|list| list.split(' ')) {
