@@ -116,8 +116,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     let comments = Comments::of(&saved.record, &session, result.as_ref());
     // A record is not touched until its game has changed.
     let is_in_file = file.is_some() && args.save.is_none();
-    let kept =
-        is_in_file.then(|| record::write_with(&comments, &session, choices, seed, &names, result.as_ref()));
+    let kept = is_in_file.then(|| record::write(&comments, &session, choices, seed, &names, result.as_ref()));
     let is_asked_for = args.save.is_some() || args.resume.is_some();
     let keeper = Arc::new(Mutex::new(Keeper::new(file, is_asked_for, kept.unwrap_or_default())));
     say_farewell_on_interruption(keeper.clone());
@@ -396,7 +395,7 @@ impl Table<'_> {
     fn record(&mut self) -> String {
         let names: Vec<_> = self.seats.iter().map(Seat::name).collect();
         let result = self.session.result().ok();
-        record::write_with(&self.comments, &self.session, self.choices, self.seed, &names, result.as_ref())
+        record::write(&self.comments, &self.session, self.choices, self.seed, &names, result.as_ref())
     }
 
     /// An unfinished game is saved, or printed if it cannot be.

@@ -12,6 +12,7 @@ use crate::apparatus::Apparatus;
 use crate::engine::{Fault, Program, Watch};
 use crate::report::provenance::{Provenance, write_conjectures};
 use crate::report::transcript::{self, Boards, Commentary, Line};
+use crate::session::comments::Comments;
 use crate::session::{Act, Autoplay, GameResult, Session, record};
 use crate::study::simulate::DEFAULT_SEED;
 
@@ -113,7 +114,10 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     };
     told = told.and_then(|()| out.flush());
     if let Some(path) = &args.save {
-        save(path, record::write(&session, choices, args.seed, &names, played.as_ref().ok()))?;
+        save(
+            path,
+            record::write(&Comments::default(), &session, choices, args.seed, &names, played.as_ref().ok()),
+        )?;
         tell(format_args!("The game is saved in {}.", path.display()));
     }
     told?;

@@ -10,6 +10,7 @@ use super::view::View;
 use super::{Answer, Shelf, Trouble, clicks};
 use crate::agents::{AgentSpec, ThrowStream};
 use crate::engine::{DEFAULT_MAX_TURNS, Fault, Program, Prompt, Watch};
+use crate::session::comments::Comments;
 use crate::session::{self, Entry, Explanation, Rejection, Session, record};
 
 const MAX_ACTS: usize = 20_000;
@@ -106,7 +107,14 @@ pub(super) fn play(shelf: &Shelf, sitting: &Sitting) -> Answer<Played> {
         refusal,
         is_automatic: table.is_automatic(),
         undo_to: table.undo_to(),
-        record: record::write(&table.session, &settled.choices, sitting.seed, &seats, Some(&result)),
+        record: record::write(
+            &Comments::default(),
+            &table.session,
+            &settled.choices,
+            sitting.seed,
+            &seats,
+            Some(&result),
+        ),
         view: View::of(&table.session, result, sitting.shows_tracks),
     })
 }

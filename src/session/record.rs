@@ -68,16 +68,6 @@ pub(super) fn steps(session: &Session) -> Vec<Step> {
 
 /// The record of a game so far. It names every choice, so that a later change of defaults leaves it alone.
 pub fn write(
-    session: &Session,
-    choices: &Choices,
-    seed: u64,
-    players: &[String],
-    result: Option<&GameResult>,
-) -> String {
-    write_with(&Comments::default(), session, choices, seed, players, result)
-}
-
-pub fn write_with(
     comments: &Comments,
     session: &Session,
     choices: &Choices,
