@@ -111,6 +111,8 @@ impl Surroundings {
             [.., last] if last.is_word(&["cite", "aside"]) || gives_reason && last.is_word(&["from"]) => {
                 Slot::Source
             }
+            [_] if first.is_word(&["parallel"]) => Slot::Source,
+            [_, _, by] if first.is_word(&["carried"]) && by.is_word(&["by"]) => Slot::Source,
             _ if names_readings || statement.iter().any(|token| token.is_word(&["crux", "reading"])) => {
                 Slot::Crux
             }

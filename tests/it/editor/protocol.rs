@@ -89,7 +89,12 @@ fn a_plain_editor_gets_plain_answers_under_its_own_spelling_of_a_file() {
     assert_eq!(hover["contents"], json!({ "kind": "plaintext", "value": text }));
     assert_eq!([&outline[1]["name"], &outline[1]["containerName"]], ["yes", "pairs"]);
     assert_eq!([&outline[1]["location"]["uri"], &report["uri"]], [URI; 2]);
-    assert!(completions[0]["documentation"].as_str().unwrap().starts_with("pairs=yes: Yes."));
+    assert!(
+        completions[0]["documentation"]
+            .as_str()
+            .unwrap()
+            .starts_with("pairs=yes: Yes.\n\nNo grounds are given.")
+    );
     assert!([&outline[1], &completions[0]].iter().all(|it| it["kind"].as_u64().unwrap() <= 18));
     assert!(report["diagnostics"][0].is_object() && !report.to_string().contains("relatedInformation"));
 }
