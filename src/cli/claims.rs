@@ -6,7 +6,7 @@ use super::common::{Failure, GameArgs, Opened, Outcome, fail, write_json};
 use super::simulate::SampleArgs;
 use crate::apparatus::{Apparatus, CruxId};
 use crate::diagnostic::did_you_mean;
-use crate::report::claims::Report;
+use crate::report::claims::{Report, faults};
 use crate::report::progress;
 use crate::report::provenance::Provenance;
 use crate::report::sweep::conjectures_under;
@@ -39,8 +39,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     let request = Request { claims: args.claims(apparatus)?, cruxes: args.cruxes(apparatus)?, plan };
     let trials =
         Trials::new(apparatus, choices, &request).map_err(|faults| fail(&faults, &apparatus.sources))?;
-    let tested = args.sample.pool()?.install(|| trials.test(&progress::bar(trials.games_in_all(), "games")));
-    let tested = &tested.map_err(|fault| args.sample.fail(apparatus, &fault.0, &fault.1))?;
+    let tested = &args.sample.pool()?.install(|| trials.test(&progress::bar(trials.games_in_all(), "games")));
     let mut provenance = Provenance::new(apparatus, choices, game);
     let tried = tested.iter().flat_map(|it| &it.trials).map(|trial| trial.choices.clone());
     provenance.rules.conjectures = conjectures_under(apparatus, tried);
@@ -51,7 +50,8 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         TableFormat::Csv => report.csv().write_csv(out)?,
         TableFormat::Markdown => report.write_markdown(out)?,
     }
-    Ok(())
+    let faults = faults(apparatus, tested, request.plan.max_turns);
+    if faults.is_empty() { Ok(()) } else { Err(fail(&faults, &apparatus.sources)) }
 }
 
 impl Args {

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::common::{ChoiceArgs, Failure, Outcome, fail, load, tell, write_json};
+use super::common::{self, ChoiceArgs, Failure, Outcome, fail, load, tell, write_json};
 use super::simulate::{MeasureArgs, SampleArgs};
 use crate::apparatus::{Apparatus, ReadingId};
-use crate::input::write_atomically;
 use crate::report::compare::Report;
 use crate::report::progress;
 use crate::report::table::TableFormat;
@@ -103,6 +102,7 @@ impl Args {
             (_, Some(path)) if path != "-" && !ends_in(path, "svg") => {
                 refuse(path, "cannot hold the drawing: after --svg, name a file that ends in .svg, or none")
             }
+            (_, Some(path)) if path != "-" => common::ensure_own_drawing(path),
             _ => Ok(()),
         }
     }
@@ -201,7 +201,7 @@ fn save_examples(report: &Report, path: &Path) -> Outcome {
 }
 
 fn save(path: &Path, text: &str) -> Outcome {
-    write_atomically(path, text).map_err(|error| cannot_write(path, &error))?;
+    common::save(path, text)?;
     tell(format_args!("Wrote {}.", path.display()));
     Ok(())
 }

@@ -85,12 +85,13 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         }
     };
     let folder = Folder::open(path, if args.format == Format::Tei { "tei" } else { "html" })?;
+    let mut played = None;
     let pages = match args.format {
         Format::Tei => edition::tei(&volumes)?,
         Format::Html => {
             // Found out now, and not after the games have been played.
             folder.make_way_for([FRONT_PAGE])?;
-            let played = if args.no_play { None } else { Some(args.play(&volumes)?) };
+            played = if args.no_play { None } else { Some(args.play(&volumes)?) };
             edition::site(&args.title(&volumes), &volumes, played.as_ref())?
         }
     };
@@ -102,7 +103,24 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     if args.format == Format::Html {
         writeln!(out, "Open {} in a browser.", path.join(FRONT_PAGE).display())?;
     }
-    Ok(())
+    played.map_or(Ok(()), |(_, findings)| tell_faults(&volumes, &findings))
+}
+
+/// The pages say where the rules broke down; the editor must not learn it only from them.
+fn tell_faults(volumes: &[Volume], findings: &[Findings]) -> Outcome {
+    let mut outcome = Ok(());
+    for (Volume { apparatus, .. }, findings) in volumes.iter().zip(findings) {
+        if let faulty @ 1.. = findings.faulty_combinations() as u64 {
+            let (title, faulty) = (apparatus.title(), counted(faulty, "combination"));
+            tell(format_args!(
+                "{title}: the rules broke down under {faulty} of the sweep; see its findings."
+            ));
+        }
+        if let faults @ [_, ..] = &findings.faults()[..] {
+            outcome = Err(fail(faults, &apparatus.sources));
+        }
+    }
+    outcome
 }
 
 /// A line that says what was published of a game.

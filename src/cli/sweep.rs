@@ -162,7 +162,8 @@ fn provenance(
 }
 
 /// The report is written even if some combinations are at fault, and then the command fails.
-pub fn write_report(header: Header, rows: Vec<Row>, format: TableFormat, out: &mut dyn Write) -> Outcome {
+pub fn write_report(header: Header, mut rows: Vec<Row>, format: TableFormat, out: &mut dyn Write) -> Outcome {
+    rows.iter_mut().for_each(|row| header.upgrade(row));
     let results = &Results::new(header.design, rows);
     let report = Report { provenance: &header.provenance, results };
     match format {
@@ -171,7 +172,7 @@ pub fn write_report(header: Header, rows: Vec<Row>, format: TableFormat, out: &m
         TableFormat::Csv => report.csv().write_csv(out)?,
         TableFormat::Markdown => report.write_markdown(out)?,
     }
-    match results.rows.iter().filter(|row| row.fault.is_some()).count() as u64 {
+    match results.faulty().count() as u64 {
         0 => Ok(()),
         faulty => Err(Failure::Message(format!("{} could not be played", counted(faulty, "combination")))),
     }

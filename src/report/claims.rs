@@ -4,13 +4,15 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::figures::{self, CAVEAT, counted, write_wrapped};
+use super::figures::{self, CAVEAT, counted, thousands, write_wrapped};
 use super::grounds::{Depth, Support, brief};
 use super::provenance::Provenance;
+use super::simulate::fault_diagnostic;
 use super::sweep::write_conjectural;
-use super::table::Table;
+use super::table::{Markdown, Table};
 use crate::agents::AgentSpec;
 use crate::apparatus::Apparatus;
+use crate::diagnostic::{self, Diagnostic};
 use crate::study::claims::{Standing, Tested, Trial};
 use crate::study::simulate::Plan;
 use crate::study::statistics::Estimate;
@@ -54,10 +56,36 @@ fn agents(tested: &Tested) -> String {
     tested.agents.iter().map(AgentSpec::to_string).collect::<Vec<_>>().join(", ")
 }
 
-fn remarks(trial: &Trial) -> String {
+/// What it would take to decide an undecided trial that had something to measure.
+pub fn prospect(tested: &Tested, trial: &Trial) -> Option<String> {
+    let figures: Vec<_> = [trial.measured, trial.compared_with].into_iter().flatten().collect();
+    if trial.verdict != Standing::Undecided || figures.len() < tested.measures.len() {
+        return None;
+    }
+    Some(match trial.games_needed {
+        Some(games) => format!("needs about {} games", thousands(games)),
+        None if tested.measures.iter().any(|it| it == "skill") => {
+            "skill has only its own few games".to_owned()
+        }
+        None => "the sides are level; more games may never decide it".to_owned(),
+    })
+}
+
+/// The warning that the figures of a claim need, if any.
+pub fn rough_warning(tested: &Tested) -> Option<String> {
+    let is_rough = |side: usize| {
+        tested.trials.iter().filter_map(|it| [it.measured, it.compared_with][side]).any(|it| it.is_rough)
+    };
+    figures::rough_warning(tested.measures.iter().enumerate().filter(|it| is_rough(it.0)).map(|it| it.1))
+}
+
+fn remarks(tested: &Tested, trial: &Trial) -> String {
+    let prospect = prospect(tested, trial);
+    let is_unmeasured = trial.verdict == Standing::Undecided && prospect.is_none();
     let remarks = [
+        (prospect.is_some(), prospect.as_deref().unwrap_or_default()),
         (trial.is_exact, "exact: all games are the same game"),
-        (trial.measured.is_none(), "nothing to measure"),
+        (is_unmeasured, "nothing to measure"),
         (trial.is_circular, "circular"),
         (trial.is_control, "control"),
     ];
@@ -80,7 +108,7 @@ fn table(tested: &Tested) -> Table {
         let figures =
             [trial.measured, trial.compared_with].map(figure).into_iter().take(tested.measures.len());
         let names = [reading(trial), trial.verdict.word()].map(String::from);
-        table.push(names.into_iter().chain(figures).chain([remarks(trial)]));
+        table.push(names.into_iter().chain(figures).chain([remarks(tested, trial)]));
     }
     table
 }
@@ -122,7 +150,7 @@ impl Report<'_> {
 
     pub fn csv(&self) -> Table {
         let mut table = Table::new(
-            "claim,expectation,agents,games,seed,reading,verdict,measured,low,high,compared-with,compared-low,compared-high,exact,circular,control"
+            "claim,expectation,agents,games,seed,reading,verdict,measured,low,high,compared-with,compared-low,compared-high,exact,circular,control,games-needed,fault"
                 .split(','),
         );
         for tested in self.tested {
@@ -133,25 +161,26 @@ impl Report<'_> {
                 cells.extend([reading(trial), trial.verdict.word()].map(String::from));
                 cells.extend([trial.measured, trial.compared_with].into_iter().flat_map(figures::raw));
                 cells.extend([trial.is_exact, trial.is_circular, trial.is_control].map(|it| it.to_string()));
-                table.push(cells);
+                cells.push(trial.games_needed.map(|it| it.to_string()).unwrap_or_default());
+                table.push(cells.into_iter().chain(trial.fault.clone()));
             }
         }
         table
     }
 
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write(out, Depth::Passage, |table, out| table.write_text(out, "  "))
+    pub fn write_text(&self, mut out: &mut dyn Write) -> io::Result<()> {
+        self.write(&mut out, Depth::Passage, |table, out| table.write_text(out, "  "))
     }
 
     pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write(out, Depth::Quotation, Table::write_markdown)
+        self.write(&mut Markdown::new(out), Depth::Quotation, |table, out| out.table(table))
     }
 
-    fn write(
+    fn write<W: Write>(
         &self,
-        out: &mut dyn Write,
+        out: &mut W,
         depth: Depth,
-        write_table: impl Fn(&Table, &mut dyn Write) -> io::Result<()>,
+        write_table: impl Fn(&Table, &mut W) -> io::Result<()>,
     ) -> io::Result<()> {
         let (title, games) = (self.apparatus.title(), counted(self.plan.games, "game"));
         if self.tested.is_empty() {
@@ -176,12 +205,25 @@ impl Report<'_> {
             )?;
             writeln!(out)?;
             write_table(&table(tested), out)?;
-            let counts = [Standing::Holds, Standing::Fails, Standing::Undecided].map(|verdict| {
-                format!("{} {}", verdict.word(), trials.iter().filter(|it| it.verdict == verdict).count())
-            });
+            let counts = [Standing::Holds, Standing::Fails, Standing::Undecided, Standing::BrokeDown]
+                .map(|verdict| (verdict, trials.iter().filter(|it| it.verdict == verdict).count()));
+            let counts = counts.iter().filter(|it| **it != (Standing::BrokeDown, 0));
+            let counts: Vec<_> =
+                counts.map(|(verdict, count)| format!("{} {count}", verdict.word())).collect();
             if trials.len() > 1 {
                 writeln!(out, "\n  Of {} readings: {}.", trials.len(), counts.join(", "))?;
             }
+            for (trial, fault) in trials.iter().filter_map(|it| Some((it, it.fault.as_ref()?))) {
+                write_wrapped(
+                    out,
+                    "  ",
+                    &format!(
+                        "Under {} the rules broke down: {fault}.",
+                        trial.reading.as_deref().unwrap_or("the readings as chosen")
+                    ),
+                )?;
+            }
+            rough_warning(tested).iter().try_for_each(|warning| write_wrapped(out, "  ", warning))?;
             if trials.iter().any(|trial| trial.is_circular) {
                 write_wrapped(
                     out,
@@ -190,8 +232,24 @@ impl Report<'_> {
                 )?;
             }
         }
+        if self.tested.iter().flat_map(|it| &it.trials).any(|trial| trial.games_needed.is_some()) {
+            writeln!(
+                out,
+                "\nThe games needed are a guess: it supposes that the figures found are the true ones."
+            )?;
+        }
         let conjectures = self.provenance.rules.conjectures.iter();
         write_conjectural(out, conjectures.flat_map(|it| &it.supports).map(String::as_str))?;
         writeln!(out, "\nIntervals are at 95%; verdicts allow for the number of readings tried.\n{CAVEAT}")
     }
+}
+
+/// Each fault that the trials met, with the command that shows it.
+pub fn faults(apparatus: &Apparatus, tested: &[Tested], max_turns: u32) -> Vec<Diagnostic> {
+    let trials = tested.iter().flat_map(|it| &it.trials);
+    let faults = trials
+        .filter_map(|it| Some(fault_diagnostic(apparatus, &it.choices, max_turns, it.faulty_game.as_ref()?)));
+    let mut faults = faults.collect();
+    diagnostic::tidy(&mut faults);
+    faults
 }

@@ -8,6 +8,22 @@ use crate::study::statistics::{Estimate, Scale};
 /// Said once in each report that compares readings.
 pub const CAVEAT: &str = "This is evidence about how a reading plays, not about what the author meant.";
 
+/// Follows the names of the measures whose estimates are [rough](Estimate::is_rough).
+const ROUGH: &str = "The games were too few or too much alike to show how extreme one can be. If a rare game \
+                     lies far beyond those seen, these intervals miss more often than one time in twenty.";
+
+/// The warning that these measures need, if there are any.
+pub fn rough_warning(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
+    let names: Vec<_> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    (!names.is_empty()).then(|| format!("Rough intervals: {}. {ROUGH}", names.join(", ")))
+}
+
+/// How common a kind of game may be, if none of so many was of that kind.
+pub fn bound_for_none(games: u64) -> String {
+    let bound = |it: Estimate| Some(Precision::of(&it).number(it.interval?[1]));
+    Estimate::share(0, games).and_then(bound).unwrap_or_default()
+}
+
 /// `12,000`
 pub fn thousands(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
@@ -43,7 +59,15 @@ impl Precision {
                 1 + decimals(size, &[10.0, 1.0, 0.1]).max(decimals(reach, &[0.2, 0.02, 0.002]))
             }
         };
-        Self { scale: estimate.scale, decimals }
+        let precision = Self { scale: estimate.scale, decimals };
+        estimate.interval.map_or(precision, |interval| precision.for_interval(interval))
+    }
+
+    /// Fine enough that a bound does not look like a certainty.
+    pub fn for_interval(self, [low, high]: [f64; 2]) -> Self {
+        let width = (high - low) * if self.scale == Scale::Share { 100.0 } else { 1.0 };
+        let shows = |decimals: &usize| width == 0.0 || width * 10_f64.powi(*decimals as i32) >= 1.0;
+        Self { decimals: (self.decimals..15).find(shows).unwrap_or(15), ..self }
     }
 
     /// `48.2%`, `231.5`
@@ -58,6 +82,10 @@ impl Precision {
     /// `46.0% to 50.4%`
     pub fn range(self, [low, high]: [f64; 2]) -> String {
         format!("{} to {}", self.number(low), self.number(high))
+    }
+
+    pub fn interval(self, estimate: &Estimate) -> Option<String> {
+        if estimate.is_exact { Some("exact".to_owned()) } else { estimate.interval.map(|it| self.range(it)) }
     }
 
     /// `46.0–50.4%`, where room is short.
@@ -84,9 +112,9 @@ pub fn value(estimate: &Estimate) -> String {
     Precision::of(estimate).number(estimate.value)
 }
 
-/// `46.0% to 50.4%`; empty where there were too few games to tell.
+/// `46.0% to 50.4%`, or `exact`; empty where there were too few games to tell.
 pub fn interval(estimate: &Estimate) -> String {
-    estimate.interval.map(|interval| Precision::of(estimate).range(interval)).unwrap_or_default()
+    Precision::of(estimate).interval(estimate).unwrap_or_default()
 }
 
 /// Writes a paragraph after `lead`, and indents its further lines to match.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::figures::{self, counted, thousands, write_wrapped};
 use super::provenance::{Provenance, as_map, command_words, write_conjectures};
-use super::table::Table;
+use super::table::{Markdown, Table};
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, Choices};
 use crate::compile::Game;
@@ -86,7 +86,7 @@ impl Figures {
                 mean: summary.estimate(Measure::Turns).map(|it| it.value),
                 sd: summary.sample(Measure::Turns).and_then(|it| it.deviation()),
             },
-            all_games_alike: summary.is_one_game(),
+            all_games_alike: summary.is_exact,
             endings,
             measures,
             skill_trial: plan.skill_trial(),
@@ -139,25 +139,34 @@ impl Report<'_> {
             let games = estimate.map_or(0, |it| it.games).to_string();
             table.push([name, mean, low, high, games, self.plan.seed.to_string()]);
         };
-        let Figures { games, wins, clauses, .. } = self.figures();
+        let Figures { wins, clauses, .. } = self.figures();
         wins.into_iter()
-            .for_each(|(player, wins)| push(format!("won by {player}"), Estimate::share(wins, games)));
+            .for_each(|(player, wins)| push(format!("won by {player}"), self.summary.share(wins)));
         for (measure, sample) in &self.summary.samples {
             push(measure.name(self.apparatus), sample.estimate());
         }
-        clauses
-            .into_iter()
-            .for_each(|it| push(format!("{} applies", it.name), Estimate::share(it.games, games)));
+        clauses.into_iter().for_each(|it| push(format!("{} applies", it.name), self.summary.share(it.games)));
         table
     }
 
     pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
+        let out = &mut Markdown::new(out);
         writeln!(out, "{}", conditions(self.plan))?;
-        for table in self.tables() {
-            writeln!(out)?;
-            table.write_markdown(out)?;
-        }
-        Ok(())
+        self.tables().iter().try_for_each(|table| out.table(table))?;
+        self.write_warning(out)
+    }
+
+    fn write_warning(&self, out: &mut dyn Write) -> io::Result<()> {
+        let rough = self.summary.samples.iter().filter(|(measure, sample)| {
+            self.is_shown(*measure)
+                && sample.estimate().is_some_and(|it| it.is_rough && it.interval.is_some())
+        });
+        let warning = figures::rough_warning(rough.map(|(measure, _)| measure.name(self.apparatus)));
+        warning.map_or(Ok(()), |warning| writeln!(out).and_then(|()| write_wrapped(out, "", &warning)))
+    }
+
+    fn is_shown(&self, measure: Measure) -> bool {
+        measure.means_something(self.game) || self.plan.measures.contains(&measure)
     }
 
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -168,6 +177,7 @@ impl Report<'_> {
             writeln!(out)?;
             table.write_text(out, "  ")?;
         }
+        self.write_warning(out)?;
         write_remarks(out, "", &rules, self.plan, self.summary)?;
         write_conjectures(out, &self.provenance().rules.conjectures)
     }
@@ -185,14 +195,15 @@ impl Report<'_> {
         let others = no_winner.into_iter().chain(others).map(|(name, games)| (name.to_owned(), games));
         let endings = found.endings.iter().map(|(name, games)| (format!("ended by {name}"), *games));
         for (name, games) in wins.chain(others).chain(endings) {
-            let [share, interval] = shown(Estimate::share(games, found.games));
+            let [share, interval] = shown(self.summary.share(games));
             results.push([name, thousands(games), share, interval]);
         }
 
         let mut measures = Table::new(["measure", "mean", "95% interval", "what it counts"]);
         for (measure, sample) in &self.summary.samples {
             use Measure::{Capped, Draws, Ending, Finished, Stalled};
-            if !matches!(measure, Draws | Stalled | Capped | Finished | Ending(_)) {
+            if !matches!(measure, Draws | Stalled | Capped | Finished | Ending(_)) && self.is_shown(*measure)
+            {
                 let [mean, interval] = shown(sample.estimate());
                 measures.push([
                     measure.name(self.apparatus),
@@ -205,7 +216,7 @@ impl Report<'_> {
 
         let mut clauses = Table::new(["clause", "times a game", "share of games", "95% interval"]);
         for clause in &found.clauses {
-            let [share, interval] = shown(Estimate::share(clause.games, found.games));
+            let [share, interval] = shown(self.summary.share(clause.games));
             let times = format!("{:.2}", clause.times as f64 / found.games as f64);
             clauses.push([clause.name.clone(), times, share, interval]);
         }
@@ -231,9 +242,9 @@ pub fn write_remarks(
     plan: &Plan,
     summary: &Summary,
 ) -> io::Result<()> {
-    if summary.is_one_game() {
+    if summary.is_exact {
         writeln!(out)?;
-        let remark = "are the same game, move for move. The figures describe that one game; the intervals mean nothing.";
+        let remark = "are the same game, since no throw or choice had an alternative. Its figures are exact.";
         write_wrapped(out, "", &format!("All the games{whose} {remark}"))?;
     }
     let unfinished = [

@@ -8,14 +8,14 @@ use serde_json::{Map, Value, json};
 
 use super::figures::{self, CAVEAT, Precision, counted, thousands, write_wrapped};
 use super::grounds::{self, Conjecture};
-use super::table::Table;
+use super::table::{Markdown, Table};
 use crate::apparatus::{Apparatus, Choices};
 use crate::study::claims::Standing;
-use crate::study::sweep::{Design, FactorKind, Figure, Finding, Influence, Ranking, Results, Row};
+use crate::study::sweep::{Design, FactorKind, Figure, Finding, Influence, Ranking, Records, Results, Row};
 
 /// In the ranking by length, this many cruxes have a row even if their effect is not clear.
 const LEAST_IN_TABLE: usize = 5;
-const MOST_FAULTS: usize = 5;
+pub const MOST_FAULTS: usize = 5;
 
 pub struct Report<'a> {
     /// As the results file holds it.
@@ -32,6 +32,7 @@ struct Json<'a> {
     cruxes: &'a [Influence],
     measures: &'a [Ranking],
     findings: &'a [Finding],
+    records: &'a Option<Records>,
     combinations: Vec<Value>,
 }
 
@@ -65,7 +66,7 @@ impl Report<'_> {
     }
 
     pub fn json(&self) -> impl Serialize {
-        let Results { design, rows, rankings, findings } = self.results;
+        let Results { design, rows, rankings, findings, records } = self.results;
         let combination = |row: &Row| {
             let levels: Map<_, _> =
                 self.levels(row).map(|(name, level)| (name.clone(), json!(level))).collect();
@@ -74,10 +75,19 @@ impl Report<'_> {
             json!({
                 "number": row.number, "readings": levels, "required": row.required, "seed": row.seed,
                 "measures": measures, "all_games_alike": row.all_games_alike, "fault": row.fault,
+                "is_exact": row.is_exact == Some(true),
             })
         };
         let (cruxes, combinations) = (&rankings[0].cruxes, rows.iter().map(combination).collect());
-        Json { provenance: self.provenance, design, cruxes, measures: rankings, findings, combinations }
+        Json {
+            provenance: self.provenance,
+            design,
+            cruxes,
+            measures: rankings,
+            findings,
+            records,
+            combinations,
+        }
     }
 
     /// One row for each combination.
@@ -107,28 +117,28 @@ impl Report<'_> {
         table
     }
 
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write(out, "  ", |table, out| table.write_text(out, "  "))
+    pub fn write_text(&self, mut out: &mut dyn Write) -> io::Result<()> {
+        self.write(&mut out, "  ", |table, out| table.write_text(out, "  "))
     }
 
     pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write(out, "", |table, out| {
-            writeln!(out)?;
-            table.write_markdown(out)?;
-            writeln!(out)
-        })
+        self.write(&mut Markdown::new(out), "", |table, out| out.table(table))
     }
 
-    fn write(
+    fn write<W: Write>(
         &self,
-        out: &mut dyn Write,
+        out: &mut W,
         indent: &str,
-        write_table: impl Fn(&Table, &mut dyn Write) -> io::Result<()>,
+        write_table: impl Fn(&Table, &mut W) -> io::Result<()>,
     ) -> io::Result<()> {
         write_wrapped(out, "", &self.heading())?;
+        if let Some(records) = &self.results.records {
+            writeln!(out, "\nWhat changes the record")?;
+            write_wrapped(out, indent, &records_remark(records, &self.results.design))?;
+        }
         for (index, ranking) in self.results.rankings.iter().enumerate() {
             // Length comes first in any case; of the rest, only what a crux can be seen to change.
-            if index > 0 && !ranking.cruxes.iter().any(|crux| crux.is_clear) {
+            if index > 0 && !(ranking.is_meaningful && ranking.cruxes.iter().any(|crux| crux.is_clear)) {
                 continue;
             }
             writeln!(out)?;
@@ -146,6 +156,7 @@ impl Report<'_> {
         write_table(&self.ranges(), out)?;
         writeln!(out, "\nWhat holds under every reading tried")?;
         write_table(&self.findings(), out)?;
+        unseen_remark(self.results).iter().try_for_each(|remark| write_wrapped(out, indent, remark))?;
         self.write_faults(out)?;
         let conjectures = self.provenance.get("conjectures").and_then(Value::as_array).into_iter().flatten();
         let supported = conjectures.filter_map(|it| it["supports"].as_array()).flatten();
@@ -174,7 +185,14 @@ impl Report<'_> {
 
     fn remarks(&self, ranking: &Ranking, is_first: bool) -> String {
         let mut remarks = Vec::new();
-        let left_out = self.results.rows.len() - ranking.combinations;
+        let faulty = self.results.faulty().count();
+        if faulty > 0 {
+            remarks.push(format!(
+                "Left out, since the rules broke down: {}.",
+                counted(faulty as u64, "combination")
+            ));
+        }
+        let left_out = self.results.rows.len().saturating_sub(ranking.combinations + faulty);
         if left_out > 0 {
             remarks.push(format!(
                 "Left out, with under two games to measure: {}.",
@@ -182,13 +200,19 @@ impl Report<'_> {
             ));
         }
         if !ranking.varies {
-            remarks.push("The combinations differ by no more than sampling noise.".to_owned());
+            let remark = match ranking.range {
+                _ if ranking.combinations < 2 => "Too few combinations are left to compare.",
+                Some([least, greatest]) if least == greatest => "It came out the same in every combination.",
+                _ => "The combinations differ by no more than sampling noise.",
+            };
+            remarks.push(remark.to_owned());
             return remarks.join(" ");
         }
+        remarks.extend(lead_remark(ranking));
         let unlisted = ranking.cruxes.iter().filter(|crux| !is_listed(ranking, crux, is_first));
         let unlisted: Vec<_> = unlisted.map(|crux| crux.name.as_str()).collect();
         if is_first && !unlisted.is_empty() {
-            remarks.push(format!("No clear effect: {}.", unlisted.join(", ")));
+            remarks.push(format!("No clear effect on {}: {}.", ranking.measure.name, unlisted.join(", ")));
         }
         remarks
             .push(format!("Sampling noise, {} of the variance, is set aside.", percent(ranking.noise_share)));
@@ -199,11 +223,12 @@ impl Report<'_> {
 
     fn ranges(&self) -> Table {
         let mut table = Table::new(["measure", "least", "greatest", "decided most by"]);
-        for ranking in &self.results.rankings {
+        for ranking in self.results.rankings.iter().filter(|it| it.is_meaningful) {
             let [least, greatest] =
                 ranking.range.map_or(["-"; 2].map(String::from), |it| it.map(|end| number(ranking, end)));
-            let chief = match ranking.cruxes.iter().find(|crux| crux.is_clear) {
-                Some(crux) => &crux.name,
+            let chief = match &ranking.decided_most_by {
+                Some(crux) => crux,
+                None if ranking.cruxes.iter().any(|crux| crux.is_clear) => "(no clear leader)",
                 None if ranking.varies => "(no clear crux)",
                 None if ranking.range.is_none_or(|[least, greatest]| least == greatest) => "",
                 None => "(sampling noise)",
@@ -214,16 +239,20 @@ impl Report<'_> {
     }
 
     fn findings(&self) -> Table {
-        let mut table = Table::new(["finding", "in all?", "holds", "fails", "undecided", "fails only with"]);
-        for Finding { statement, verdict, holds, fails, undecided, fails_only_with } in &self.results.findings
-        {
-            let verdict = match verdict {
+        let columns = if self.results.faulty().next().is_some() { 4 } else { 3 };
+        let counted = ["holds", "fails", "undecided", "broke down"].into_iter().take(columns);
+        let mut table =
+            Table::new(["finding", "in all?"].into_iter().chain(counted).chain(["fails only with"]));
+        for it in &self.results.findings {
+            let verdict = match it.verdict {
                 Standing::Holds => "yes",
                 Standing::Fails => "no",
-                Standing::Undecided => "undecided",
+                other => other.word(),
             };
-            let [holds, fails, undecided] = [holds, fails, undecided].map(|count| thousands(*count as u64));
-            table.push([*statement, verdict, &holds, &fails, &undecided, &fails_only_with.join(" ")]);
+            let counts =
+                [it.holds, it.fails, it.undecided, it.broke_down].map(|count| thousands(count as u64));
+            let words = [it.statement, verdict].map(String::from).into_iter();
+            table.push(words.chain(counts.into_iter().take(columns)).chain([it.fails_only_with.join(" ")]));
         }
         table
     }
@@ -235,19 +264,12 @@ impl Report<'_> {
             writeln!(out, "\n{} could not be played:", counted(faults.len() as u64, "combination"))?;
         }
         for (row, fault) in faults.iter().take(MOST_FAULTS) {
-            let options =
-                self.results.design.factors.iter().zip(self.levels(row)).map(|(factor, (name, level))| {
-                    format!(
-                        " --{} {name}={level}",
-                        if factor.kind == FactorKind::Crux { "choose" } else { "set" }
-                    )
-                });
             write_wrapped(
                 out,
                 "  - ",
                 &format!(
-                    "{fault}, with{} --seed {} --max-turns {}",
-                    options.collect::<String>(),
+                    "{fault}, with {} --seed {} --max-turns {}",
+                    options(&self.results.design, row),
                     row.seed,
                     self.field("max_turns")
                 ),
@@ -258,6 +280,43 @@ impl Report<'_> {
         }
         Ok(())
     }
+}
+
+/// The `--choose` and `--set` that name a combination.
+pub fn options(design: &Design, row: &Row) -> String {
+    let options = design.factors.iter().zip(&row.levels).map(|(factor, level)| {
+        let option = if factor.kind == FactorKind::Crux { "choose" } else { "set" };
+        format!("--{option} {}={}", factor.name, factor.levels[*level])
+    });
+    options.collect::<Vec<_>>().join(" ")
+}
+
+pub fn records_remark(Records { different, changed_by }: &Records, design: &Design) -> String {
+    let mut remark = format!(
+        "The combinations give {} different records from the same random numbers.",
+        thousands(*different as u64)
+    );
+    if !changed_by.is_empty() {
+        remark += &format!(" Each of these changes the record by itself: {}.", changed_by.join(", "));
+    }
+    if !design.is_exhaustive() {
+        remark += " A sample may miss a crux that does.";
+    }
+    remark + " The measures need not show such a change."
+}
+
+/// Said where some crux is clear, but none can be named as the first.
+pub fn lead_remark(ranking: &Ranking) -> Option<String> {
+    (ranking.decided_most_by.is_none() && ranking.cruxes.iter().any(|crux| crux.is_clear))
+        .then(|| "No crux leads the next by more than chance explains.".to_owned())
+}
+
+/// What it is worth that no game of some kind was seen.
+pub fn unseen_remark(Results { design, rows, .. }: &Results) -> Option<String> {
+    rows.iter().any(|row| row.fault.is_none() && row.is_exact != Some(true)).then(|| {
+        let (games, bound) = (counted(design.games, "game"), figures::bound_for_none(design.games));
+        format!("What none of a combination's {games} showed may still happen in up to {bound} of its games.")
+    })
 }
 
 /// The conjectures that any of these choices rest on, each once.

@@ -17,7 +17,7 @@ use crate::report::grounds::ClauseNote;
 use crate::report::provenance::command_words;
 use crate::report::simulate::fault_diagnostic;
 use crate::report::svg::{Diagram, Drawing};
-use crate::study::compare::{Contender, Contrast, compare};
+use crate::study::compare::{Contender, compare};
 use crate::study::measures::Measure;
 use crate::study::parallel;
 use crate::study::parting::{Fact, Parting, Relation};
@@ -44,6 +44,9 @@ pub(super) struct Compared {
     /// The measures that the second reading clearly raises, and those that it clearly lowers.
     raises: Vec<String>,
     lowers: Vec<String>,
+    /// All that it changes, in words.
+    effects: String,
+    rough_warning: Option<String>,
     plots: Vec<(String, Drawing)>,
     has_one_game: bool,
     caveat: &'static str,
@@ -151,9 +154,7 @@ impl Compared {
             let clauses = own.into_iter().map(|id| ClauseNote::of(pair[side].apparatus, id)).collect();
             Side { name: pair[side].name.clone(), clauses }
         };
-        let (clear_rises, clear_falls): (Vec<&Contrast>, _) =
-            rival.contrasts.iter().filter(|it| it.is_clear()).partition(|it| it.difference.value > 0.0);
-        let names = |contrasts: Vec<&Contrast>| contrasts.iter().map(|it| it.measure.clone()).collect();
+        let [raises, lowers] = rival.raises_and_lowers();
         Self {
             sides: [0, 1].map(side),
             parting: match &rival.relation {
@@ -161,10 +162,12 @@ impl Compared {
                 _ => None,
             },
             alike_in: if let Relation::NoDifference { games } = rival.relation { Some(games) } else { None },
-            raises: names(clear_rises),
-            lowers: names(clear_falls),
+            raises,
+            lowers,
+            effects: report.effects(1),
+            rough_warning: report.rough_warning(),
             plots: report.plots().into_iter().map(|plot| (plot.title().to_owned(), plot)).collect(),
-            has_one_game: report.comparison.summaries.iter().any(|summary| summary.is_one_game()),
+            has_one_game: report.comparison.summaries.iter().any(|summary| summary.is_exact),
             caveat: CAVEAT,
             command,
         }

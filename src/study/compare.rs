@@ -11,7 +11,7 @@ use super::measures::Measure;
 use super::parallel::{GameFault, share_games};
 use super::parting::{self, Relation};
 use super::simulate::{Plan, Simulation, Summary};
-use super::statistics::{ALPHA, Difference, Products, holm};
+use super::statistics::{ALPHA, Difference, Estimate, Pairs, holm};
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
 use crate::compile::{self, Game};
 use crate::diagnostic::Diagnostic;
@@ -63,6 +63,8 @@ pub struct Contrast {
     pub difference: Difference,
     /// The p-value once all the contrasts of the comparison are allowed for.
     pub corrected_p: f64,
+    /// See [`Measure::means_something`]; it is enough that it does under one of the two.
+    pub is_meaningful: bool,
 }
 
 impl Contrast {
@@ -77,6 +79,19 @@ impl Contrast {
 pub struct Rival {
     pub relation: Relation,
     pub contrasts: Vec<Contrast>,
+    /// The share of games whose record differs from the first's, if any does. Only games played from the same
+    /// random numbers, or with no need of any, are compared, so one such game proves a difference.
+    pub changed_record: Option<Estimate>,
+}
+
+impl Rival {
+    /// The measures that it clearly raises, and those that it clearly lowers.
+    pub fn raises_and_lowers(&self) -> [Vec<String>; 2] {
+        [true, false].map(|is_raised| {
+            let clear = self.contrasts.iter().filter(|it| it.is_clear() && it.is_meaningful);
+            clear.filter(|it| (it.difference.value > 0.0) == is_raised).map(|it| it.measure.clone()).collect()
+        })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -87,12 +102,12 @@ pub struct Comparison {
     pub rivals: Vec<Rival>,
 }
 
-/// A measure that the first rule set and a rival both have, and its products game by game.
+/// A measure that the first rule set and a rival both have, and its values game by game.
 #[derive(Clone)]
 struct Joint {
     rival: usize,
     measures: [Measure; 2],
-    products: Products,
+    pairs: Pairs,
 }
 
 /// Compares one or more rule sets, on the present pool. Each has its plan; they must agree in the
@@ -109,7 +124,8 @@ pub fn compare(
         .map(|(it, plan)| Simulation::new(it.apparatus, &it.game, plan))
         .collect();
     let blank_joints = shared_measures(contenders, &simulations);
-    let (mut summaries, joints) = play_side_by_side(&simulations, plans[0].games, &blank_joints, progress)?;
+    let SideBySide { mut summaries, joints, changed_records } =
+        play_side_by_side(&simulations, plans[0].games, &blank_joints, progress)?;
     for (rule_set, (simulation, summary)) in simulations.iter().zip(&mut summaries).enumerate() {
         simulation.add_skill(summary, progress).map_err(|fault| GameFault { rule_set, ..fault })?;
     }
@@ -119,13 +135,19 @@ pub fn compare(
         found.map_err(|fault| GameFault { rule_set: fault.rule_set * index, ..fault })
     };
     let relations: Vec<_> = (1..contenders.len()).into_par_iter().map(relate).collect();
-    let rivals =
-        relations.into_iter().map(|relation| Ok(Rival { relation: relation?, contrasts: Vec::new() }));
+    let changed_record = |index: usize| {
+        let is_exact = summaries[0].is_exact && summaries[index].is_exact;
+        let share = Estimate::share(changed_records[index], plans[0].games).filter(|it| it.value > 0.0)?;
+        if is_exact { Some(share.exact()) } else { (plans[index].seed == plans[0].seed).then_some(share) }
+    };
+    let rivals = relations.into_iter().zip(1..).map(|(relation, index)| {
+        Ok(Rival { relation: relation?, contrasts: Vec::new(), changed_record: changed_record(index) })
+    });
     let mut rivals = rivals.collect::<Result<Vec<_>, _>>()?;
 
     let difference = |joint: &Joint| {
         let first = summaries[0].sample(joint.measures[0])?;
-        Difference::between(first, summaries[joint.rival].sample(joint.measures[1])?, &joint.products)
+        Difference::between(first, summaries[joint.rival].sample(joint.measures[1])?, &joint.pairs)
     };
     let found: Vec<_> = joints.iter().filter_map(|joint| Some((joint, difference(joint)?))).collect();
     // A measure that is one and the same in every game, such as draws where there are none, is no test.
@@ -140,7 +162,9 @@ pub fn compare(
     for (joint, difference) in found {
         let corrected_p = is_test(joint, &difference).then(|| corrected.next()).flatten().unwrap_or(1.0);
         let measure = joint.measures[0].name(contenders[0].apparatus);
-        rivals[joint.rival - 1].contrasts.push(Contrast { measure, difference, corrected_p });
+        let is_meaningful = joint.measures[0].means_something(&contenders[0].game)
+            || joint.measures[1].means_something(&contenders[joint.rival].game);
+        rivals[joint.rival - 1].contrasts.push(Contrast { measure, difference, corrected_p, is_meaningful });
     }
     Ok(Comparison { summaries, rivals })
 }
@@ -153,14 +177,17 @@ fn shared_measures(contenders: &[Contender], simulations: &[Simulation]) -> Vec<
             let mut theirs = simulations[rival].measures.iter();
             let second =
                 theirs.find(|it| it.name(contenders[rival].apparatus) == name && it.scale() == first.scale());
-            joints.extend(second.map(|it| Joint {
-                rival,
-                measures: [*first, *it],
-                products: Products::default(),
-            }));
+            joints.extend(second.map(|it| Joint { rival, measures: [*first, *it], pairs: Pairs::default() }));
         }
     }
     joints
+}
+
+struct SideBySide {
+    summaries: Vec<Summary>,
+    joints: Vec<Joint>,
+    /// For each rule set, the games whose record is not that under the first.
+    changed_records: Vec<u64>,
 }
 
 /// Plays each numbered game under every rule set, so that differences can be taken game by game.
@@ -169,29 +196,40 @@ fn play_side_by_side(
     games: u64,
     blank_joints: &[Joint],
     progress: &ProgressBar,
-) -> Result<(Vec<Summary>, Vec<Joint>), GameFault> {
-    let blank =
-        || (simulations.iter().map(Simulation::empty_summary).collect::<Vec<_>>(), blank_joints.to_vec());
+) -> Result<SideBySide, GameFault> {
+    let blank = || SideBySide {
+        summaries: simulations.iter().map(Simulation::empty_summary).collect(),
+        joints: blank_joints.to_vec(),
+        changed_records: vec![0; simulations.len()],
+    };
     let shares = share_games(1..games + 1, progress, |numbers| {
         let programs: Vec<_> = simulations.iter().map(Simulation::program).collect();
         let mut observers: Vec<_> =
             simulations.iter().zip(&programs).map(|(it, program)| it.observer(program)).collect();
-        let (mut summaries, mut joints) = blank();
+        let SideBySide { mut summaries, mut joints, mut changed_records } = blank();
         for number in numbers {
             for (rule_set, (observer, summary)) in observers.iter_mut().zip(&mut summaries).enumerate() {
                 observer.play(number).map_err(|fault| GameFault { rule_set, ..fault })?;
                 summary.add(number, observer);
             }
-            for Joint { rival, measures, products } in &mut joints {
-                products.add(observers[0].observe(measures[0]), observers[*rival].observe(measures[1]));
+            for Joint { rival, measures, pairs } in &mut joints {
+                pairs.add(observers[0].observe(measures[0]), observers[*rival].observe(measures[1]));
+            }
+            let record = observers[0].record_fingerprint();
+            for (changed, observer) in changed_records.iter_mut().zip(&observers).skip(1) {
+                *changed += u64::from(observer.record_fingerprint() != record);
             }
         }
-        Ok((summaries, joints))
+        Ok(SideBySide { summaries, joints, changed_records })
     })?;
-    let (mut summaries, mut joints) = blank();
-    for (more_summaries, more_joints) in &shares {
-        summaries.iter_mut().zip(more_summaries).for_each(|(summary, more)| summary.merge(more));
-        joints.iter_mut().zip(more_joints).for_each(|(joint, more)| joint.products.merge(&more.products));
+    let mut all = blank();
+    for share in &shares {
+        all.summaries.iter_mut().zip(&share.summaries).for_each(|(summary, more)| summary.merge(more));
+        all.joints.iter_mut().zip(&share.joints).for_each(|(joint, more)| joint.pairs.merge(&more.pairs));
+        all.changed_records
+            .iter_mut()
+            .zip(&share.changed_records)
+            .for_each(|(changed, more)| *changed += more);
     }
-    Ok((summaries, joints))
+    Ok(all)
 }

@@ -1,13 +1,14 @@
 //! What can be measured in a game, and the playing of one game to measure it.
 
+use super::meaning::tallies;
 use super::parallel::GameFault;
 use super::statistics::{Observation, Scale};
 use crate::agents::{AgentSpec, Players, leader};
 use crate::apparatus::{Apparatus, ClauseId};
-use crate::compile::{Game, Verdict};
+use crate::compile::{Game, Kind, Verdict};
 use crate::diagnostic::did_you_mean;
 use crate::engine::{Event, Fault, Machine, Prompt, Status, Watch};
-use crate::syntax::Rule;
+use crate::syntax::{Moment, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
@@ -101,6 +102,11 @@ impl Measure {
     }
 }
 
+/// The fingerprint of a series with one more item.
+pub(super) fn fingerprint(so_far: u64, item: u64) -> u64 {
+    (so_far.rotate_left(23) ^ item).wrapping_add(1 << 32).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
 /// Plays one game after another, and answers for the last.
 pub struct Observer<'p> {
     machine: Machine<'p>,
@@ -112,7 +118,8 @@ pub struct Observer<'p> {
     applied: Vec<u64>,
     choices: u64,
     lead_changes: u64,
-    fingerprint: u64,
+    throws: u64,
+    had_alternative: bool,
 }
 
 impl<'p> Observer<'p> {
@@ -126,7 +133,8 @@ impl<'p> Observer<'p> {
             applied: Vec::new(),
             choices: 0,
             lead_changes: 0,
-            fingerprint: 0,
+            throws: 0,
+            had_alternative: false,
         }
     }
 
@@ -152,28 +160,27 @@ impl<'p> Observer<'p> {
     #[inline(always)]
     fn run(&mut self, mut look: impl FnMut(&mut Self, Prompt) -> Result<(), Fault>) -> Result<(), Fault> {
         let tables = &self.machine.game().throws;
-        let (mut choices, mut fingerprint) = (0, 0_u64);
-        let mut note =
-            |act: u64| fingerprint = (fingerprint.rotate_left(23) ^ !act).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let (mut moves, mut choices, mut throws, mut has_chance) = (0, 0, 0, false);
         let mut prompt = self.machine.start()?;
         loop {
             look(self, prompt)?;
             prompt = match prompt {
                 Prompt::Move => {
                     let index = self.players.choose(&self.machine)?;
-                    choices += self.machine.moves().len() as u64;
-                    note(index as u64);
+                    (moves, choices) = (moves + 1, choices + self.machine.moves().len() as u64);
                     self.machine.play(self.machine.moves()[index])?
                 }
                 Prompt::Throw(table) => {
                     let throw = self.players.throw(&tables[table]);
-                    note((throw.value as u64) << 1 | u64::from(throw.again));
+                    throws += 1;
+                    has_chance |= tables[table].outcomes.len() > 1;
                     self.machine.throw(throw)?
                 }
                 Prompt::Over => break,
             };
         }
-        (self.choices, self.fingerprint) = (choices, fingerprint);
+        (self.choices, self.throws) = (choices, throws);
+        self.had_alternative = has_chance || choices > moves;
         Ok(())
     }
 
@@ -210,9 +217,32 @@ impl<'p> Observer<'p> {
         self.machine.state().moves_played()
     }
 
-    /// Equal for games with the same throws and moves.
-    pub fn fingerprint(&self) -> u64 {
-        self.fingerprint
+    /// Whether any throw could have fallen otherwise, or any move had another beside it.
+    pub fn had_alternative(&self) -> bool {
+        self.had_alternative
+    }
+
+    /// Equal for games with the same record. Sweeps store it, so it may never change.
+    pub fn record_fingerprint(&self) -> u64 {
+        let board = &self.machine.game().board;
+        // Places are numbered by each game's own tracks.
+        let plain = |&(kind, value): &(Kind, i32)| {
+            if kind == Kind::Place { board.square_of_place(value) } else { value }
+        };
+        self.machine.state().record().iter().map(|it| plain(it) as u64).fold(0, fingerprint)
+    }
+
+    /// Whether a measure that adds up without units had more than one occasion to.
+    pub fn had_several_occasions(&self, measure: Measure) -> bool {
+        let (game, state) = (self.machine.game(), self.machine.state());
+        let Measure::Declared(index) = measure else { return false };
+        !game.measure_is_ratio[index]
+            && tallies(game, index).any(|tally| match tally.moment {
+                Moment::GameEnd => false,
+                Moment::TurnStart | Moment::TurnEnd => state.turn() > 1,
+                Moment::Throw => self.throws > 1,
+                Moment::Move | Moment::Landing | Moment::Capture => state.moves_played() > 1,
+            })
     }
 
     pub fn applied(&self) -> &[u64] {

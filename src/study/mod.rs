@@ -3,6 +3,7 @@
 pub mod check;
 pub mod claims;
 pub mod compare;
+pub mod meaning;
 pub mod measures;
 pub mod parallel;
 pub mod parting;

@@ -35,6 +35,10 @@ const HARMLESS_OPTIONS: &[&str] = &[
 /// Options that take a value and change no figure. They are left out.
 const DROPPED_OPTIONS: &[&str] = &["--format", "--results", "--save", "--save-example", "--svg", "--threads"];
 
+/// Keys that reports of the first release lack, and which restate or explain other figures.
+const ADDED_KEYS: &[&str] =
+    &["broke_down", "decided_most_by", "fault", "games_needed", "is_exact", "is_meaningful", "records"];
+
 /// Fractions this near are the same figure: platforms differ in the last digits.
 const ROUNDING: f64 = 1e-9;
 
@@ -119,6 +123,7 @@ fn compare(kind: Kind, name: String, before: &Value, now: &Value, changes: &mut 
             for key in old.keys().chain(new.keys().filter(|key| !old.contains_key(*key))) {
                 let kind = match key.as_str() {
                     "arguments" | "files" if name.is_empty() => continue,
+                    added if ADDED_KEYS.contains(&added) && !old.contains_key(key) => continue,
                     "version" | "format_version" if name.is_empty() => Kind::Version,
                     "choices" | "params" if !name.ends_with("measures") => Kind::Choice,
                     _ if kind == Kind::Figure && is_commentary(key, &before[key], &now[key]) => continue,

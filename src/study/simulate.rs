@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use indicatif::ProgressBar;
 
-use super::measures::{Measure, Observer};
+use super::measures::{Measure, Observer, fingerprint};
 use super::parallel::{GameFault, share_games};
-use super::statistics::{Estimate, Observation, Sample};
+use super::statistics::{Estimate, Observation, Range, Sample};
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, ClauseId};
 use crate::compile::{Game, Verdict};
+use crate::diagnostic::Diagnostic;
 use crate::engine::{Machine, Program, Status, Watch};
 
 pub const DEFAULT_SEED: u64 = 1;
@@ -94,10 +95,10 @@ pub struct Summary {
     /// The numbers of the first games that stalled and were capped.
     pub first_stalled: Option<u64>,
     pub first_capped: Option<u64>,
+    /// No throw and no choice had an alternative, so there is only one game. That the games agreed is not enough.
+    pub is_exact: bool,
     /// By clause id; empty unless the plan asked.
     clauses: Vec<ClauseUse>,
-    /// The least and the greatest.
-    fingerprints: (u64, u64),
 }
 
 impl Summary {
@@ -119,15 +120,15 @@ impl Summary {
         self.clauses.get(clause.0 as usize).copied()
     }
 
-    /// Whether several games were played and all had the same throws and moves, so that they
-    /// say no more than one would.
-    pub fn is_one_game(&self) -> bool {
-        self.games > 1 && self.fingerprints.0 == self.fingerprints.1
+    /// So many of the games, as a share of them all.
+    pub fn share(&self, games: u64) -> Option<Estimate> {
+        Estimate::share(games, self.games).map(|it| if self.is_exact { it.exact() } else { it })
     }
 
     #[inline]
     pub(super) fn add(&mut self, game_number: u64, observer: &Observer) {
         self.games += 1;
+        self.is_exact = !observer.had_alternative();
         self.moves += observer.moves_played();
         match observer.status() {
             Status::Finished { verdict: Verdict::Winner(player), .. } => self.wins[player] += 1,
@@ -137,16 +138,20 @@ impl Summary {
         }
         for (measure, sample) in &mut self.samples {
             sample.add(observer.observe(*measure));
+            sample.is_exact = self.is_exact && *measure != Measure::Skill;
+            if sample.range == Range::SHARE && observer.had_several_occasions(*measure) {
+                sample.range = Range::COUNT;
+            }
         }
         for (total, times) in self.clauses.iter_mut().zip(observer.applied()) {
             total.times += times;
             total.games += u64::from(*times > 0);
         }
-        self.note_fingerprints((observer.fingerprint(), observer.fingerprint()));
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
         self.games += other.games;
+        self.is_exact |= other.is_exact;
         self.moves += other.moves;
         self.wins.iter_mut().zip(&other.wins).for_each(|(wins, more)| *wins += more);
         self.first_stalled = self.first_stalled.into_iter().chain(other.first_stalled).min();
@@ -156,11 +161,6 @@ impl Summary {
             total.times += more.times;
             total.games += more.games;
         }
-        self.note_fingerprints(other.fingerprints);
-    }
-
-    fn note_fingerprints(&mut self, (least, greatest): (u64, u64)) {
-        self.fingerprints = (self.fingerprints.0.min(least), self.fingerprints.1.max(greatest));
     }
 }
 
@@ -201,15 +201,16 @@ impl<'a> Simulation<'a> {
     }
 
     pub fn empty_summary(&self) -> Summary {
+        let blank = |it: &Measure| (*it, Sample::new(it.scale(), it.range(&self.game, self.plan.max_turns)));
         Summary {
             games: 0,
             wins: vec![0; self.game.players.len()],
             moves: 0,
-            samples: self.measures.iter().map(|measure| (*measure, Sample::new(measure.scale()))).collect(),
+            samples: self.measures.iter().map(blank).collect(),
             first_stalled: None,
             first_capped: None,
             clauses: vec![ClauseUse::default(); self.clause_count],
-            fingerprints: (u64::MAX, 0),
+            is_exact: false,
         }
     }
 
@@ -223,7 +224,7 @@ impl<'a> Simulation<'a> {
         let players = self.game.players.len();
         let shares = share_games(1..trial.games + 1, progress, |numbers| {
             let program = Program::new(self.game.clone(), Watch::Nothing);
-            let mut sample = Sample::new(Measure::Skill.scale());
+            let mut sample = Sample::new(Measure::Skill.scale(), Range::SHARE);
             for number in numbers {
                 let seat = (number - 1) as usize % players;
                 let mut seats = vec![AgentSpec::Random; players];
@@ -262,4 +263,26 @@ pub fn simulate(
     shares.iter().for_each(|share| summary.merge(share));
     simulation.add_skill(&mut summary, progress)?;
     Ok(summary)
+}
+
+/// Equal for rule sets that give the same records in each of the plan's games.
+pub(super) fn records_fingerprint(game: &Arc<Game>, plan: &Plan) -> Result<u64, GameFault> {
+    let program = Program::new(game.clone(), Watch::Nothing);
+    let mut observer = Observer::new(Machine::new(&program, plan.max_turns), &plan.agents, plan.seed, &[]);
+    (1..=plan.games).try_fold(0, |so_far, number| {
+        observer.play(number)?;
+        Ok(fingerprint(so_far, observer.record_fingerprint()))
+    })
+}
+
+/// A fault and its place, in one line.
+pub fn fault_in_brief(apparatus: &Apparatus, fault: &Diagnostic) -> String {
+    format!("{} ({})", fault.message, apparatus.sources.locate(fault.span()))
+}
+
+impl GameFault {
+    pub fn in_brief(&self, apparatus: &Apparatus) -> String {
+        let fault = fault_in_brief(apparatus, &self.fault.diagnostic());
+        format!("{fault} in game {} of seed {}", self.game_number, self.seed)
+    }
 }

@@ -5,7 +5,9 @@ use serde::Serialize;
 
 use super::{Played, Study};
 use crate::apparatus::Apparatus;
+use crate::diagnostic::Diagnostic;
 use crate::edition::Volume;
+use crate::report::claims::{faults, prospect, rough_warning};
 use crate::report::figures;
 use crate::report::grounds::Support;
 use crate::study::claims::{Request, Tested, Trial, Trials};
@@ -18,6 +20,8 @@ struct Verdict {
     trial: Trial,
     /// For each measure, its value and any interval.
     figures: Vec<(String, String)>,
+    word: &'static str,
+    prospect: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -31,12 +35,15 @@ struct Claim {
     measures: Vec<String>,
     /// The first is under the readings adopted.
     verdicts: Vec<Verdict>,
+    rough_warning: Option<String>,
 }
 
 #[derive(Serialize)]
 pub(super) struct Claims {
     tested: Vec<Claim>,
     command: String,
+    #[serde(skip)]
+    pub faults: Vec<Diagnostic>,
 }
 
 impl Study<'_> {
@@ -53,17 +60,17 @@ impl Study<'_> {
             plan: Plan { agents, ..self.plan.clone() },
         };
         let tested = Trials::new(apparatus, choices, &request)?.test(&ProgressBar::hidden());
-        let tested = tested.map_err(|failure| self.fault(&failure.0, &failure.1))?;
         Ok(Some(Claims {
-            tested: tested.into_iter().map(|tested| Claim::of(apparatus, tested)).collect(),
+            faults: faults(apparatus, &tested, self.plan.max_turns),
+            tested: tested.iter().map(|tested| Claim::of(apparatus, tested)).collect(),
             command: self.command("claims", &format!("--games {}", self.plan.games)),
         }))
     }
 }
 
 impl Claim {
-    fn of(apparatus: &Apparatus, Tested { claim, agents, measures, trials }: Tested) -> Self {
-        let verdict = |trial: Trial| {
+    fn of(apparatus: &Apparatus, tested @ Tested { claim, agents, measures, trials }: &Tested) -> Self {
+        let verdict = |trial: &Trial| {
             let written = |estimate: Option<Estimate>| match estimate {
                 None => ("none".to_owned(), String::new()),
                 Some(it) => {
@@ -71,7 +78,12 @@ impl Claim {
                 }
             };
             let figures = [trial.measured, trial.compared_with].map(written).into_iter().take(measures.len());
-            Verdict { figures: figures.collect(), trial }
+            Verdict {
+                figures: figures.collect(),
+                word: trial.verdict.word(),
+                prospect: prospect(tested, trial),
+                trial: trial.clone(),
+            }
         };
         let chosen = claim.choices.iter().map(|it| (&it.crux.text, it.reading.text.as_str()));
         let set = claim.settings.iter().map(|it| (&it.param.text, apparatus.sources.text(it.value.span)));
@@ -81,8 +93,9 @@ impl Claim {
             expectation: apparatus.sources.text(claim.expectation.span).to_owned(),
             given: chosen.chain(set).map(|(name, value)| format!("{name} = {value}")).collect(),
             agents: agents.iter().map(ToString::to_string).collect(),
-            verdicts: trials.into_iter().map(verdict).collect(),
-            measures,
+            verdicts: trials.iter().map(verdict).collect(),
+            measures: measures.clone(),
+            rough_warning: rough_warning(tested),
         }
     }
 }

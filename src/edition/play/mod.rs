@@ -10,11 +10,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Volume;
-use crate::apparatus::Choices;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{self, Diagnostic};
 use crate::report::provenance::command_words;
-use crate::report::simulate::fault_diagnostic;
-use crate::study::parallel::GameFault;
 use crate::study::simulate::Plan;
 
 /// How much is played.
@@ -31,7 +28,7 @@ pub struct Effort {
     pub agents: String,
 }
 
-/// Faults in the rules.
+/// Rules that do not compile.
 type Played<T> = Result<T, Vec<Diagnostic>>;
 
 #[derive(Serialize)]
@@ -39,7 +36,24 @@ pub struct Findings {
     /// One for each open crux.
     trials: Vec<trial::Trial>,
     sweep: Option<sweep::Influences>,
+    /// Why there is no sweep.
+    unswept: Option<String>,
     claims: Option<claims::Claims>,
+}
+
+impl Findings {
+    /// What broke down in the trials and claims. The pages say so too.
+    pub fn faults(&self) -> Vec<Diagnostic> {
+        let of_trials = self.trials.iter().flat_map(|trial| &trial.breakdowns).map(|it| &it.diagnostic);
+        let mut faults = of_trials.chain(self.claims.iter().flat_map(|it| &it.faults)).cloned().collect();
+        diagnostic::tidy(&mut faults);
+        faults
+    }
+
+    /// How many combinations of the sweep broke down.
+    pub fn faulty_combinations(&self) -> usize {
+        self.sweep.as_ref().map_or(0, |sweep| sweep.faults)
+    }
 }
 
 /// One game, and how it is to be played.
@@ -65,11 +79,8 @@ impl Study<'_> {
         let trials = trials.collect::<Vec<_>>().into_iter().collect::<Played<_>>()?;
         let (sweep, claims) = rayon::join(|| self.sweep(progress), || self.claims());
         progress.inc(1);
-        Ok(Findings { trials, sweep, claims: claims? })
-    }
-
-    fn fault(&self, choices: &Choices, fault: &GameFault) -> Vec<Diagnostic> {
-        vec![fault_diagnostic(&self.volume.apparatus, choices, self.effort.max_turns, fault)]
+        let unswept = sweep.as_ref().err().cloned();
+        Ok(Findings { trials, sweep: sweep.ok(), unswept, claims: claims? })
     }
 
     /// The command that gives the same figures in a terminal.

@@ -1,13 +1,17 @@
 //! Which cruxes matter: their ranking, and the specification curve.
 
+use std::collections::BTreeMap;
+
 use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::{Effort, Study};
 use crate::edition::Volume;
 use crate::report::svg::{CurveRow, Drawing, SpecificationCurve, Unit};
+use crate::report::sweep::{MOST_FAULTS, lead_remark, options, records_remark, unseen_remark};
 use crate::study::simulate::Plan;
-use crate::study::sweep::{Design, Finding, Influence, Ranking, Request, Results, Row, Sweep};
+use crate::study::statistics;
+use crate::study::sweep::{Design, Factor, Finding, Influence, Ranking, Request, Results, Row, Sweep};
 
 /// How many of the leading cruxes are charted below a curve.
 const MOST_CHARTED: usize = 6;
@@ -37,7 +41,10 @@ struct Dependence {
     varies: bool,
     noise: String,
     joint: String,
+    decided_most_by: Option<String>,
+    lead_remark: Option<String>,
     cruxes: Vec<Ranked>,
+    is_rough: bool,
     curve: Drawing,
 }
 
@@ -49,21 +56,27 @@ pub(super) struct Influences {
     /// How many combinations there are, as a number and a power of ten.
     allowed: (String, Option<u32>),
     /// How many of those tried could not be played.
-    faults: usize,
+    pub faults: usize,
+    /// The first few of those: what went wrong, and under which readings.
+    faults_shown: Vec<(String, String)>,
+    /// For each crux, its readings that were among those, and how often.
+    faults_by_crux: BTreeMap<String, Vec<(String, usize)>>,
+    records: Option<String>,
+    unseen: Option<String>,
     measures: Vec<Dependence>,
     findings: Vec<Finding>,
     command: String,
 }
 
 impl Study<'_> {
-    /// None if there is nothing to vary.
-    pub(super) fn sweep(&self, progress: &ProgressBar) -> Option<Influences> {
+    /// The error says why there is none, such as that there is nothing to vary.
+    pub(super) fn sweep(&self, progress: &ProgressBar) -> Result<Influences, String> {
         let Volume { apparatus, choices, .. } = self.volume;
         let Effort { samples, sweep_games, .. } = *self.effort;
         let planned = |games: u64| {
             let (held, plan) = (apparatus.departures(choices).collect(), Plan { games, ..self.plan.clone() });
             let request = Request { vary: Vec::new(), held, with_controls: false, samples, plan };
-            Sweep::new(apparatus, choices, request).ok()
+            Sweep::new(apparatus, choices, request).map_err(|error| error.message.replace('`', ""))
         };
         let games = sweep_games.unwrap_or_else(|| {
             let combinations = planned(LEAST_GAMES).map_or(1, |sweep| sweep.design.samples as u64);
@@ -72,21 +85,35 @@ impl Study<'_> {
         let sweep = planned(games);
         progress.dec_length((samples - sweep.as_ref().map_or(0, |it| it.design.samples)) as u64);
         let sweep = sweep?;
-        let rows = sweep.play(&(1..=sweep.design.samples).collect(), progress, |_| Ok(())).ok()?;
+        let rows = sweep
+            .play(&(1..=sweep.design.samples).collect(), progress, |_| Ok(()))
+            .map_err(|it| it.to_string())?;
         let results = Results::new(sweep.design, rows);
-        let Results { design, rows, rankings, findings } = &results;
+        let Results { design, rankings, findings, records, .. } = &results;
         // Length in any case; of the rest, only what a crux can be seen to change.
         let is_telling = |(index, ranking): &(usize, &Ranking)| {
             *index == 0
-                || ranking.measure.name != "finished" && ranking.cruxes.iter().any(|crux| crux.is_clear)
+                || ranking.is_meaningful
+                    && ranking.measure.name != "finished"
+                    && ranking.cruxes.iter().any(|crux| crux.is_clear)
         };
         let measures = rankings.iter().enumerate().filter(is_telling);
-        Some(Influences {
+        let faults_with = |(index, factor): (usize, &Factor)| {
+            let count = |level: usize| results.faulty().filter(|row| row.levels[index] == level).count();
+            let counts = factor.levels.iter().enumerate().map(|(level, name)| (name.clone(), count(level)));
+            (factor.name.clone(), counts.filter(|(_, count)| *count > 0).collect())
+        };
+        let shown = |row: &Row| Some((row.fault.clone()?, options(design, row)));
+        Ok(Influences {
             samples: design.samples,
             games,
             is_exhaustive: design.is_exhaustive(),
             allowed: allowed(design),
-            faults: rows.iter().filter(|row| row.fault.is_some()).count(),
+            faults: results.faulty().count(),
+            faults_shown: results.faulty().filter_map(shown).take(MOST_FAULTS).collect(),
+            faults_by_crux: design.factors.iter().enumerate().map(faults_with).collect(),
+            records: records.as_ref().map(|it| records_remark(it, design)),
+            unseen: unseen_remark(&results),
             measures: measures.map(|(index, _)| Dependence::of(&results, index)).collect(),
             findings: findings.clone(),
             command: self.command("sweep", &format!("--samples {samples} --games {games}")),
@@ -106,6 +133,10 @@ impl Dependence {
         let ranking = &results.rankings[measure];
         let unit = if ranking.measure.is_share { Unit::Share } else { Unit::Number };
         let greatest = ranking.cruxes.iter().map(|crux| crux.share).fold(f64::EPSILON, f64::max);
+        let is_rough = |row: &Row| {
+            row.is_exact != Some(true)
+                && row.figures[measure].is_some_and(|it| statistics::is_rough(it.games, it.standard_error))
+        };
         let ranked = |crux: &Influence| Ranked {
             name: crux.name.clone(),
             share: Unit::Share.write(crux.share),
@@ -126,7 +157,10 @@ impl Dependence {
             varies: ranking.varies,
             noise: Unit::Share.write(ranking.noise_share),
             joint: Unit::Share.write(ranking.joint_share),
+            decided_most_by: ranking.decided_most_by.clone(),
+            lead_remark: lead_remark(ranking),
             cruxes: ranking.cruxes.iter().map(ranked).collect(),
+            is_rough: !ranking.measure.is_share && results.rows.iter().any(is_rough),
             curve: curve(results, measure, unit),
         }
     }

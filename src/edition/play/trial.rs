@@ -6,12 +6,16 @@ use serde::Serialize;
 use super::parting::PartingGame;
 use super::{Played, Study};
 use crate::apparatus::{Apparatus, Crux};
+use crate::diagnostic::Diagnostic;
 use crate::edition::Volume;
 use crate::report::compare::Report;
 use crate::report::figures::{self, thousands};
+use crate::report::provenance::command_words;
+use crate::report::simulate::{fault_diagnostic, run_command};
 use crate::report::svg::Drawing;
-use crate::study::compare::{self, Contender, Contrast, Rival};
+use crate::study::compare::{self, Contender};
 use crate::study::measures::Measure;
+use crate::study::parallel::GameFault;
 use crate::study::parting::Relation;
 use crate::study::simulate::Summary;
 use crate::study::statistics::Estimate;
@@ -24,12 +28,36 @@ pub(super) struct Trial {
     rivals: Vec<Outcome>,
     /// Readings that could not take part, each with the reason.
     left_out: Vec<String>,
+    pub breakdowns: Vec<Breakdown>,
     plots: Vec<Plot>,
-    /// The measures that need no plot, each with its one value.
-    unchanged: Vec<(String, String)>,
-    /// Whether under some reading every game was the same game.
+    /// The measures that need no plot, each with its one value and its interval.
+    unchanged: Vec<[String; 3]>,
+    rough_warning: Option<String>,
+    /// Whether under some reading no throw or choice had an alternative.
     has_one_game: bool,
     command: String,
+}
+
+/// A reading under which the rules met a fault in play.
+#[derive(Serialize)]
+pub(super) struct Breakdown {
+    reading: String,
+    fault: String,
+    command: String,
+    #[serde(skip)]
+    pub diagnostic: Diagnostic,
+}
+
+impl Breakdown {
+    fn of(Contender { name, apparatus, choices, .. }: &Contender, fault: &GameFault, max_turns: u32) -> Self {
+        let rules = command_words(apparatus, choices);
+        Self {
+            reading: name.clone(),
+            fault: fault.in_brief(apparatus),
+            command: run_command(&rules, fault.seed, fault.game_number, &fault.agents, max_turns),
+            diagnostic: fault_diagnostic(apparatus, choices, max_turns, fault),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -45,9 +73,8 @@ struct Outcome {
     parting: Option<PartingGame>,
     /// In how many games no difference was found. None too if the rules are the same.
     alike_in: Option<String>,
-    /// The measures that it clearly raises, and those that it clearly lowers.
-    raises: Vec<String>,
-    lowers: Vec<String>,
+    /// What it does to the game, to follow its name.
+    effects: String,
 }
 
 /// The estimate of a measure, if it is the very same under every reading.
@@ -72,9 +99,6 @@ impl Study<'_> {
                 Err(conflict) => left_out.push(conflict.diagnostic(apparatus).message.replace('`', "")),
             }
         }
-        if contenders.len() < 2 {
-            return Ok(Trial { left_out, ..Trial::default() });
-        }
         let plans = contenders.iter().map(|contender| {
             let mut plan = self.plan.clone();
             // A reading may change the number of players.
@@ -83,9 +107,22 @@ impl Study<'_> {
             plan.parting_effort = PARTING_EFFORT;
             plan
         });
-        let plans: Vec<_> = plans.collect();
-        let comparison = compare::compare(&contenders, &plans, &ProgressBar::hidden())
-            .map_err(|fault| self.fault(&contenders[fault.rule_set].choices, &fault))?;
+        let (mut plans, mut breakdowns): (Vec<_>, _) = (plans.collect(), Vec::new());
+        // A rival that breaks down is named and the rest go on, but none can without the adopted reading.
+        let comparison = loop {
+            if contenders.len() < 2 {
+                return Ok(Trial { left_out, breakdowns, ..Trial::default() });
+            }
+            let fault = match compare::compare(&contenders, &plans, &ProgressBar::hidden()) {
+                Ok(comparison) => break comparison,
+                Err(fault) => fault,
+            };
+            plans.remove(fault.rule_set);
+            breakdowns.push(Breakdown::of(&contenders.remove(fault.rule_set), &fault, self.plan.max_turns));
+            if fault.rule_set == 0 {
+                contenders.clear();
+            }
+        };
         let report =
             Report { contenders: &contenders, plans: &plans, comparison: &comparison, left_out: &[] };
         let (mut plots, mut unchanged) = (Vec::new(), Vec::new());
@@ -93,26 +130,31 @@ impl Study<'_> {
             let (name, description) = figure.title().split_once(": ").unwrap_or_default();
             let (name, description) = (name.to_owned(), description.to_owned());
             match common_estimate(apparatus, &comparison.summaries, &name) {
-                Some(estimate) => unchanged.push((name, figures::value(&estimate))),
+                Some(estimate) => {
+                    unchanged.push([name, figures::value(&estimate), figures::interval(&estimate)])
+                }
                 None => plots.push(Plot { name, description, figure }),
             }
         }
-        let rivals = contenders[1..].iter().zip(&comparison.rivals);
+        let names: Vec<_> = contenders.iter().map(|it| it.name.as_str()).collect();
+        let only =
+            if breakdowns.is_empty() { String::new() } else { format!(" --readings {}", names.join(",")) };
         Ok(Trial {
-            rivals: rivals
-                .map(|(other, rival)| self.outcome([&contenders[0], other], rival))
-                .collect::<Played<_>>()?,
+            rivals: (1..contenders.len()).map(|index| self.outcome(&report, index)).collect::<Played<_>>()?,
             left_out,
+            breakdowns,
+            rough_warning: report.rough_warning(),
             plots,
             unchanged,
-            has_one_game: comparison.summaries.iter().any(|summary| summary.is_one_game()),
+            has_one_game: comparison.summaries.iter().any(|summary| summary.is_exact),
             command: self
-                .command("compare", &format!("--crux {} --games {}", crux.name.text, self.plan.games)),
+                .command("compare", &format!("--crux {}{only} --games {}", crux.name.text, self.plan.games)),
         })
     }
 
-    fn outcome(&self, pair: [&Contender; 2], rival: &Rival) -> Played<Outcome> {
-        let (parting, alike_in) = match &rival.relation {
+    fn outcome(&self, report: &Report, index: usize) -> Played<Outcome> {
+        let pair = [&report.contenders[0], &report.contenders[index]];
+        let (parting, alike_in) = match &report.comparison.rivals[index - 1].relation {
             Relation::SameRules => (None, None),
             Relation::NoDifference { games } => (None, Some(thousands(*games))),
             Relation::Parting(parting) => {
@@ -120,16 +162,6 @@ impl Study<'_> {
                 (Some(game.map_err(|fault| vec![fault.diagnostic()])?), None)
             }
         };
-        let moved = |is_raised: bool| {
-            let is_moved = |it: &&Contrast| it.is_clear() && (it.difference.value > 0.0) == is_raised;
-            rival.contrasts.iter().filter(is_moved).map(|it| it.measure.clone()).collect()
-        };
-        Ok(Outcome {
-            name: pair[1].name.clone(),
-            parting,
-            alike_in,
-            raises: moved(true),
-            lowers: moved(false),
-        })
+        Ok(Outcome { name: pair[1].name.clone(), parting, alike_in, effects: report.effects(index) })
     }
 }

@@ -80,9 +80,12 @@ impl Report<'_> {
 
     fn differences(&self) -> Vec<Value> {
         let rivals = self.contenders[1..].iter().zip(&self.comparison.rivals);
-        let contrasts =
-            rivals.flat_map(|(contender, rival)| rival.contrasts.iter().map(move |it| (contender, it)));
+        let contrasts = rivals
+            .flat_map(|(contender, rival)| rival.contrasts.iter().map(move |it| (contender, it.clone())));
+        let records = (1..self.contenders.len())
+            .filter_map(|it| Some((&self.contenders[it], self.record_contrast(it)?)));
         contrasts
+            .chain(records)
             .map(|(contender, contrast)| {
                 json!({
                     "between": [self.contenders[0].name, contender.name],

@@ -15,6 +15,7 @@ use crate::apparatus::{ClauseId, Crux};
 use crate::study::compare::{Comparison, Contender, Contrast};
 use crate::study::parting::{Parting, Relation};
 use crate::study::simulate::Plan;
+use crate::study::statistics::Difference;
 
 /// A comparison, and what was compared. Its methods are spread over the files of this module.
 pub struct Report<'a> {
@@ -62,6 +63,13 @@ impl<'a> Report<'a> {
     /// None for the first rule set, and where there was nothing to set against it.
     fn contrast(&self, index: usize, measure: &str) -> Option<&'a Contrast> {
         self.comparison.rivals[index.checked_sub(1)?].contrasts.iter().find(|it| it.measure == measure)
+    }
+
+    /// A changed record as JSON and CSV list it among the differences: the share of games in which it changed.
+    fn record_contrast(&self, index: usize) -> Option<Contrast> {
+        let share = self.comparison.rivals[index - 1].changed_record?;
+        let difference = Difference { value: share.value, interval: share.interval?, p: 0.0 };
+        Some(Contrast { measure: "record".to_owned(), difference, corrected_p: 0.0, is_meaningful: true })
     }
 
     fn conjectures(&self) -> Vec<Conjecture> {

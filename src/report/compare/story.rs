@@ -59,8 +59,9 @@ fn frequency(parting: &Parting) -> String {
             figures::interval(&share)
         ),
         _ => format!(
-            "The dispute is rare: it arose in none of {}, only in a wider search.",
-            counted(games, "game")
+            "The dispute is rare enough to arise in none of {} (95% interval {}), only in a wider search.",
+            counted(games, "game"),
+            Estimate::share(0, games).as_ref().map(figures::interval).unwrap_or_default()
         ),
     }
 }

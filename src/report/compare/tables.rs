@@ -4,12 +4,13 @@ use std::io::{self, Write};
 
 use super::Report;
 use crate::input::printable;
-use crate::report::figures::{self, CAVEAT, Precision};
+use crate::report::figures::{self, CAVEAT, Precision, counted, thousands};
 use crate::report::grounds::{hanging, wrapped};
 use crate::report::provenance::write_conjectures;
-use crate::report::table::Table;
+use crate::report::table::{Markdown, Table};
 use crate::study::compare::Contrast;
 use crate::study::measures::Measure;
+use crate::study::simulate::Plan;
 use crate::study::statistics::{Estimate, Scale};
 
 /// How many rivals stand beside the first rule set in one table for a terminal.
@@ -21,6 +22,8 @@ pub(super) struct Row {
     pub name: String,
     pub description: String,
     pub estimates: Vec<Option<Estimate>>,
+    /// Under any of the rule sets.
+    is_meaningful: bool,
 }
 
 impl Row {
@@ -53,10 +56,11 @@ impl Report<'_> {
                 let place = rows.iter().position(|row| row.name == name).unwrap_or_else(|| {
                     let description = measure.description(contender.apparatus);
                     let estimates = vec![None; self.contenders.len()];
-                    rows.push(Row { measure: *measure, name, description, estimates });
+                    rows.push(Row { measure: *measure, name, description, estimates, is_meaningful: false });
                     rows.len() - 1
                 });
                 rows[place].estimates[index] = sample.estimate();
+                rows[place].is_meaningful |= measure.means_something(&contender.game);
             }
         }
         rows.sort_by_key(|row| rank(row.measure));
@@ -65,7 +69,34 @@ impl Report<'_> {
 
     /// Those that say something: `finished` only repeats `stalled` and `capped`.
     pub(super) fn telling_rows(&self) -> Vec<Row> {
-        self.rows().into_iter().filter(|row| !row.is_empty() && row.measure != Measure::Finished).collect()
+        let is_telling = |row: &Row| row.is_meaningful && !row.is_empty() && row.measure != Measure::Finished;
+        self.rows().into_iter().filter(is_telling).collect()
+    }
+
+    /// The warning that the intervals need, if any.
+    pub fn rough_warning(&self) -> Option<String> {
+        let is_rough =
+            |row: &Row| row.estimates.iter().flatten().any(|it| it.is_rough && it.interval.is_some());
+        figures::rough_warning(self.telling_rows().into_iter().filter(is_rough).map(|row| row.name))
+    }
+
+    /// What a rival does to the game, to follow its name.
+    pub fn effects(&self, index: usize) -> String {
+        let moved =
+            ["raises", "lowers"].into_iter().zip(self.comparison.rivals[index - 1].raises_and_lowers());
+        let moved = moved
+            .filter(|(_, names)| !names.is_empty())
+            .map(|(verb, names)| format!("{verb} {}", names.join(", ")));
+        let effects: Vec<_> = self.record_change(index).into_iter().chain(moved).collect();
+        if effects.is_empty() { "changes no figure clearly".to_owned() } else { effects.join("; ") }
+    }
+
+    fn record_change(&self, index: usize) -> Option<String> {
+        let Estimate { value, games, is_exact, .. } = self.comparison.rivals[index - 1].changed_record?;
+        let changed = thousands((value * games as f64).round() as u64);
+        let when =
+            if is_exact { String::new() } else { format!(" in {changed} of {}", counted(games, "game")) };
+        Some(format!("changes the record{when}"))
     }
 
     pub(super) fn write_figures(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -75,20 +106,26 @@ impl Report<'_> {
             writeln!(out)?;
             self.side_by_side(&rows, &[&[0], band].concat()).write_text(out, "")?;
         }
-        let never: Vec<_> = self.rows().into_iter().filter(Row::is_empty).map(|row| row.name).collect();
+        let never = self.rows().into_iter().filter(|row| row.is_meaningful && row.is_empty());
+        let never: Vec<_> = never.map(|row| row.name).collect();
+        let bound = match self.comparison.summaries.iter().all(|summary| summary.is_exact) {
+            true => String::new(),
+            false => format!(" (each may still be up to {})", figures::bound_for_none(self.plans[0].games)),
+        };
         let never = (!never.is_empty())
-            .then(|| format!(" There were no games of these kinds: {}.", never.join(", ")));
+            .then(|| format!(" There were no games of these kinds: {}{bound}.", never.join(", ")));
         write!(out, "\n{}", wrapped(&(self.key() + &never.unwrap_or_default()), 0))?;
         for row in rows.iter().filter(|row| rank(row.measure) == rank(Measure::Choices)) {
             write!(out, "{}", hanging("  ", &format!("{}: {}", row.name, row.description), 4))?;
         }
+        self.rough_warning().iter().try_for_each(|warning| write!(out, "\n{}", wrapped(warning, 0)))?;
         writeln!(out, "\nBeyond chance, against `{}`:", printable(&self.contenders[0].name))?;
         rivals.iter().try_for_each(|index| write!(out, "{}", hanging("  ", &self.finding(&rows, *index), 4)))
     }
 
     fn key(&self) -> String {
         format!(
-            "Under each figure stand its 95% interval and its difference from `{}`. A star marks a difference \
+            "Under each figure stand its 95% interval, its difference from `{}`, and the interval of that. A star marks a difference \
              that chance does not explain, allowing for how many were tested.",
             self.contenders[0].name
         )
@@ -111,13 +148,22 @@ impl Report<'_> {
                     }
                 };
             line(&row.name, &|_, estimate, precision| Some(precision.number(estimate.value)), "-");
-            line("", &|_, estimate, precision| estimate.interval.map(|it| precision.short_range(it)), "");
+            let interval = |_, estimate: &Estimate, precision: Precision| match estimate.is_exact {
+                true => precision.interval(estimate),
+                false => estimate.interval.map(|it| precision.short_range(it)),
+            };
+            line("", &interval, "");
             if row.estimates.iter().all(|it| *it == row.estimates[0]) {
                 continue;
             }
             line(
                 "",
                 &|index, _, precision| Some(difference(self.contrast(index, &row.name)?, precision)),
+                "",
+            );
+            line(
+                "",
+                &|index, _, precision| difference_interval(self.contrast(index, &row.name)?, precision),
                 "",
             );
         }
@@ -133,7 +179,9 @@ impl Report<'_> {
             let verb = if own.value > first.value { "up" } else { "down" };
             Some(format!("{} {verb} to {}", row.name, precision.number(own.value)))
         };
-        let (name, clear) = (&self.contenders[index].name, rows.iter().filter_map(clear).collect::<Vec<_>>());
+        let name = &self.contenders[index].name;
+        let clear: Vec<_> =
+            self.record_change(index).into_iter().chain(rows.iter().filter_map(clear)).collect();
         match clear.is_empty() {
             true => format!("{name}: no difference in the figures."),
             false => format!("{name}: {}.", clear.join("; ")),
@@ -146,21 +194,26 @@ impl Report<'_> {
         let mut table = Table::new(headings.split(' '));
         for row in self.rows() {
             for (index, estimate) in row.estimates.iter().enumerate() {
-                let contrast = self.contrast(index, &row.name).into_iter().flat_map(|it| {
-                    let [low, high] = it.difference.interval;
-                    [it.difference.value, low, high, it.difference.p, it.corrected_p].map(|it| it.to_string())
-                });
+                let contrast = self.contrast(index, &row.name).into_iter().flat_map(raw);
                 let names = [self.contenders[index].name.clone(), row.name.clone()];
                 let sample =
                     [estimate.map_or(0, |it| it.games), self.plans[index].seed].map(|it| it.to_string());
                 table.push(names.into_iter().chain(figures::raw(*estimate)).chain(sample).chain(contrast));
             }
         }
+        for (index, contrast) in
+            (1..self.contenders.len()).filter_map(|it| Some((it, self.record_contrast(it)?)))
+        {
+            let (name, Plan { games, seed, .. }) = (self.contenders[index].name.clone(), &self.plans[index]);
+            let cells = [name, contrast.measure.clone()].into_iter().chain(figures::raw(None));
+            table.push(cells.chain([games, seed].map(u64::to_string)).chain(raw(&contrast)));
+        }
         table
     }
 
     pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut table = Table::new(["measure", "reading", "mean", "95% interval", "difference"]);
+        let mut table =
+            Table::new(["measure", "reading", "mean", "95% interval", "difference", "its interval"]);
         for row in self.telling_rows() {
             let Some(precision) = row.estimates.iter().flatten().map(Precision::of).max() else { continue };
             for (index, estimate) in row.estimates.iter().enumerate() {
@@ -168,13 +221,22 @@ impl Report<'_> {
                     if index == 0 { row.name.clone() } else { String::new() },
                     self.contenders[index].name.clone(),
                     estimate.map_or("-".to_owned(), |it| precision.number(it.value)),
-                    estimate.and_then(|it| it.interval).map(|it| precision.range(it)).unwrap_or_default(),
+                    estimate.and_then(|it| precision.interval(&it)).unwrap_or_default(),
                     self.contrast(index, &row.name).map(|it| difference(it, precision)).unwrap_or_default(),
+                    self.contrast(index, &row.name)
+                        .and_then(|it| difference_interval(it, precision))
+                        .unwrap_or_default(),
                 ]);
             }
         }
-        writeln!(out, "{}\n", self.conditions())?;
-        table.write_markdown(out)?;
+        let out = &mut Markdown::new(out);
+        writeln!(out, "{}", self.conditions())?;
+        out.table(&table)?;
+        for (index, change) in (1..self.contenders.len()).filter_map(|it| Some((it, self.record_change(it)?)))
+        {
+            writeln!(out, "\n{} {change}.", self.contenders[index].name)?;
+        }
+        self.rough_warning().iter().try_for_each(|warning| writeln!(out, "\n{warning}"))?;
         writeln!(
             out,
             "\nA star marks a difference that chance does not explain, after Holm's correction. {CAVEAT}"
@@ -183,10 +245,19 @@ impl Report<'_> {
     }
 }
 
-/// `+12.3 ±4.1*`
+/// `+12.3*`
 fn difference(contrast: &Contrast, precision: Precision) -> String {
-    let [low, high] = contrast.difference.interval;
-    let star = if contrast.is_clear() { "*" } else { "" };
-    let margin = precision.number((high - low) / 2.0);
-    format!("{} ±{}{star}", precision.signed(contrast.difference.value), margin.trim_end_matches('%'))
+    precision.signed(contrast.difference.value) + if contrast.is_clear() { "*" } else { "" }
+}
+
+/// `+8.2 to +16.9`; none for an exact difference.
+fn difference_interval(contrast: &Contrast, precision: Precision) -> Option<String> {
+    let interval @ [low, high] = contrast.difference.interval;
+    let precision = precision.for_interval(interval);
+    (low < high).then(|| format!("{} to {}", precision.signed(low), precision.signed(high)))
+}
+
+fn raw(Contrast { difference, corrected_p, .. }: &Contrast) -> [String; 5] {
+    let [low, high] = difference.interval;
+    [difference.value, low, high, difference.p, *corrected_p].map(|it| it.to_string())
 }

@@ -97,7 +97,7 @@ impl Report<'_> {
         };
         let doubt = doubt.map_or("", |doubt| match doubt {
             Doubt::Ambiguity => " The words are ambiguous.",
-            Doubt::Contradiction => " The source contradicts itself.",
+            Doubt::Contradiction => " The evidence points both ways.",
             Doubt::Silence => " The source is silent.",
             Doubt::Gap => " The transcription has a gap.",
         });
@@ -114,7 +114,7 @@ impl Report<'_> {
         let mut text = match contender.reading {
             None => wrapped(&format!("{name}: {} ({})", apparatus.title(), apparatus.file_name()), 0),
             Some(id) => {
-                let reading = apparatus.reading(id);
+                let (reading, evidence) = (apparatus.reading(id), apparatus.reading_evidence(id));
                 let standing = match (apparatus.crux(id.crux).default == id.index, reading.is_control) {
                     (true, _) => " (the default)",
                     (_, true) => " (a control, which nobody holds)",
@@ -123,7 +123,8 @@ impl Report<'_> {
                 let proposer = reading.grounds.proposer.iter().map(|it| format!("proposed by {}", it.text));
                 wrapped(&format!("{name}{standing}: {}", reading.summary.text), 0)
                     + &proposer.map(|line| wrapped(&line, 2)).collect::<String>()
-                    + &said.evidence(apparatus, &reading.grounds.evidence, Depth::Passage, 2)
+                    + &said.evidence(apparatus, evidence, Depth::Passage, 2)
+                    + if evidence.is_empty() { "  no grounds are given\n" } else { "" }
             }
         };
         let settings = self.settings_apart(index);

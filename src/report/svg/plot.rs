@@ -25,6 +25,18 @@ impl Unit {
             (Unit::Number, _) => format!("{value:.4}"),
         }
     }
+
+    /// With figures enough to tell the two ends apart.
+    fn write_ends(self, ends: [f64; 2]) -> [String; 2] {
+        let (factor, sign) = if self == Unit::Share { (100.0, "%") } else { (1.0, "") };
+        let finer = (2..15).map(|decimals| ends.map(|end| format!("{:.decimals$}{sign}", end * factor)));
+        let usual = ends.map(|end| self.write(end));
+        let is_apart = |ends: &[String; 2]| {
+            let [low, high] = ends.each_ref().map(|end| end.trim_end_matches('%').parse::<f64>().ok());
+            low != high
+        };
+        std::iter::once(usual.clone()).chain(finer).find(is_apart).unwrap_or(usual)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -132,7 +144,7 @@ impl IntervalPlot {
 
     fn row_in_words(&self, row: &Interval) -> String {
         let range = (row.high > row.low)
-            .then(|| format!(", from {} to {}", self.unit.write(row.low), self.unit.write(row.high)));
+            .then(|| format!(", from {}", self.unit.write_ends([row.low, row.high]).join(" to ")));
         format!("{}: {}{}.", row.label, self.value_in_words(row), range.unwrap_or_default())
     }
 }

@@ -114,6 +114,8 @@ export interface Compared {
   alike_in: number | null;
   raises: string[];
   lowers: string[];
+  effects: string;
+  rough_warning: string | null;
   plots: Pair[];
   has_one_game: boolean;
   caveat: string;

@@ -122,8 +122,7 @@ function stepper(game, crux, reading) {
 }
 
 /** @type {(compared: Compared, games: number) => HTMLElement[]} */
-function figures({ sides, raises, lowers, plots, has_one_game, caveat, command }, games) {
-  const effects = [raises.length && `raises ${raises.join(", ")}`, lowers.length && `lowers ${lowers.join(", ")}`];
+function figures({ sides, effects, rough_warning, plots, has_one_game, caveat, command }, games) {
   const drawn = plots.map(([title, svg]) => {
     const [name, ...meaning] = title.split(": ");
     const caption = make("figcaption", {}, make("b", {}, name), " ", make("span", { class: "note" }, meaning.join(": ")));
@@ -131,10 +130,11 @@ function figures({ sides, raises, lowers, plots, has_one_game, caveat, command }
   });
   return [
     make("h2", {}, "What they do to the game"),
-    make("p", {}, make("i", { dir: "auto" }, sides[1].name), ` ${effects.filter(Boolean).join("; ") || "changes no figure clearly"}.`),
+    make("p", {}, make("i", { dir: "auto" }, sides[1].name), ` ${effects}.`),
     make("p", { class: "note" },
       `Each reading played ${games} random games. A dot is the mean and its line the 95% interval. `,
-      has_one_game && "Under at least one reading all the games are the same game. ", caveat),
+      has_one_game && "Under at least one reading no throw or choice had an alternative, so its figures are exact. ",
+      rough_warning !== null && `${rough_warning} `, caveat),
     make("div", { class: "plates plots" }, ...drawn),
     make("p", { class: "note command" }, "To work this out again: ", make("code", {}, command)),
   ];

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-pub use judgement::{Standing, chance_of_share};
+pub use judgement::Standing;
 
 use super::parallel::GameFault;
 use super::simulate::{Plan, simulate};
@@ -48,11 +48,17 @@ pub struct Trial {
     /// None if no game had anything to measure.
     pub measured: Option<Estimate>,
     pub compared_with: Option<Estimate>,
-    /// All games were the same game, so the verdict is not a matter of chance.
+    /// No throw or choice had an alternative, so the verdict is not a matter of chance.
     pub is_exact: bool,
     /// A reading in force was drawn from the very words that the claim cites.
     pub is_circular: bool,
     pub is_control: bool,
+    /// About how many games would decide it. None if it is decided, or if nothing suggests that more would help.
+    pub games_needed: Option<u64>,
+    /// How the rules broke down, if they did.
+    pub fault: Option<String>,
+    #[serde(skip)]
+    pub faulty_game: Option<GameFault>,
     #[serde(skip)]
     pub choices: Choices,
 }
@@ -153,25 +159,33 @@ impl<'a> Trials<'a> {
         self.jobs.iter().map(|job| job.plan.games_in_all()).sum()
     }
 
-    /// Plays on the present pool. A fault comes with the choices under which it arose.
-    pub fn test(&self, progress: &ProgressBar) -> Result<Vec<Tested<'a>>, Box<(Choices, GameFault)>> {
+    /// Plays on the present pool.
+    pub fn test(&self, progress: &ProgressBar) -> Vec<Tested<'a>> {
         let apparatus = self.apparatus;
-        let play = |job: &Job| {
-            simulate(apparatus, &job.game, &job.plan, progress)
-                .map_err(|fault| Box::new((job.choices.clone(), fault)))
-        };
-        let summaries = self.jobs.iter().map(play).collect::<Result<Vec<_>, _>>()?;
+        let played: Vec<_> =
+            self.jobs.iter().map(|job| simulate(apparatus, &job.game, &job.plan, progress)).collect();
         let test = |(checked, cases): &(Checked<'a>, Vec<Case>)| {
             let judge = |case: &Case| {
-                Judgement::new(checked.expectation, &summaries[case.job], &self.jobs[case.job].game)
+                played[case.job]
+                    .as_ref()
+                    .map(|it| Judgement::new(checked.expectation, it))
+                    .unwrap_or_default()
             };
             let judgements: Vec<_> = cases.iter().map(judge).collect();
-            let corrected = holm(&judgements.iter().map(|it| it.p).collect::<Vec<_>>());
+            let corrected = holm(&judgements.iter().map(Judgement::chance).collect::<Vec<_>>());
+            let open = corrected.iter().filter(|p| **p >= ALPHA).count();
             let trials = cases.iter().zip(judgements).zip(corrected).map(|((case, judgement), p)| {
-                let choices = self.jobs[case.job].choices.clone();
+                let (choices, fault) = (self.jobs[case.job].choices.clone(), played[case.job].as_ref().err());
                 Trial {
                     reading: case.reading.map(|it| apparatus.reading_label(it)),
-                    verdict: if p < ALPHA { Standing::of(judgement.is_met) } else { Standing::Undecided },
+                    verdict: match fault {
+                        Some(_) => Standing::BrokeDown,
+                        None if p < ALPHA => Standing::of(judgement.is_met),
+                        None => Standing::Undecided,
+                    },
+                    games_needed: (p >= ALPHA).then(|| judgement.games_needed(ALPHA / open as f64)).flatten(),
+                    fault: fault.map(|it| it.in_brief(apparatus)),
+                    faulty_game: fault.cloned(),
                     measured: judgement.measured,
                     compared_with: judgement.compared_with,
                     is_exact: judgement.is_exact,
@@ -187,6 +201,6 @@ impl<'a> Trials<'a> {
                 trials: trials.collect(),
             }
         };
-        Ok(self.claims.iter().map(test).collect())
+        self.claims.iter().map(test).collect()
     }
 }

@@ -1,10 +1,11 @@
 //! From the rows of a sweep to a ranking of its cruxes in each measure.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::findings::{self, Finding};
 use super::variance::{Observation, decompose};
-use super::{Design, FactorKind, MeasureInfo, Row};
+use super::{Design, FactorKind, MeasureInfo, Records, Row};
 
 /// A whole sweep.
 #[derive(Clone, Debug)]
@@ -15,6 +16,7 @@ pub struct Results {
     /// One for each of the design's measures, so the first is by length.
     pub rankings: Vec<Ranking>,
     pub findings: Vec<Finding>,
+    pub records: Option<Records>,
 }
 
 /// How one measure varies among the combinations.
@@ -22,6 +24,8 @@ pub struct Results {
 pub struct Ranking {
     #[serde(flatten)]
     pub measure: MeasureInfo,
+    /// If not, reports for a reader leave it out.
+    pub is_meaningful: bool,
     /// Those in which two games or more had something to measure. The others are left out.
     pub combinations: usize,
     /// The least and the greatest of their means.
@@ -32,6 +36,8 @@ pub struct Ranking {
     pub noise_share: f64,
     /// What is not clearly one crux's: interactions, small effects, and what tied cruxes have in common.
     pub joint_share: f64,
+    /// The crux whose lead over every other is beyond chance.
+    pub decided_most_by: Option<String>,
     /// Greatest first.
     pub cruxes: Vec<Influence>,
 }
@@ -60,8 +66,27 @@ impl Results {
     pub fn new(design: Design, mut rows: Vec<Row>) -> Self {
         rows.sort_by_key(|row| row.number);
         let rankings = (0..design.measures.len()).map(|measure| rank(&design, &rows, measure)).collect();
-        Self { rankings, findings: findings::draw(&design, &rows), design, rows }
+        Self {
+            rankings,
+            findings: findings::draw(&design, &rows),
+            records: Records::of(&design, &rows),
+            design,
+            rows,
+        }
     }
+
+    /// The combinations whose rules broke down or did not compile.
+    pub fn faulty(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(|row| row.fault.is_some())
+    }
+}
+
+/// The part of the allowed combinations that was measured. A reading under which none could be is no gap in
+/// the table, but other losses are, and let an idle crux pick up what the rest do together.
+fn coverage(design: &Design, rows: &[Row], observations: &[Observation]) -> f64 {
+    let measured: FxHashSet<_> = observations.iter().flat_map(|it| it.levels.iter().enumerate()).collect();
+    let in_table = rows.iter().filter(|row| row.levels.iter().enumerate().all(|it| measured.contains(&it)));
+    design.samples as f64 / design.allowed * observations.len() as f64 / in_table.count().max(1) as f64
 }
 
 fn rank(design: &Design, rows: &[Row], measure: usize) -> Ranking {
@@ -72,11 +97,13 @@ fn rank(design: &Design, rows: &[Row], measure: usize) -> Ranking {
                 levels: &row.levels,
                 value: figure.mean,
                 noise: figure.standard_error.powi(2),
+                games: figure.games,
+                is_exact: row.is_exact_in(measure),
             })
         })
         .collect();
     let level_counts: Vec<_> = design.factors.iter().map(|factor| factor.levels.len()).collect();
-    let decomposition = decompose(&observations, &level_counts, design.samples as f64 / design.allowed);
+    let decomposition = decompose(&observations, &level_counts, coverage(design, rows, &observations));
     let level_mean = |factor: usize, level: usize, name: &String| {
         let values: Vec<_> =
             observations.iter().filter(|it| it.levels[factor] == level).map(|it| it.value).collect();
@@ -102,11 +129,13 @@ fn rank(design: &Design, rows: &[Row], measure: usize) -> Ranking {
     let explained: f64 = cruxes.iter().filter(|it| it.is_clear).map(|it| it.share).sum();
     Ranking {
         measure: design.measures[measure].clone(),
+        is_meaningful: super::means_something(rows, &design.measures[measure].name),
         combinations: observations.len(),
         range: observations.iter().map(|it| [it.value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]),
         varies: decomposition.varies,
         noise_share: decomposition.noise_share,
         joint_share: if decomposition.varies { (1.0 - explained).max(0.0) } else { 0.0 },
+        decided_most_by: decomposition.leader.map(|factor| design.factors[factor].name.clone()),
         cruxes,
     }
 }

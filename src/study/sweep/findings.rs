@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{Design, Figure, Row};
-use crate::study::claims::{Standing, chance_of_share};
-use crate::study::statistics::ALPHA;
+use crate::study::claims::Standing;
+use crate::study::statistics::{ALPHA, Spread};
 
 /// A statement about play, and in how many combinations it holds.
 #[derive(Clone, Debug, Serialize)]
@@ -15,6 +15,8 @@ pub struct Finding {
     pub holds: usize,
     pub fails: usize,
     pub undecided: usize,
+    /// The combinations that could not be judged, because their rules are at fault.
+    pub broke_down: usize,
     /// Readings that every combination in which it fails has, where that is too many for chance.
     pub fails_only_with: Vec<String>,
 }
@@ -43,7 +45,7 @@ impl Test {
     fn judge(&self, figure: Figure, is_exact: bool, combinations: usize) -> Standing {
         let &Test::Between(low, high) = self else { return Standing::of(figure.mean == 0.0) };
         let is_inside = low < figure.mean && figure.mean < high;
-        let chance = |bound: f64| chance_of_share(figure.mean, figure.games, bound);
+        let chance = |bound: f64| Spread::of_share(figure.mean, figure.games as f64).chance_of(bound);
         let is_sure = match is_inside {
             true => chance(low).max(chance(high)) < ALPHA,
             false => chance(figure.mean.clamp(low, high)) < ALPHA / combinations as f64,
@@ -52,34 +54,137 @@ impl Test {
     }
 }
 
+impl Finding {
+    /// `witnesses` is how many independent failures there were, or none if chance had no part in them.
+    fn new(
+        statement: &'static str,
+        design: &Design,
+        rows: &[Row],
+        standings: &[Standing],
+        witnesses: Option<f64>,
+    ) -> Self {
+        let [holds, fails, undecided, broke_down] =
+            [Standing::Holds, Standing::Fails, Standing::Undecided, Standing::BrokeDown]
+                .map(|wanted| standings.iter().filter(|it| **it == wanted).count());
+        let verdict =
+            if fails == 0 && holds < rows.len() { Standing::Undecided } else { Standing::of(fails == 0) };
+        // In a sample, the combinations themselves are drawn by chance.
+        let witnesses = if design.is_exhaustive() { witnesses } else { Some(fails as f64) };
+        let fails_only_with = common_readings(design, rows, standings, witnesses);
+        Self { statement, verdict, holds, fails, undecided, broke_down, fails_only_with }
+    }
+}
+
 pub(super) fn draw(design: &Design, rows: &[Row]) -> Vec<Finding> {
     let finding = |(statement, name, test): &(&'static str, &str, Test)| {
         let measure = design.measures.iter().position(|measure| measure.name == *name)?;
-        let judge = |row: &Row| {
-            row.figures[measure]
-                .map_or(Standing::Undecided, |it| test.judge(it, row.all_games_alike, rows.len()))
+        let judge = |row: &Row| match row.figures[measure] {
+            _ if row.fault.is_some() => Standing::BrokeDown,
+            Some(figure) => test.judge(figure, row.is_exact_in(measure), rows.len()),
+            None => Standing::Undecided,
         };
         let standings: Vec<_> = rows.iter().map(judge).collect();
-        let count = |wanted: Standing| standings.iter().filter(|it| **it == wanted).count();
-        let (holds, fails) = (count(Standing::Holds), count(Standing::Fails));
-        let failing: Vec<_> =
-            rows.iter().zip(&standings).filter(|it| *it.1 == Standing::Fails).map(|it| it.0).collect();
-        let undecided = count(Standing::Undecided);
-        let verdict =
-            if fails == 0 && undecided > 0 { Standing::Undecided } else { Standing::of(fails == 0) };
-        let fails_only_with = common_readings(design, rows, &failing);
-        Some(Finding { statement, verdict, holds, fails, undecided, fails_only_with })
+        let witnesses = match test {
+            Test::Never if rows.iter().all(|row| row.is_exact_in(measure)) => None,
+            Test::Never => {
+                let figures = rows.iter().filter_map(|row| row.figures[measure]);
+                Some(figures.map(|it| (it.mean * it.games as f64).round()).sum())
+            }
+            Test::Between(..) => (standings.contains(&Standing::Undecided))
+                .then(|| standings.iter().filter(|it| **it == Standing::Fails).count() as f64),
+        };
+        Some(Finding::new(statement, design, rows, &standings, witnesses))
     };
-    STATEMENTS.iter().filter_map(finding).collect()
+    let meaningful = STATEMENTS.iter().filter(|(_, measure, _)| super::means_something(rows, measure));
+    let mut findings: Vec<_> = meaningful.filter_map(finding).collect();
+    let standings: Vec<_> = rows.iter().map(|row| Standing::of(row.fault.is_none())).collect();
+    let faults = rows.iter().filter(|row| row.fault.is_some()).count();
+    if faults > 0 {
+        findings.push(Finding::new(
+            "the rules never broke down",
+            design,
+            rows,
+            &standings,
+            Some(faults as f64),
+        ));
+    }
+    findings
 }
 
-fn common_readings(design: &Design, rows: &[Row], failing: &[&Row]) -> Vec<String> {
+fn common_readings(
+    design: &Design,
+    rows: &[Row],
+    standings: &[Standing],
+    witnesses: Option<f64>,
+) -> Vec<String> {
+    let with = |is_wanted: fn(Standing) -> bool| -> Vec<_> {
+        rows.iter().zip(standings).filter(|(_, it)| is_wanted(**it)).map(|(row, _)| row).collect()
+    };
+    let (failing, judged) = (with(|it| it == Standing::Fails), with(|it| it != Standing::BrokeDown));
     let Some(first) = failing.first() else { return Vec::new() };
     let common = design.factors.iter().enumerate().filter(|(index, _)| {
         let has_it = |row: &Row| row.levels[*index] == first.levels[*index];
-        let frequency = rows.iter().filter(|row| has_it(row)).count() as f64 / rows.len() as f64;
-        let chance = frequency.powi(failing.len() as i32 - 1) * design.factors.len() as f64;
-        failing.iter().all(|row| has_it(row)) && frequency < 1.0 && (design.is_exhaustive() || chance < ALPHA)
+        let frequency = judged.iter().filter(|row| has_it(row)).count() as f64 / judged.len() as f64;
+        let is_no_accident =
+            |witnesses: f64| frequency.powf(witnesses - 1.0) * (design.factors.len() as f64) < ALPHA;
+        failing.iter().all(|row| has_it(row)) && frequency < 1.0 && witnesses.is_none_or(is_no_accident)
     });
     common.map(|(index, factor)| format!("{}={}", factor.name, factor.levels[first.levels[index]])).collect()
+}
+
+#[cfg(test)]
+mod calibration {
+    use super::*;
+    use crate::agents::Chance;
+    use crate::study::statistics::calibration::assert_seldom;
+    use crate::study::sweep::{Factor, FactorKind, MeasureInfo};
+
+    /// The first player wins just half the games, so that "most" is on the very line in each combination.
+    fn standings(chance: &mut Chance, games: u64, combinations: usize) -> Vec<Standing> {
+        let mut figure = || {
+            let mean = (0..games).map(|_| chance.below(2)).sum::<usize>() as f64 / games as f64;
+            Figure { mean, interval: None, standard_error: 0.0, games }
+        };
+        (0..combinations)
+            .map(|_| Test::Between(0.5, f64::INFINITY).judge(figure(), false, combinations))
+            .collect()
+    }
+
+    #[test]
+    fn a_finding_is_seldom_decided_by_chance() {
+        for combinations in [1, 12] {
+            assert_seldom(&format!("finding, {combinations} combinations"), |chance, games| {
+                let standings = standings(chance, games, combinations);
+                standings.contains(&Standing::Fails) || standings.iter().all(|it| *it == Standing::Holds)
+            });
+        }
+    }
+
+    #[test]
+    fn failures_are_seldom_laid_to_an_idle_reading() {
+        let factor =
+            |name: &str| Factor { name: name.into(), kind: FactorKind::Crux, levels: vec![String::new(); 2] };
+        let design = Design {
+            factors: ["a", "b"].map(factor).into(),
+            measures: vec![MeasureInfo { name: "capped".into(), description: String::new(), is_share: true }],
+            samples: 4,
+            allowed: 4.0,
+            allowed_is_exact: true,
+            with_controls: false,
+            games: 0,
+            skill_trial: None,
+        };
+        assert_seldom("fails only with", |chance, games| {
+            let row = |number: usize| {
+                let mean = (0..games).filter(|_| chance.below(20) == 0).count() as f64 / games as f64;
+                let figures = [Figure { mean, interval: None, standard_error: 0.0, games }];
+                let row = serde_json::json!({
+                    "number": number, "levels": [number % 2, number / 2], "required": [], "seed": 0,
+                    "figures": figures, "all_games_alike": false,
+                });
+                serde_json::from_value(row).unwrap()
+            };
+            !draw(&design, &(0..4).map(row).collect::<Vec<_>>())[0].fails_only_with.is_empty()
+        });
+    }
 }

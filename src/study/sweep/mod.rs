@@ -4,10 +4,15 @@
 //! can be played in any order and on any machine. [`Results`] are worked out from the rows.
 
 mod analysis;
+#[cfg(test)]
+mod calibration;
 mod design;
 mod factors;
 mod findings;
+mod fit;
 pub mod journal;
+mod records;
+mod upgrade;
 mod variance;
 
 use std::collections::BTreeSet;
@@ -21,15 +26,19 @@ use serde::{Deserialize, Serialize};
 pub use analysis::{Influence, Ranking, Results};
 pub use factors::{Factor, FactorKind, Vary};
 pub use findings::Finding;
+pub use records::Records;
 
+use super::meaning::keeps_a_record;
 use super::measures::{BUILT_IN, Measure};
-use super::simulate::{Plan, Summary, simulate};
+use super::simulate::{Plan, Summary, fault_in_brief, records_fingerprint, simulate};
 use super::statistics::{Estimate, Scale};
 use crate::agents::{AgentSpec, Chance};
 use crate::apparatus::{Apparatus, ChoiceError, Choices, ReadingId};
-use crate::compile::compile;
-use crate::diagnostic::Diagnostic;
+use crate::compile::{Game, compile};
 use design::Space;
+
+/// The records of so many games, the same in each combination, are compared.
+const RECORDED_GAMES: u64 = 20;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -80,7 +89,16 @@ pub struct Row {
     pub seed: u64,
     /// One for each measure; none where no game had anything to measure.
     pub figures: Vec<Option<Figure>>,
+    /// In a row of the first release this may be luck, so nothing rests on it.
     pub all_games_alike: bool,
+    /// No throw or choice had an alternative. None in a row of the first release.
+    pub is_exact: Option<bool>,
+    /// The measures that mean nothing under these rules.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub meaningless: Vec<String>,
+    /// A fingerprint of the records of some games, if the rules keep one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<String>,
     /// Why it could not be played.
     pub fault: Option<String>,
 }
@@ -93,6 +111,19 @@ pub struct Figure {
     pub games: u64,
 }
 
+impl Row {
+    /// Skill has games of its own, which are not exact.
+    fn is_exact_in(&self, measure: usize) -> bool {
+        self.is_exact == Some(true)
+            && self.figures[measure].is_some_and(|it| it.interval == Some([it.mean; 2]))
+    }
+}
+
+/// Whether a measure does in any combination that could be played.
+fn means_something(rows: &[Row], measure: &str) -> bool {
+    rows.iter().any(|row| row.fault.is_none() && !row.meaningless.iter().any(|it| it == measure))
+}
+
 impl Design {
     pub fn is_exhaustive(&self) -> bool {
         self.samples as f64 >= self.allowed
@@ -103,8 +134,14 @@ impl MeasureInfo {
     pub fn estimate(&self, figure: Figure) -> Estimate {
         let Figure { mean, interval, standard_error, games } = figure;
         let scale = if self.is_share { Scale::Share } else { Scale::Amount };
-        Estimate { scale, value: mean, interval, standard_error, games }
+        Estimate { scale, value: mean, interval, standard_error, games, is_exact: false, is_rough: false }
     }
+}
+
+struct Played {
+    game: Arc<Game>,
+    summary: Summary,
+    record: Option<u64>,
 }
 
 pub struct Sweep<'a> {
@@ -176,10 +213,16 @@ impl<'a> Sweep<'a> {
         let required = choices.readings().filter(|it| !self.space.base.has(*it) && !is_varied(it));
         // Each has games of its own, or their errors would be alike and could not be told from effects.
         let seed = Chance::new(self.plan.seed, 0, number as u64).below(1_000_000_000) as u64;
-        let summary = self.summary(&choices, seed);
+        let outcome = self.play_one(&choices, seed);
+        let played = outcome.as_ref().ok();
+        let is_exact = played.is_some_and(|it| it.summary.is_exact);
+        let meaningless = self
+            .measures
+            .iter()
+            .filter(|measure| played.is_some_and(|it| !measure.means_something(&it.game)));
         let figure = |measure: &Measure| {
             let Estimate { value, interval, standard_error, games, .. } =
-                summary.as_ref().ok()?.estimate(*measure)?;
+                played?.summary.estimate(*measure)?;
             Some(Figure { mean: value, interval, standard_error, games })
         };
         Row {
@@ -188,25 +231,28 @@ impl<'a> Sweep<'a> {
             required: required.map(|it| apparatus.reading_label(it)).collect(),
             seed,
             figures: self.measures.iter().map(figure).collect(),
-            all_games_alike: summary.as_ref().is_ok_and(Summary::is_one_game),
-            fault: summary.err(),
+            all_games_alike: is_exact,
+            is_exact: Some(is_exact),
+            meaningless: meaningless.map(|it| it.name(apparatus)).collect(),
+            record: played.and_then(|it| it.record).map(|it| format!("{it:016x}")),
+            fault: outcome.err(),
         }
     }
 
-    fn summary(&self, choices: &Choices, seed: u64) -> Result<Summary, String> {
+    fn play_one(&self, choices: &Choices, seed: u64) -> Result<Played, String> {
         let apparatus = self.space.apparatus;
-        let brief =
-            |fault: &Diagnostic| format!("{} ({})", fault.message, apparatus.sources.locate(fault.span()));
-        let game = Arc::new(
-            compile(apparatus, choices)
-                .map_err(|faults| faults.iter().take(1).map(brief).collect::<String>())?,
-        );
+        let game = Arc::new(compile(apparatus, choices).map_err(|faults| {
+            faults.iter().take(1).map(|it| fault_in_brief(apparatus, it)).collect::<String>()
+        })?);
         let plan = Plan {
             seed,
             agents: AgentSpec::for_seats(&self.plan.agents, &game.players)?,
             ..self.plan.clone()
         };
-        simulate(apparatus, &game, &plan, &ProgressBar::hidden())
-            .map_err(|fault| brief(&fault.fault.diagnostic()))
+        let summary =
+            simulate(apparatus, &game, &plan, &ProgressBar::hidden()).map_err(|it| it.in_brief(apparatus))?;
+        let common = Plan { seed: self.plan.seed, games: plan.games.min(RECORDED_GAMES), ..plan };
+        let record = keeps_a_record(&game).then(|| records_fingerprint(&game, &common)).transpose();
+        Ok(Played { game, summary, record: record.map_err(|it| it.in_brief(apparatus))? })
     }
 }

@@ -1,6 +1,7 @@
 //! `simulate`, `compare` and the agents.
 
 mod agents;
+mod certainty;
 mod compare;
 mod partings;
 mod simulate;

@@ -94,7 +94,8 @@ fn the_lead_changes_only_when_it_passes_to_another() {
         replace end first-home { when count(my men) > 0 and spoils is 3; draw }";
     let desk = race().with("lead.lud", variant(rules));
     let report = json(&desk, "simulate lead.lud --set length=20 --games 10 --measures lead-changes");
-    assert_eq!(report["measures"]["lead-changes"]["interval"], json!([1.0, 1.0]));
+    let changes = &report["measures"]["lead-changes"];
+    assert_eq!([&changes["mean"], &changes["standard_error"]], [1.0, 0.0]);
     assert_eq!(report["draws"], 10);
 }
 
