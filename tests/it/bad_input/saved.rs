@@ -136,3 +136,22 @@ fn a_path_that_an_editor_has_respelt_still_leads_to_its_file() {
         desk.with(&format!("{name}.lud"), CLEAN).ludus(&["show", "v.lud"]).exits(0);
     }
 }
+
+#[test]
+fn text_from_a_file_is_not_markup_in_any_markdown_report() {
+    let marked = "<i>*x*</i> [a](b)";
+    let more = format!(
+        "measure mm \"{marked}\" {{ on move add 1 }}\n\
+         claim cl \"{marked}\" {{ conjecture \"{marked}\"; expect mm > 3 }}\n\
+         crux k \"{marked}\" {{ default reading a \"{marked}\" {{ conjecture \"{marked}\" }}; reading b \"B\" {{}} }}\n"
+    );
+    let desk =
+        Desk::empty().with("race.lud", CLEAN.replace("Táb", marked).replace("A test.", marked) + &more);
+    let mut reports = String::new();
+    for command in ["simulate", "claims", "sweep", "compare --crux k"] {
+        let line = format!("{command} race.lud --games 4 --max-turns 20 --format markdown");
+        reports += &desk.ludus(&line.split(' ').collect::<Vec<_>>()).exits(0).stdout;
+    }
+    assert!(reports.contains(r"\<i\>\*x\*\</i\> \[a\](b)"), "{reports}");
+    assert!(["<i>", "*x*", "[a]"].iter().all(|markup| !reports.contains(markup)), "{reports}");
+}
