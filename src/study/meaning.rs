@@ -3,7 +3,7 @@
 use super::measures::Measure;
 use super::statistics::{Range, Scale};
 use crate::compile::ir::{Action, Arithmetic, Effect, Expr, Reduction, Register, Tally};
-use crate::compile::{Game, Inspect, Node, Verdict};
+use crate::compile::{Game, Inspect, Kind, Node, Verdict};
 use crate::syntax::Moment;
 
 impl Measure {
@@ -82,11 +82,14 @@ fn values(expr: &Expr, game: &Game, follows_variables: bool) -> Range {
         },
         Expr::Arithmetic(_, left, right, _) if of(left).or(of(right)).least >= 0.0 => Range::COUNT,
         Expr::Arithmetic(..) | Expr::Bind { .. } => Range::ANY,
+        Expr::Variable(cell) | Expr::SquareVariable { first: cell, .. } if holds_a_truth(game, *cell) => {
+            Range::SHARE
+        }
         Expr::Variable(cell) | Expr::SquareVariable { first: cell, .. } if follows_variables => {
             let mut range = game.initial_values.get(*cell).map_or(Range::ANY, |value| only(*value));
             each_effect(game, &mut |effect| {
                 if let Effect::Set { variable, value } = effect
-                    && !matches!(variable, Expr::Const(other) if *other as usize != *cell)
+                    && matches!(variable, Expr::Variable(it) | Expr::SquareVariable { first: it, .. } if it == cell)
                 {
                     range = range.or(values(value, game, false));
                 }
@@ -101,6 +104,11 @@ fn values(expr: &Expr, game: &Game, follows_variables: bool) -> Range {
         }
         _ => Range::COUNT,
     }
+}
+
+fn holds_a_truth(game: &Game, cell: usize) -> bool {
+    let earlier = game.variables.iter().filter(|variable| variable.first <= cell);
+    earlier.max_by_key(|variable| variable.first).is_some_and(|variable| variable.kind == Kind::Truth)
 }
 
 fn has_effect(game: &Game, is_wanted: impl Fn(&Effect) -> bool) -> bool {

@@ -134,6 +134,32 @@ fn no_interval_leaves_the_range_of_its_measure() {
 }
 
 #[test]
+fn a_variable_has_the_range_that_the_rules_give_it() {
+    let rules = r#"variable seen = false
+    variable flag = 0
+    variable tally per player = 0
+    variable purse per player = 0
+    on throw windfall {
+      when thrown is 9
+      set seen to seen or flag > 0; set flag to 1; set tally to tally + 2; set purse to purse - 1
+    }
+    measure was-seen "?" { on game end add seen }
+    measure flagged "?" { on game end add flag }
+    measure tallied "?" { on game end add tally }
+    measure owed "?" { on game end add purse }
+    "#;
+    let report = json(&desk(&format!("{WAIT}{rules}")), "simulate game.lud --games 2 --measures all");
+    let passes = |name| {
+        let [low, high] = ends(&report["measures"][name]);
+        (low < 0.0, high > 1.0)
+    };
+    assert_eq!(
+        ["was-seen", "flagged", "tallied", "owed"].map(passes),
+        [(false, false), (false, false), (false, true), (true, true)]
+    );
+}
+
+#[test]
 fn an_idle_crux_is_seldom_clear_in_two_games() {
     let desk = desk(&format!("{WAIT}{IDLE}"));
     let is_clear = |seed: &u32| {
