@@ -44,6 +44,11 @@ pub fn named_by(label: &str) -> Option<&'static str> {
     })
 }
 
+/// Whether what links to a note is only its mark, such as `12`, `[a]` or `*`, and no word of the text.
+pub fn is_mark<'a>(text: impl Iterator<Item = &'a str>) -> bool {
+    text.flat_map(str::chars).filter(|sign| sign.is_alphabetic()).nth(1).is_none()
+}
+
 pub fn is_at_edge(what: &str) -> bool {
     [PAGE_NUMBER, RUNNING_HEAD, CATCHWORD].contains(&what)
 }

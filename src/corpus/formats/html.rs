@@ -6,7 +6,7 @@ use html5ever::tendril::TendrilSink;
 use rustc_hash::FxHashMap;
 use scraper::{ElementRef, Html, HtmlTreeSink, Node};
 
-use super::furniture::{CAPTION, FIGURE, NOTE, PAGE_NUMBER, PageKind};
+use super::furniture::{CAPTION, FIGURE, NOTE, PAGE_NUMBER, PageKind, is_mark};
 use super::running::{Running, Seam};
 use super::{MAX_DEPTH, MAX_NODES, hocr, too_deep, too_many_nodes};
 use crate::corpus::gaps;
@@ -20,6 +20,7 @@ const UNSEEN: &str =
     "head title meta link base script style template noscript col colgroup map area source track param";
 const CONTROLS: &str = "nav button input select textarea dialog";
 const PICTURES: &str = "img svg canvas object embed iframe video audio";
+const MARK_OF_NOTE: &str = "mark of a note";
 /// Elements that have no end tag.
 const VOID: &str = "area base br col embed hr img input link meta param source track wbr";
 /// The parser slows with the depth of the tree, so that is looked at after this many bytes.
@@ -113,12 +114,24 @@ fn role_by_attributes(element: ElementRef<'_>) -> Option<Role> {
     if element.attr("hidden").is_some() || style.contains("display:none") {
         return Some(Role::LeftOut("hidden text"));
     }
+    let is_raised = |it: ElementRef<'_>| it.value().name() == "sup";
+    if element.attr("href").is_some_and(|address| address.starts_with('#'))
+        && element
+            .parent()
+            .and_then(ElementRef::wrap)
+            .into_iter()
+            .chain(element.child_elements())
+            .any(is_raised)
+        && is_mark(element.text())
+    {
+        return Some(Role::LeftOut(MARK_OF_NOTE));
+    }
     let labels = ["class", "role", "epub:type"].into_iter().filter_map(|key| element.attr(key));
     labels.flat_map(str::split_whitespace).find_map(|label| match label.trim_start_matches("doc-") {
         "pagenum" | "pageno" | "pagebreak" | "ws-pagenum" if is_brief(element) => {
             Some(Role::LeftOut(PAGE_NUMBER))
         }
-        "fnanchor" | "noteref" | "reference" if is_brief(element) => Some(Role::LeftOut("mark of a note")),
+        "fnanchor" | "noteref" | "reference" if is_brief(element) => Some(Role::LeftOut(MARK_OF_NOTE)),
         "footnote" | "footnotes" | "endnote" | "endnotes" | "sidenote" | "references" => {
             Some(Role::LeftOut(NOTE))
         }

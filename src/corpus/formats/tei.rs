@@ -3,8 +3,11 @@
 use roxmltree::Node;
 use rustc_hash::FxHashMap;
 
+use super::furniture::is_mark;
 use super::running::{Running, Seam};
-use super::tei_apparatus::{Witness, chosen, has_substance, id, is_editorial, readings, sigla};
+use super::tei_apparatus::{
+    Witness, chosen, gives_way, has_substance, id, is_editorial, preferred_within, readings, sigla,
+};
 use super::tei_elements::{Role, role_of};
 use super::xml::{children, is_blank, name, texts};
 use crate::corpus::gaps;
@@ -120,6 +123,9 @@ impl<'a, 'x> Reader<'_, 'a, 'x> {
             "g" if is_blank(node) => self.glyph(node),
             "g" if node.attribute("ref").is_some_and(is_line_end) => self.running.part(Seam::Joined),
             "g" => self.contents(node),
+            "unclear" | "supplied" | "damage" if is_only_dots(node) => self.gap(node),
+            // Punctuation in brackets would look like a gap.
+            "supplied" if !texts(node).any(|it| it.contains(char::is_alphanumeric)) => self.contents(node),
             "unclear" | "surplus" => {
                 self.running.remarks.doubt(&format!("<{}>", name(node)), texts(node));
                 self.contents(node);
@@ -134,10 +140,12 @@ impl<'a, 'x> Reader<'_, 'a, 'x> {
             "choice" => self.one_of(node, chosen(node)),
             "app" if self.stands_apart(node) => self.leave_out(node),
             "app" => self.app(node),
-            "abbr" if children(node, "expan").any(has_substance) => {
-                self.running.remarks.leave_out("<abbr>", node.text());
-                children(node, "expan").for_each(|expansion| self.contents(expansion));
+            _ if gives_way(node) => self.leave_out(node),
+            outer if let Some(inner) = preferred_within(node) => {
+                self.running.remarks.leave_out(&format!("<{outer}>"), node.text());
+                self.contents(inner);
             }
+            "ref" if self.is_mark_of_note(node) => self.leave_out(node),
             "am" if node.ancestors().any(|it| name(it) == "expan") => self.leave_out(node),
             "subst" => self.without_layout(node),
             "del" if is_restored(node) => self.contents(node),
@@ -184,7 +192,7 @@ impl<'a, 'x> Reader<'_, 'a, 'x> {
             let shown = texts(node).filter(|_| name(node) != "teiHeader");
             self.running.remarks.leave_out(&format!("<{}>", name(node)), shown);
         }
-        if name(node) == "figure" {
+        if matches!(name(node), "figure" | "note") {
             self.running.part(Seam::Edge);
         }
     }
@@ -228,6 +236,12 @@ impl<'a, 'x> Reader<'_, 'a, 'x> {
 
     fn target(&self, node: Node<'a, 'x>, pointer: &str) -> Option<Node<'a, 'x>> {
         self.by_id.get(node.attribute(pointer)?.trim_start_matches('#')).copied()
+    }
+
+    fn is_mark_of_note(&self, reference: Node<'a, 'x>) -> bool {
+        let is_to_note = reference.attribute("type").is_some_and(|kind| kind.to_lowercase().contains("note"))
+            || self.target(reference, "target").is_some_and(|it| name(it) == "note");
+        is_to_note && is_mark(texts(reference))
     }
 
     /// An empty `g` is the character to which the header maps it, or else a sign that cannot be shown.
@@ -329,6 +343,13 @@ impl<'a, 'x> Reader<'_, 'a, 'x> {
 /// How Early English Books Online marks a word that is broken at the end of a line.
 fn is_line_end(glyph: &str) -> bool {
     matches!(glyph, "char:EOLhyphen" | "char:EOLunhyphen")
+}
+
+fn is_only_dots(node: Node<'_, '_>) -> bool {
+    let text: String = texts(node).flat_map(str::split_whitespace).collect();
+    text.contains("..") && text.chars().all(|sign| sign == '.')
+        || text == "…"
+        || (text == "?" && name(node) == "unclear")
 }
 
 fn is_among_words(node: Node<'_, '_>) -> bool {

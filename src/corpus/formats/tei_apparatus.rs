@@ -3,7 +3,7 @@
 use roxmltree::Node;
 
 use super::tei_elements::{Role, role_of};
-use super::xml::{is_blank, name};
+use super::xml::{children, is_blank, name};
 
 const XML: &str = "http://www.w3.org/XML/1998/namespace";
 
@@ -28,6 +28,30 @@ pub fn chosen<'a, 'x>(choice: Node<'a, 'x>) -> Option<Node<'a, 'x>> {
         };
         (!has_substance(*it), rank)
     })
+}
+
+/// The element to which this one would give way in a `choice`. Some files pair the two without one.
+fn preferred_to(node: Node<'_, '_>) -> Option<&'static str> {
+    let pairs = [("sic", "corr"), ("abbr", "expan"), ("reg", "orig")];
+    pairs.into_iter().find(|(other, _)| *other == name(node)).map(|(_, preferred)| preferred)
+}
+
+/// The alternative that stands within this one, and is preferred to it.
+pub fn preferred_within<'a, 'x>(node: Node<'a, 'x>) -> Option<Node<'a, 'x>> {
+    children(node, preferred_to(node)?).find(|it| has_substance(*it))
+}
+
+/// Whether the alternative that is preferred to this one touches it, or holds it after its own text.
+pub fn gives_way(node: Node<'_, '_>) -> bool {
+    let Some(preferred) = preferred_to(node) else { return false };
+    let is_preferred = |it: &Node<'_, '_>| name(*it) == preferred && has_substance(*it);
+    let ends_it = |parent: Node<'_, '_>| {
+        node.prev_sibling().is_some_and(|it| it.is_text() && !is_blank(it))
+            && node.next_siblings().skip(1).all(is_blank)
+            && children(parent, "ex").next().is_none()
+    };
+    [node.prev_sibling(), node.next_sibling()].iter().flatten().any(is_preferred)
+        || node.parent().filter(is_preferred).is_some_and(ends_it)
 }
 
 /// The `lem` and `rdg` elements of an `app`, however they are grouped.

@@ -91,6 +91,10 @@ fn tei_shows_what_is_missing() {
                 "movet [.] capit [...] rex",
             ),
             ("rex <choice><sic/><corr><gap/></corr></choice> capit", "rex [...] capit"),
+            (
+                "rex<supplied>.</supplied> <unclear>. . .</unclear> a <supplied><gap/></supplied>",
+                "rex. [...] a [...]",
+            ),
             ("rex <x:include xmlns:x='urn:x' href='more.xml'/> capit", "rex [...] capit"),
         ],
     );
@@ -116,6 +120,12 @@ fn tei_gives_one_alternative_and_no_apparatus() {
             ("<app><rdg>non</rdg><rdg>haud</rdg></app> <app><rdg>a</rdg><lem/></app> capit", "non capit"),
             ("<app><rdgGrp><lem>a</lem></rdgGrp><rdgGrp><lem>b</lem></rdgGrp><wit>A</wit></app>", "a"),
             ("rex<app from='#a'><rdg>lex</rdg></app><index><term>x</term></index>", "rex"),
+            ("<sic>a</sic><corr>b</corr> <sic>c<corr>d</corr></sic> <orig>vv<reg>w</reg></orig>", "b d vv"),
+            ("<expan>non<abbr>n</abbr></expan> <expan><abbr>Aug</abbr>ustus</expan>", "non Augustus"),
+            (
+                "rex<note xml:id='n'>x</note>non<ref target='#n'>1</ref> <ref target='#n'>capit</ref>",
+                "rex non capit",
+            ),
             ("<subst>\n<del>a</del>\n<add>b</add></subst> <restore><del>non</del></restore>", "b non"),
             ("a <delSpan spanTo='#e'/>b</p><p>c<anchor xml:id='e'/> d", "a d"),
             (
@@ -221,6 +231,7 @@ fn html_is_what_a_browser_shows() {
         |body| format!("<!doctype html><title>T</title><style>p {{}}</style>{body}"),
         &[
             ("<p>r<i>e</i>x&nbsp;non<p>ca-<br>pit<script>x</script><!-- y -->", "rex non capit"),
+            ("rex<sup><a href='#n1'>1</a></sup> <a href='#p'>4</a>", "rex 4"),
             ("<table><tr><td>1<td>4</table><ul><li>a<li>b</ul>", "1 4 a b"),
             ("rex<span class=pagenum>[Pg 3]</span> <del>non</del> <b hidden>x</b>capit", "rex capit"),
             ("<p><img alt=R>ex <img src=4.png> capit</p><p><img src=plate.png></p>", "Rex [...] capit"),

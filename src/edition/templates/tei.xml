@@ -70,7 +70,7 @@
 <p>An <gi>app</gi> in the apparatus is a crux: its <gi>lem</gi> and <gi>rdg</gi> elements are rival interpretations of the same words, given in English. On them, <att>wit</att> names the sets of readings that take each, and <att>source</att> the sources cited for it. An <gi>app</gi> of type <val>emendation</val> corrects the transcription. Where no transcription was attached, a passage is given by its first and last words.</p>
 </editorialDecl>
 <refsDecl>
-<cRefPattern matchPattern="(.+)" replacementPattern="#passage-$1"><p>Each value of <att>loc</att> is a source and one of its passages. With <val>passage-</val> before it, it is the <att>xml:id</att> of that passage.</p></cRefPattern>
+<cRefPattern matchPattern="(.+)" replacementPattern="#passage-$1"><p>Each value of <att>loc</att> is a source and one of its passages. With <val>passage-</val> before it, it is the <att>xml:id</att> of that passage. A crux for which no passage is cited has none.</p></cRefPattern>
 </refsDecl>
 <variantEncoding method="location-referenced" location="external"/>
 </encodingDesc>
@@ -122,6 +122,9 @@
 <listApp>
 {% for crux in volume.cruxes %}
 {% set cited = crux.support.evidence | selectattr("citation") | map(attribute="citation.passage") | unique | list %}
+{% set of_readings = namespace(keys=[]) %}
+{% for reading in crux.readings %}{% set of_readings.keys = of_readings.keys + reading.passages %}{% endfor %}
+{% set cited = cited or of_readings.keys | unique | list %}
 <app xml:id="crux-{{ crux.name | slug }}" n="{{ crux.name }}" type="{{ crux.doubt or "crux" }}"{% if crux.weight %} subtype="{{ crux.weight }}"{% endif %}{% if cited %} loc="{{ cited | map("slug") | join(" ") }}" corresp="{% for key in cited %}{{ passage_pointer(key) }}{{ "" if loop.last else " " }}{% endfor %}"{% endif %}>
 {% for reading in crux.readings | selectattr("is_adopted") | list + crux.readings | rejectattr("is_adopted") | list %}
 {% set element = "lem" if reading.is_adopted else "rdg" %}
