@@ -3,19 +3,18 @@
 use serde::Serialize;
 
 use super::Volume;
-use crate::apparatus::{Apparatus, ClauseId};
+use crate::apparatus::{Apparatus, ClauseId, weakest};
 use crate::compile::{Game, ThrowTable};
 use crate::diagnostic::Span;
 use crate::engine::{DEFAULT_MAX_TURNS, Machine, Program, Watch};
 use crate::report::grounds::{ClauseNote, Support, brief, resetting};
 use crate::report::svg::{Diagram, Drawing};
-use crate::syntax::Bearing;
+use crate::syntax::{self, Basis, Bearing};
 
 #[derive(Serialize)]
 pub(super) struct Rule {
     #[serde(flatten)]
     note: ClauseNote,
-    /// No two clauses in force have the same, though a noun for pieces may be the name of another clause.
     key: String,
     /// Whether it has a `says`.
     speaks: bool,
@@ -31,7 +30,7 @@ impl Rule {
         let crux = apparatus.entry(id).context.reading.map(|reading| &apparatus.crux(reading.crux).name.text);
         let note = ClauseNote::of(apparatus, id);
         Self {
-            key: if note.kind == "pieces" { format!("pieces.{}", note.name) } else { note.name.clone() },
+            key: key_of(apparatus, id),
             note,
             speaks: apparatus.clause(id).grounds.says.is_some(),
             footing: brief(apparatus, apparatus.evidence(id)),
@@ -39,6 +38,32 @@ impl Rule {
             code: code_of(apparatus, id),
         }
     }
+}
+
+/// A rule beside each passage that it cites. Its grounds are left out, since they may be all the other passages.
+#[derive(Serialize)]
+pub(super) struct RuleInBrief {
+    key: String,
+    name: String,
+    says: Option<String>,
+    basis: Option<Basis>,
+}
+
+impl RuleInBrief {
+    pub fn of(apparatus: &Apparatus, id: ClauseId) -> Self {
+        Self {
+            key: key_of(apparatus, id),
+            name: apparatus.clause_name(id).to_owned(),
+            says: apparatus.clause(id).grounds.says.as_ref().map(|says| says.text.clone()),
+            basis: weakest(apparatus.evidence(id)),
+        }
+    }
+}
+
+/// No two clauses in force have the same, though a noun for pieces may be the name of another clause.
+fn key_of(apparatus: &Apparatus, id: ClauseId) -> String {
+    let is_noun = matches!(apparatus.clause(id).rule, syntax::Rule::Pieces { .. });
+    format!("{}{}", if is_noun { "pieces." } else { "" }, apparatus.clause_name(id))
 }
 
 /// A clause as it is written, but without its grounds, which are printed beside it.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::Volume;
-use super::rules::Rule;
+use super::rules::RuleInBrief;
 use super::volume::is_own_file;
 use crate::apparatus::{Apparatus, Crux, Source};
 use crate::corpus::{Corpus, NativeName, Passage, gaps_in, letters_lost};
@@ -42,7 +42,7 @@ struct Entry<'a> {
     lemmata: Vec<Lemma>,
     /// What we read, and what the transcription has.
     emendations: BTreeSet<(String, String)>,
-    rules: Vec<Rule>,
+    rules: Vec<RuleInBrief>,
     set_aside: Vec<String>,
 }
 
@@ -66,7 +66,7 @@ pub(super) struct Text<'a> {
     extracts: Vec<Extract<'a>>,
     is_emended: bool,
     /// The clauses in force that cite no passage.
-    unattested: Vec<Rule>,
+    unattested: Vec<RuleInBrief>,
 }
 
 fn citations_in<'a>(evidence: impl IntoIterator<Item = &'a Evidence>) -> impl Iterator<Item = &'a Citation> {
@@ -151,7 +151,7 @@ impl<'a> Entry<'a> {
             segments: passage.text.as_ref().map(|text| segments(text, &disputed)).unwrap_or_default(),
             lemmata,
             emendations: cited.iter().copied().filter(is_here).filter_map(emendation).collect(),
-            rules: resting.map(|id| Rule::of(apparatus, *id)).collect(),
+            rules: resting.map(|id| RuleInBrief::of(apparatus, *id)).collect(),
             set_aside: set_aside.map(|(_, reason)| reason.text.clone()).collect(),
         }
     }
@@ -206,7 +206,11 @@ impl<'a> Text<'a> {
         let unattested =
             volume.game.clauses.iter().filter(|id| citations_in(apparatus.evidence(**id)).next().is_none());
         let is_emended = extracts.iter().flat_map(|it| &it.entries).any(|it| !it.emendations.is_empty());
-        Self { extracts, is_emended, unattested: unattested.map(|id| Rule::of(apparatus, *id)).collect() }
+        Self {
+            extracts,
+            is_emended,
+            unattested: unattested.map(|id| RuleInBrief::of(apparatus, *id)).collect(),
+        }
     }
 }
 
