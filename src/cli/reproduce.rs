@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::common::{Failure, Format, Outcome, tell, write_json};
 use crate::input::{decode_verbatim, printable, read_results};
 use crate::report::figures::thousands;
+use crate::report::grounds::wrapped;
 use crate::report::provenance::FORMAT_VERSION;
 use crate::study::reproduce::{Change, Kind, Unfit, arguments, changes};
 
@@ -80,6 +81,10 @@ fn shown(value: &Value) -> String {
 
 fn write_text(out: &mut dyn Write, changes: &[Change], holds: bool) -> io::Result<()> {
     let verdict = match (holds, changes.is_empty()) {
+        (true, _) if changes.iter().any(|change| change.kind == Kind::Uncertainty) => {
+            "The games, their means and every verdict are the same. The report's intervals came from methods \
+             that have since been corrected: quote the new ones."
+        }
         (true, true) => {
             "The report holds: the version, the files, the choices and every figure are the same."
         }
@@ -88,11 +93,12 @@ fn write_text(out: &mut dyn Write, changes: &[Change], holds: bool) -> io::Resul
         }
         (false, _) => "The report no longer holds.",
     };
-    writeln!(out, "{verdict}")?;
+    write!(out, "{}", wrapped(verdict, 0))?;
     for group in changes.chunk_by(|a, b| a.kind == b.kind) {
         let (heading, most) = match group[0].kind {
             Kind::Version => ("Version", group.len()),
             Kind::File => ("Files", group.len()),
+            Kind::Uncertainty => ("Intervals and other measures of chance", MOST_FIGURES_SHOWN),
             Kind::Choice => ("Choices", group.len()),
             Kind::Figure => ("Figures", MOST_FIGURES_SHOWN),
         };

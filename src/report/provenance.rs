@@ -12,6 +12,8 @@ use crate::compile::Game;
 
 /// The version of the layout of JSON reports.
 pub const FORMAT_VERSION: u32 = 1;
+/// The version of the ways in which intervals and chances are worked out. Reports of the first do not name it.
+const METHODS_VERSION: u32 = 2;
 
 /// Options that take a value and change no result.
 const INCIDENTAL_OPTIONS: [&str; 3] = ["--threads", "--save-example", "--svg"];
@@ -22,6 +24,7 @@ pub struct Provenance {
     pub format_version: u32,
     /// That of ludus.
     pub version: &'static str,
+    pub methods_version: u32,
     /// What followed `ludus` on the command line.
     pub arguments: Vec<String>,
     #[serde(flatten)]
@@ -63,6 +66,7 @@ impl Provenance {
         let provenance = Self {
             format_version: FORMAT_VERSION,
             version: env!("CARGO_PKG_VERSION"),
+            methods_version: METHODS_VERSION,
             arguments: without_incidentals(arguments),
             rules: RuleSet::new(apparatus, choices, game),
             play: None,

@@ -36,8 +36,20 @@ const HARMLESS_OPTIONS: &[&str] = &[
 const DROPPED_OPTIONS: &[&str] = &["--format", "--results", "--save", "--save-example", "--svg", "--threads"];
 
 /// Keys that reports of the first release lack, and which restate or explain other figures.
-const ADDED_KEYS: &[&str] =
-    &["broke_down", "decided_most_by", "fault", "games_needed", "is_exact", "is_meaningful", "records"];
+const ADDED_KEYS: &[&str] = &[
+    "broke_down",
+    "decided_most_by",
+    "fault",
+    "games_needed",
+    "is_exact",
+    "is_meaningful",
+    "methods_version",
+    "records",
+];
+
+/// Figures that depend on the statistical methods as well as on the games.
+const UNCERTAINTIES: &[&str] =
+    &["corrected_p", "interval", "joint_share", "noise_share", "p", "share", "standard_error"];
 
 /// Fractions this near are the same figure: platforms differ in the last digits.
 const ROUNDING: f64 = 1e-9;
@@ -57,6 +69,8 @@ pub enum Unfit {
 pub enum Kind {
     Version,
     File,
+    /// An interval or the like, in a report that was made by other statistical methods.
+    Uncertainty,
     Choice,
     Figure,
 }
@@ -106,6 +120,17 @@ pub fn changes(before: &Value, now: &Value) -> Vec<Change> {
     let mut changes = Vec::new();
     compare(Kind::File, String::new(), &hashes(before), &hashes(now), &mut changes);
     compare(Kind::Figure, String::new(), before, now, &mut changes);
+    if before["methods_version"] != now["methods_version"] {
+        let is_uncertainty = |name: &str| {
+            name.rsplit('.')
+                .next()
+                .and_then(|key| key.split('[').next())
+                .is_some_and(|key| UNCERTAINTIES.contains(&key))
+        };
+        for change in changes.iter_mut().filter(|it| it.kind == Kind::Figure && is_uncertainty(&it.name)) {
+            change.kind = Kind::Uncertainty;
+        }
+    }
     changes.sort_by_key(|change| change.kind);
     changes
 }
@@ -124,7 +149,7 @@ fn compare(kind: Kind, name: String, before: &Value, now: &Value, changes: &mut 
                 let kind = match key.as_str() {
                     "arguments" | "files" if name.is_empty() => continue,
                     added if ADDED_KEYS.contains(&added) && !old.contains_key(key) => continue,
-                    "version" | "format_version" if name.is_empty() => Kind::Version,
+                    "version" | "format_version" | "methods_version" if name.is_empty() => Kind::Version,
                     "choices" | "params" if !name.ends_with("measures") => Kind::Choice,
                     _ if kind == Kind::Figure && is_commentary(key, &before[key], &now[key]) => continue,
                     _ => kind,
@@ -149,7 +174,7 @@ fn is_commentary(key: &str, before: &Value, now: &Value) -> bool {
     [before, now].into_iter().all(|value| match key {
         "conjectures" => value.is_array(),
         "location" => value.get("line").is_some(),
-        "title" | "text" | "translation" | "credit" => value.is_string() || value.is_null(),
+        "title" | "says" | "text" | "translation" | "credit" => value.is_string() || value.is_null(),
         _ => false,
     })
 }

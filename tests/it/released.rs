@@ -45,7 +45,7 @@ fn differences(path: &str, old: &Value, new: Option<&Value>, found: &mut Vec<Str
 }
 
 /// Values that the release got wrong, by the last part of their path. Their keys must stay.
-const CORRECTED: &[&str] = &[".low", ".high", ".says"];
+const CORRECTED: &[&str] = &[".interval.0", ".interval.1", ".choices.standard_error", "share", ".says"];
 
 #[track_caller]
 fn assert_holds(name: &str, old: &Value, new: &Value) {
@@ -66,10 +66,20 @@ fn each_report_is_made_again_with_its_keys_and_figures() {
 }
 
 #[test]
-fn a_report_whose_figures_were_right_reproduces() {
-    for command in ["run", "replay", "solve"] {
-        released().ludus(&["reproduce", &format!("reports/{command}.json")]).exits(0);
+fn each_report_reproduces_and_corrected_intervals_are_named() {
+    let reproduce =
+        |desk: Desk, command: &str| desk.ludus(&["reproduce", &format!("reports/{command}.json")]);
+    for command in ["run", "replay", "simulate", "claims", "solve"] {
+        assert!(reproduce(released(), command).exits(0).stdout.contains("every figure are the same"));
     }
+    for command in ["compare", "sweep"] {
+        let text = reproduce(released(), command).exits(0).stdout;
+        assert!(text.contains("quote the new ones") && text.contains("interval[1] was"), "{text}");
+    }
+    let desk = released();
+    let mut altered = desk.ludus(&["simulate", "race.lud", "--games", "20", "--format", "json"]).json();
+    altered["measures"]["turns"]["interval"][0] = 1.into();
+    reproduce(desk.with("reports/altered.json", altered.to_string()), "altered").exits(1);
 }
 
 #[test]
