@@ -54,7 +54,8 @@ pub(super) fn fingerprint_in_turn(position: &Position) -> u64 {
 
 #[inline(always)]
 fn with_the_rest(board: u64, position: &Position) -> u64 {
-    let mut hash = board.wrapping_add(position.cursor.mover as u64);
+    // Unscrambled, another mover and another throw could cancel out.
+    let mut hash = scramble(board.wrapping_add(position.cursor.mover as u64));
     for (player, hand) in position.hands.iter().enumerate().filter(|(_, hand)| !hand.is_empty()) {
         for held in hand.iter() {
             hash = scramble(scramble(hash ^ held.value as u64) ^ (held.count as u64) << 8 ^ player as u64);
