@@ -34,6 +34,7 @@ mod serve;
 mod session;
 mod study;
 mod syntax;
+mod wording;
 
 pub use cli::main;
 pub use library::{Error, Game, LegalMove, Play, Standing, Variant};

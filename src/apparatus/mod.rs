@@ -7,6 +7,7 @@ mod borrowing;
 mod choices;
 mod evidence;
 mod gather;
+pub mod grounds;
 mod load;
 mod param;
 mod resolve;

@@ -13,11 +13,11 @@ use crate::apparatus::Apparatus;
 use crate::diagnostic::{Diagnostic, Severity, SourceMap};
 use crate::input::{Disk, Files, printable};
 use crate::report::check::{Finding, holds_command};
-use crate::report::figures::counted;
 use crate::report::provenance::FORMAT_VERSION;
 use crate::study::check::{Findings, check};
 use crate::study::parallel;
 use crate::study::simulate::DEFAULT_SEED;
+use crate::wording::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -13,8 +13,8 @@ use crate::edition::{
     self, Effort, FRONT_PAGE, Findings, Folder, FolderError, Study, Volume, identity, interprets,
 };
 use crate::input::{Disk, beside, printable};
-use crate::report::figures::counted;
 use crate::report::progress;
+use crate::wording::counted;
 
 /// The folder, beside a game, in which its interpretations are looked for.
 const INTERPRETATIONS: &str = "readings";

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::common::{Failure, Outcome};
 use crate::input::{self, Disk, Files, printable};
-use crate::report::figures::counted;
+use crate::wording::counted;
 
 /// Each file's path and text.
 const BUNDLE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));

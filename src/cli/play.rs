@@ -12,13 +12,13 @@ use super::replay::{Saved, follow};
 use super::run::{broke, seating};
 use crate::agents::{AgentSpec, ThrowStream};
 use crate::apparatus::Choices;
+use crate::apparatus::grounds::Depth;
 use crate::compile::{self, Throw, ThrowTable};
 use crate::diagnostic::FileId;
 use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
 use crate::input::{Disk, Files, Lines};
-use crate::report::grounds::Depth;
-use crate::report::transcript::{self, Boards, Commentary};
 use crate::session::comments::{Comments, Spacing};
+use crate::session::transcript::{self, Boards, Commentary};
 use crate::session::{Act, Entry, Rejection, Session, record};
 
 const HELP: &str = "\

@@ -9,17 +9,18 @@ use serde::Serialize;
 use super::common::{self, ChoiceArgs, Failure, Format, GameArgs, Outcome, fail, tell, write_json};
 use super::run::{GameReport, Telling, broke};
 use crate::agents::ThrowStream;
+use crate::apparatus::grounds::{ClauseNote, Depth};
 use crate::apparatus::{Apparatus, Choices, Conflict};
 use crate::compile;
 use crate::diagnostic::{FileId, SourceMap};
 use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
 use crate::input::{Disk, Files};
-use crate::report::grounds::{ClauseNote, Depth, wrapped};
 use crate::report::provenance::{Provenance, write_conjectures};
-use crate::report::transcript::{self, Commentary};
 use crate::session::record::{self, Record, Recorded};
+use crate::session::transcript::{self, Commentary};
 use crate::session::{Explanation, Rejection, Session};
 use crate::study::simulate::DEFAULT_SEED;
+use crate::wording::wrapped;
 
 #[derive(clap::Args)]
 pub struct Args {

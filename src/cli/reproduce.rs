@@ -8,10 +8,9 @@ use serde_json::{Value, json};
 
 use super::common::{Failure, Format, Outcome, tell, write_json};
 use crate::input::{decode_verbatim, printable, read_results};
-use crate::report::figures::thousands;
-use crate::report::grounds::wrapped;
 use crate::report::provenance::FORMAT_VERSION;
 use crate::study::reproduce::{Change, Kind, Unfit, arguments, changes};
+use crate::wording::{thousands, wrapped};
 
 const MOST_FIGURES_SHOWN: usize = 20;
 const MOST_CHARACTERS_SHOWN: usize = 60;

@@ -11,8 +11,8 @@ use crate::agents::AgentSpec;
 use crate::apparatus::Apparatus;
 use crate::engine::{Fault, Program, Watch};
 use crate::report::provenance::{Provenance, write_conjectures};
-use crate::report::transcript::{self, Boards, Commentary, Line};
 use crate::session::comments::Comments;
+use crate::session::transcript::{self, Boards, Commentary, Line};
 use crate::session::{Act, Autoplay, GameResult, Session, record};
 use crate::study::simulate::DEFAULT_SEED;
 

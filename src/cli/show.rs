@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::common::{Failure, Format, GameArgs, Opened, Outcome, ensure_own_drawing, save, write_json};
 use super::run::broke;
+use crate::apparatus::grounds::ClauseNote;
 use crate::apparatus::{Apparatus, ClauseId};
 use crate::compile::Game;
 use crate::diagnostic::did_you_mean;
 use crate::engine::{DEFAULT_MAX_TURNS, Machine, Program, State, Watch};
-use crate::report::grounds::ClauseNote;
 use crate::report::provenance::Provenance;
 use crate::report::rulebook::Rulebook;
 use crate::report::show::{self, CruxFacts, Overview};

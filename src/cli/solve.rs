@@ -6,11 +6,12 @@ use serde::Serialize;
 
 use super::common::{Failure, Format, GameArgs, Opened, Outcome, TurnLimit, fail, write_json};
 use crate::engine::{Program, Watch};
-use crate::report::figures::{counted, thousands, write_wrapped};
+use crate::report::figures::write_wrapped;
 use crate::report::provenance::{Provenance, write_conjectures};
 use crate::study::solve::{
     Bounds, DEFAULT_MAX_POSITIONS, Method, Refusal, Solution, TOLERANCE, Value, solve,
 };
+use crate::wording::{counted, thousands};
 
 #[derive(clap::Args)]
 pub struct Args {

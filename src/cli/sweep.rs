@@ -10,7 +10,6 @@ use super::common::{Failure, GameArgs, Opened, Outcome, fail, tell, write_json};
 use super::simulate::{MeasureArgs, SampleArgs};
 use crate::apparatus::ParamValue;
 use crate::compile::compile;
-use crate::report::figures::{counted, thousands};
 use crate::report::progress;
 use crate::report::provenance::Provenance;
 use crate::report::sweep::{Report, conjectures_under};
@@ -19,6 +18,7 @@ use crate::study::reproduce::without_options;
 use crate::study::simulate::Plan;
 use crate::study::sweep::journal::{self, Header, Journal, JournalError, Shard};
 use crate::study::sweep::{FactorKind, Request, Results, Row, Sweep, Vary};
+use crate::wording::{counted, thousands};
 
 /// A sweep of more games than this is worth keeping as it goes.
 const LONG_SWEEP: u64 = 500_000;

@@ -15,13 +15,13 @@ use crate::compile;
 use crate::diagnostic::Diagnostic;
 use crate::input::{Disk, Files, printable};
 use crate::report::check::Finding;
-use crate::report::figures::counted;
 use crate::report::provenance::FORMAT_VERSION;
 use crate::session::examples::{self, Tried};
 use crate::session::script::Performance;
 use crate::session::snapshots::{self, Snapshot, Stray};
 use crate::study::parallel;
 use crate::syntax::Script;
+use crate::wording::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

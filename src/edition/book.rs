@@ -8,8 +8,8 @@ use super::Volume;
 use super::cruxes::{Dispute, Interpretation};
 use super::rules::Rulebook;
 use super::text::Text;
+use crate::apparatus::grounds::{Conjecture, Support, conjectures};
 use crate::corpus::Bibliography;
-use crate::report::grounds::{Conjecture, Support, conjectures};
 use crate::report::provenance::{FileHash, Provenance};
 
 /// A source.

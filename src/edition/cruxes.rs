@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::Volume;
 use super::rules::{Rule, Throws, Ways};
 use super::volume::{is_own_file, taken_by};
+use crate::apparatus::grounds::{Support, brief};
 use crate::apparatus::{Apparatus, Crux, ReadingId};
 use crate::compile::{self, Board, Game};
-use crate::report::grounds::{Support, brief};
 use crate::syntax::{Doubt, ReadingSet, Weight};
 
 #[derive(Serialize)]

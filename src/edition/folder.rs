@@ -10,8 +10,8 @@ use std::path::{Component, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::input::{Disk, Files, ReadError, remove_abandoned_drafts, write_atomically};
-use crate::report::grounds::abridged;
 use crate::report::provenance::sha256;
+use crate::wording::abridged;
 
 const MANIFEST_VERSION: u32 = 1;
 

@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::Volume;
+use crate::apparatus::grounds::{ClauseNote, Support, brief, resetting};
 use crate::apparatus::{Apparatus, ClauseId, weakest};
 use crate::compile::{Game, ThrowTable};
 use crate::diagnostic::Span;
 use crate::engine::{DEFAULT_MAX_TURNS, Machine, Program, Watch};
-use crate::report::grounds::{ClauseNote, Support, brief, resetting};
 use crate::report::svg::{Diagram, Drawing};
 use crate::syntax::{self, Basis, Bearing};
 

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::grounds::{after, wrapped};
 use crate::diagnostic::{Diagnostic, Location, Severity, SourceMap};
+use crate::wording::{after, wrapped};
 
 /// A diagnostic that no longer needs its files.
 #[derive(Clone, Debug, Serialize)]

@@ -4,18 +4,19 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::figures::{self, CAVEAT, counted, thousands, write_wrapped};
-use super::grounds::{Depth, Support, brief};
+use super::figures::{self, CAVEAT, write_wrapped};
 use super::provenance::Provenance;
 use super::simulate::fault_diagnostic;
 use super::sweep::write_conjectural;
 use super::table::{Markdown, Table};
 use crate::agents::AgentSpec;
 use crate::apparatus::Apparatus;
+use crate::apparatus::grounds::{Depth, Support, brief};
 use crate::diagnostic::{self, Diagnostic};
 use crate::study::claims::{Standing, Tested, Trial};
 use crate::study::simulate::Plan;
 use crate::study::statistics::Estimate;
+use crate::wording::{counted, thousands};
 
 pub struct Report<'a> {
     pub apparatus: &'a Apparatus,

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::grounds::abridged;
 use crate::apparatus::{Apparatus, ClauseId};
 use crate::corpus::{Corpus, Kind};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::input::Files;
 use crate::syntax::{Basis, Citation, Evidence};
+use crate::wording::abridged;
 
 /// How many of the things that cite a passage are named in text.
 const CITERS_SHOWN: usize = 4;

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::grounds::after;
 use crate::study::statistics::{Estimate, Scale};
+use crate::wording::after;
 
 /// Said once in each report that compares readings.
 pub const CAVEAT: &str = "This is evidence about how a reading plays, not about what the author meant.";
@@ -22,16 +22,6 @@ pub fn rough_warning(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option
 pub fn bound_for_none(games: u64) -> String {
     let bound = |it: Estimate| Some(Precision::of(&it).number(it.interval?[1]));
     Estimate::share(0, games).and_then(bound).unwrap_or_default()
-}
-
-/// `12,000`
-pub fn thousands(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
-}
-
-/// `1 game`, `12,000 games`
-pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
 /// Writes the numbers of one estimate, all to the precision that it deserves. The finer is the greater.

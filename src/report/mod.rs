@@ -1,12 +1,10 @@
 //! Results as people and programs read them.
 
-pub mod board;
 pub mod check;
 pub mod claims;
 pub mod compare;
 pub mod coverage;
 pub mod figures;
-pub mod grounds;
 pub mod progress;
 pub mod provenance;
 pub mod rulebook;
@@ -15,4 +13,3 @@ pub mod simulate;
 pub mod svg;
 pub mod sweep;
 pub mod table;
-pub mod transcript;

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
-use super::grounds::{self, Conjecture};
 use crate::agents::AgentSpec;
+use crate::apparatus::grounds::{self, Conjecture};
 use crate::apparatus::{Apparatus, Choices, ParamValue};
 use crate::compile::Game;
 
@@ -110,16 +110,6 @@ impl RuleSet {
 /// The closing list of a text report. Writes nothing if there are none.
 pub fn write_conjectures(out: &mut dyn Write, conjectures: &[Conjecture]) -> io::Result<()> {
     if conjectures.is_empty() { Ok(()) } else { write!(out, "\n{}", grounds::conjectures_text(conjectures)) }
-}
-
-/// The file, `--choose` and `--set` that name these rules on a command line.
-pub fn command_words(apparatus: &Apparatus, choices: &Choices) -> String {
-    let chosen = apparatus.departures(choices).map(|id| format!(" --choose {}", apparatus.reading_label(id)));
-    let set = choices.params.iter().map(|(name, value)| format!(" --set {name}={value}"));
-    let file = apparatus.file_name();
-    let is_plain = file.chars().all(|it| it.is_alphanumeric() || "/.-_:".contains(it));
-    let file = if is_plain { file } else { format!("\"{file}\"") };
-    std::iter::once(file).chain(chosen).chain(set).collect()
 }
 
 pub fn sha256(text: &str) -> String {

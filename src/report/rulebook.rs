@@ -4,15 +4,16 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::board::Diagram;
-use super::grounds::{self, Depth, Support, after, conjectures_text, wrapped};
 use super::show::{self, ThrowFacts};
-use super::transcript::heading;
+use crate::apparatus::grounds::{self, Depth, Support, conjectures_text};
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
 use crate::compile::Game;
 use crate::diagnostic::{FileId, Span};
 use crate::engine::State;
+use crate::session::board::Diagram;
+use crate::session::transcript::heading;
 use crate::syntax::Rule;
+use crate::wording::{after, wrapped};
 
 #[derive(Serialize)]
 pub struct Rulebook {

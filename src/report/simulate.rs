@@ -4,19 +4,19 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::figures::{self, counted, thousands, write_wrapped};
-use super::provenance::{Provenance, as_map, command_words, write_conjectures};
+use super::figures::{self, write_wrapped};
+use super::provenance::{Provenance, as_map, write_conjectures};
 use super::table::{Markdown, Table};
-use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, Choices};
 use crate::compile::Game;
 use crate::diagnostic::Diagnostic;
-use crate::engine::DEFAULT_MAX_TURNS;
+use crate::study::command::{agent_list, command_words, run_command};
 use crate::study::measures::Measure;
 use crate::study::parallel::GameFault;
 use crate::study::simulate::{Plan, SkillTrial, Summary};
 use crate::study::statistics::Estimate;
 use crate::syntax::Rule;
+use crate::wording::{counted, thousands};
 
 /// The figures of one rule set, as JSON holds them.
 #[derive(Serialize)]
@@ -275,20 +275,4 @@ pub fn fault_diagnostic(
     let rules = command_words(apparatus, choices);
     let command = run_command(&rules, fault.seed, fault.game_number, &fault.agents, max_turns);
     fault.fault.diagnostic().help(format!("To see it happen: {command}"))
-}
-
-/// `rules` is what [`command_words`] gives.
-pub fn run_command(rules: &str, seed: u64, game_number: u64, agents: &[AgentSpec], max_turns: u32) -> String {
-    let mut command = format!("ludus run {rules} --seed {seed} --game {game_number}");
-    if agents.iter().any(|agent| *agent != AgentSpec::Random) {
-        command += &format!(" --agents {}", agent_list(agents));
-    }
-    if max_turns != DEFAULT_MAX_TURNS {
-        command += &format!(" --max-turns {max_turns}");
-    }
-    command
-}
-
-fn agent_list(agents: &[AgentSpec]) -> String {
-    agents.iter().map(AgentSpec::to_string).collect::<Vec<_>>().join(",")
 }

@@ -6,12 +6,13 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::figures::{self, CAVEAT, Precision, counted, thousands, write_wrapped};
-use super::grounds::{self, Conjecture};
+use super::figures::{self, CAVEAT, Precision, write_wrapped};
 use super::table::{Markdown, Table};
+use crate::apparatus::grounds::{self, Conjecture};
 use crate::apparatus::{Apparatus, Choices};
 use crate::study::claims::Standing;
 use crate::study::sweep::{Design, FactorKind, Figure, Finding, Influence, Ranking, Records, Results, Row};
+use crate::wording::{counted, thousands};
 
 /// In the ranking by length, this many cruxes have a row even if their effect is not clear.
 const LEAST_IN_TABLE: usize = 5;

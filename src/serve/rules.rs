@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::setup::{Settled, Setup};
 use super::{Answer, Shelf, rendered};
+use crate::apparatus::grounds::{Support, brief};
 use crate::apparatus::{Crux, ReadingId};
 use crate::compile::Game;
 use crate::diagnostic::Severity;
-use crate::report::grounds::{Support, brief};
 use crate::report::rulebook::Rulebook;
 use crate::syntax::Rule;
 

@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::clicks;
+use crate::apparatus::grounds::clause_and_page;
 use crate::compile::ThrowTable;
 use crate::engine::{MoveInfo, Obstacle, Prompt};
-use crate::report::grounds::clause_and_page;
 use crate::report::svg::{Diagram, Drawing};
-use crate::report::transcript::{self, Line};
+use crate::session::transcript::{self, Line};
 use crate::session::{Entry, GameResult, Session};
 
 const MOST_MOVES: usize = 3_000;

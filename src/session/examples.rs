@@ -3,8 +3,8 @@
 use super::script::{Performance, perform, prepare};
 use crate::apparatus::{Apparatus, Choices, Example, ReadingId};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::report::grounds::abridged;
 use crate::syntax::{Script, Weight};
+use crate::wording::abridged;
 
 pub struct Tried<'a> {
     pub example: &'a Example,

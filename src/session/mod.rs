@@ -1,6 +1,7 @@
 //! One game, driven by written moves and throws, with an account of what happened in it.
 
 mod autoplay;
+pub mod board;
 pub mod comments;
 pub mod examples;
 pub mod record;
@@ -8,6 +9,7 @@ mod refusal;
 mod result;
 pub mod script;
 pub mod snapshots;
+pub mod transcript;
 
 pub use autoplay::Autoplay;
 pub use refusal::Explanation;
@@ -34,7 +36,7 @@ pub enum Act {
     },
 }
 
-/// A line of the account of a game. [`crate::report::transcript`] puts it into words.
+/// A line of the account of a game. [`crate::session::transcript`] puts it into words.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Entry {
     Turn {

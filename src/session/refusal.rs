@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::{Session, plainly_typed};
 use crate::apparatus::ClauseId;
+use crate::apparatus::grounds::ClauseNote;
 use crate::diagnostic::closest;
 use crate::engine::{Obstacle, Prompt};
-use crate::report::grounds::ClauseNote;
 
-/// [`crate::report::transcript::explanation_text`] lays it out for a terminal.
+/// [`crate::session::transcript::explanation_text`] lays it out for a terminal.
 #[derive(Clone, Debug, Serialize)]
 pub struct Explanation {
     /// The move or throw, as it was written.

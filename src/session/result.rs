@@ -5,9 +5,9 @@ use serde_json::{Map, Value};
 
 use super::Session;
 use crate::apparatus::ClauseId;
+use crate::apparatus::grounds::brief;
 use crate::compile::Verdict;
 use crate::engine::{Fault, Status};
-use crate::report::grounds::brief;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct GameResult {

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::{Autoplay, Explanation, Rejection, Session};
+use super::board::Diagram;
+use super::{Autoplay, Explanation, Rejection, Session, transcript};
 use crate::agents::AgentSpec;
+use crate::apparatus::grounds::{brief, keyword};
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
 use crate::compile::{self, Game};
 use crate::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::engine::{DEFAULT_MAX_TURNS, Fault, Program, Prompt, Watch};
-use crate::report::board::Diagram;
-use crate::report::grounds::{abridged, brief, keyword};
-use crate::report::transcript;
 use crate::syntax::{Expectation, Name, Script, ScriptAction, ScriptLine, Shown, Word};
+use crate::wording::abridged;
 
 /// What came of a script.
 #[derive(Default)]

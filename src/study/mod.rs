@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod claims;
+pub mod command;
 pub mod compare;
 pub mod meaning;
 pub mod measures;

@@ -7,6 +7,7 @@ mod corpus;
 mod edition;
 mod editor;
 mod engine;
+mod floors;
 mod labels;
 mod language;
 mod manual;

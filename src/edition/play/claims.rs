@@ -5,11 +5,11 @@ use serde::Serialize;
 
 use super::{Played, Study};
 use crate::apparatus::Apparatus;
+use crate::apparatus::grounds::Support;
 use crate::diagnostic::Diagnostic;
 use crate::edition::Volume;
 use crate::report::claims::{faults, prospect, rough_warning};
 use crate::report::figures;
-use crate::report::grounds::Support;
 use crate::study::claims::{Request, Tested, Trial, Trials};
 use crate::study::simulate::Plan;
 use crate::study::statistics::Estimate;

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::Volume;
 use crate::diagnostic::{self, Diagnostic};
-use crate::report::provenance::command_words;
+use crate::study::command::command_words;
 use crate::study::simulate::Plan;
 
 /// How much is played.

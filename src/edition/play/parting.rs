@@ -6,12 +6,12 @@ use crate::compile::Square;
 use crate::edition::rules::Rule;
 use crate::engine::{Fault, Program, Watch};
 use crate::report::compare::{Story, figure};
-use crate::report::grounds::abridged;
 use crate::report::svg::{Diagram, Drawing};
-use crate::report::transcript::{self, Line};
+use crate::session::transcript::{self, Line};
 use crate::session::{Entry, Session};
 use crate::study::compare::Contender;
 use crate::study::parting::{Dispute, Fact, Parting};
+use crate::wording::abridged;
 
 /// The moves of a longer game are drawn only from so near its end, though all are told in words.
 const MOST_DRAWN: usize = 30;

@@ -9,16 +9,17 @@ use crate::apparatus::{Apparatus, Crux};
 use crate::diagnostic::Diagnostic;
 use crate::edition::Volume;
 use crate::report::compare::Report;
-use crate::report::figures::{self, thousands};
-use crate::report::provenance::command_words;
-use crate::report::simulate::{fault_diagnostic, run_command};
+use crate::report::figures;
+use crate::report::simulate::fault_diagnostic;
 use crate::report::svg::Drawing;
+use crate::study::command::{command_words, run_command};
 use crate::study::compare::{self, Contender};
 use crate::study::measures::Measure;
 use crate::study::parallel::GameFault;
 use crate::study::parting::Relation;
 use crate::study::simulate::Summary;
 use crate::study::statistics::Estimate;
+use crate::wording::thousands;
 
 /// An edition may have a hundred parting games to find, so each gets a tenth of the work that `compare` gives it.
 const PARTING_EFFORT: u64 = 10;

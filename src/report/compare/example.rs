@@ -3,7 +3,7 @@
 use super::{Report, Story};
 use crate::compile::{Game, Kind, Square};
 use crate::engine::{Prompt, State};
-use crate::report::board::Diagram;
+use crate::session::board::Diagram;
 use crate::study::compare::Contender;
 use crate::study::parting::{Act, Dispute, Fact, Parting, View};
 use crate::syntax::Holder;

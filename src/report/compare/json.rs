@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::{Report, Story, replay_command, written};
 use crate::apparatus::ClauseId;
+use crate::apparatus::grounds::{ClauseNote, Support};
 use crate::report::figures::CAVEAT;
-use crate::report::grounds::{ClauseNote, Support};
 use crate::report::provenance::{Provenance, RuleSet};
 use crate::report::simulate::Figures;
 use crate::study::compare::Contender;

@@ -9,9 +9,9 @@ mod text;
 
 pub use story::Story;
 
-use super::grounds::{self, Conjecture};
-use super::provenance::command_words;
+use crate::apparatus::grounds::{self, Conjecture};
 use crate::apparatus::{ClauseId, Crux};
+use crate::study::command::command_words;
 use crate::study::compare::{Comparison, Contender, Contrast};
 use crate::study::parting::{Parting, Relation};
 use crate::study::simulate::Plan;

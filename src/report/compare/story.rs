@@ -4,14 +4,14 @@ use serde::Serialize;
 
 use crate::compile::{Game, Square};
 use crate::engine::{Prompt, State};
-use crate::report::figures::{self, counted, thousands};
-use crate::report::grounds::abridged;
-use crate::report::transcript::move_text;
+use crate::report::figures;
 use crate::session::Entry;
+use crate::session::transcript::move_text;
 use crate::study::compare::Contender;
 use crate::study::parting::{Dispute, Fact, OwnMove, Parting, View};
 use crate::study::statistics::Estimate;
 use crate::syntax::Holder;
+use crate::wording::{abridged, counted, thousands};
 
 /// How many moves or facts a sentence lists.
 const MOST: usize = 4;

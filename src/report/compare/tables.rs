@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use super::Report;
 use crate::input::printable;
-use crate::report::figures::{self, CAVEAT, Precision, counted, thousands};
-use crate::report::grounds::{hanging, wrapped};
+use crate::report::figures::{self, CAVEAT, Precision};
 use crate::report::provenance::write_conjectures;
 use crate::report::table::{Markdown, Table};
 use crate::study::compare::Contrast;
 use crate::study::measures::Measure;
 use crate::study::simulate::Plan;
 use crate::study::statistics::{Estimate, Scale};
+use crate::wording::{counted, hanging, thousands, wrapped};
 
 /// How many rivals stand beside the first rule set in one table for a terminal.
 const RIVALS_ABREAST: usize = 4;

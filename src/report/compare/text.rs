@@ -6,16 +6,18 @@ use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Report, Story, replay_command};
+use crate::apparatus::grounds::{Depth, Ground, brief, clause_and_page, keyword};
 use crate::apparatus::{Apparatus, ClauseId, Crux};
 use crate::input::printable;
-use crate::report::board::Diagram;
-use crate::report::figures::{CAVEAT, counted};
-use crate::report::grounds::{Depth, Ground, abridged, brief, clause_and_page, hanging, keyword, wrapped};
-use crate::report::provenance::{command_words, write_conjectures};
+use crate::report::figures::CAVEAT;
+use crate::report::provenance::write_conjectures;
 use crate::report::simulate::{conditions, write_remarks};
+use crate::session::board::Diagram;
+use crate::study::command::command_words;
 use crate::study::compare::Contender;
 use crate::study::parting::{Act, Dispute, Parting, Relation};
 use crate::syntax::{Doubt, Evidence};
+use crate::wording::{abridged, counted, hanging, wrapped};
 
 /// Beyond so many, the clauses that set a rule set apart are only named.
 const MOST_CLAUSES: usize = 8;

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 pub use text::{clause_text, crux_text, throw_table};
 
-use super::grounds::{self, ClauseNote, Conjecture, Support};
 use super::provenance::{Provenance, as_map};
+use crate::apparatus::grounds::{self, ClauseNote, Conjecture, Support};
 use crate::apparatus::{Apparatus, Choices, Crux, ReadingId};
 use crate::compile::{Figure, Game, Square, ThrowTable};
 use crate::syntax::{Doubt, ReadingSet, Weight};

@@ -3,15 +3,14 @@
 use std::io::{self, Write};
 
 use super::{CruxFacts, Overview, ReadingFacts, Squares, ThrowFacts};
+use crate::apparatus::grounds::{ClauseNote, Depth, Support, brief, conjectures_text};
 use crate::apparatus::{Apparatus, Choices, ClauseId, CruxId};
 use crate::compile::Game;
 use crate::engine::State;
-use crate::report::board::Diagram;
-use crate::report::grounds::{
-    ClauseNote, Depth, Support, abridged, after, brief, conjectures_text, hanging, wrapped,
-};
 use crate::report::table::Table;
-use crate::report::transcript::heading;
+use crate::session::board::Diagram;
+use crate::session::transcript::heading;
+use crate::wording::{abridged, after, hanging, wrapped};
 
 impl Overview {
     pub fn write_text(

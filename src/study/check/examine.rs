@@ -6,11 +6,11 @@ use super::open_readings;
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
 use crate::compile::compile;
 use crate::diagnostic::{self, Diagnostic};
-use crate::report::grounds::abridged;
 use crate::session::examples::is_own;
 use crate::session::script;
 use crate::study::claims;
 use crate::syntax::{Name, Text};
+use crate::wording::abridged;
 
 /// The faults of reading the files, of compiling each reading, example and claim, and of provenance.
 /// It runs on the calling thread, which needs [`crate::STACK_SIZE`].

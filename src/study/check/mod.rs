@@ -13,10 +13,9 @@ pub use examine::examine;
 
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
 use crate::diagnostic::{self, Diagnostic};
-use crate::report::figures::counted;
-use crate::report::grounds::abridged;
 use crate::session::examples::{self, is_own};
 use crate::syntax::{Action, Rule};
+use crate::wording::{abridged, counted};
 use trial::{Bench, Trial};
 use troubles::Troubles;
 

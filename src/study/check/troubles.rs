@@ -7,11 +7,9 @@ use rayon::prelude::*;
 use super::trial::{Bench, Kind, Mishap, Sequel, Trial};
 use crate::apparatus::{Choices, ReadingId};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::report::figures::thousands;
-use crate::report::grounds::abridged;
-use crate::report::provenance::command_words;
-use crate::report::simulate::run_command;
 use crate::session::examples::is_own;
+use crate::study::command::{command_words, run_command};
+use crate::wording::{abridged, thousands};
 
 /// More than found the mishap, so that luck does not clear a guilty reading.
 const GAMES_TO_CLEAR: u64 = 24;

@@ -2,10 +2,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::grounds::{abridged, wrapped};
 use crate::compile::{Cell, Game, Pass, PileId, Square, letters};
 use crate::engine::State;
 use crate::syntax::Holder;
+use crate::wording::{abridged, wrapped};
 
 const WIDTH: usize = 96;
 /// A board with more squares than this is summed up, not drawn.

@@ -1,14 +1,12 @@
 //! Where a clause, reading or crux comes from, as data and as text.
 
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
-use crate::apparatus::{Apparatus, Choices, ClauseId, CruxId, ReadingId, Rules, weakest};
+use super::{Apparatus, Choices, ClauseId, CruxId, ReadingId, Rules, weakest};
 use crate::diagnostic::Location;
-use crate::input::printable;
 use crate::syntax::{Basis, Bearing, Certainty, Citation, Evidence, Expr, Grounds, Rule, Text};
+use crate::wording::{abridged, after, wrapped};
 
-const WIDTH: usize = 100;
 const NO_GROUNDS: &str = "no grounds are given";
 
 /// How much of a cited passage is shown.
@@ -343,37 +341,4 @@ pub fn conjectures_text(conjectures: &[Conjecture]) -> String {
         [] => String::new(),
         _ => format!("Conjectures that this rests on:\n{}", conjectures.iter().map(line).collect::<String>()),
     }
-}
-
-/// "a, b, c and 7 more".
-pub fn abridged(items: &[impl AsRef<str>], most: usize) -> String {
-    let shown = items.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    if items.len() > most { format!("{shown} and {} more", items.len() - most) } else { shown }
-}
-
-/// A paragraph as whole, indented lines for a terminal.
-pub fn wrapped(text: &str, indent: usize) -> String {
-    after(&" ".repeat(indent), text)
-}
-
-/// A paragraph that begins after `lead`, with its later lines indented to match.
-pub fn after(lead: &str, text: &str) -> String {
-    hanging(lead, text, lead.width())
-}
-
-/// A paragraph that begins after `lead`, and whose later lines are indented by `indent`.
-pub fn hanging(lead: &str, text: &str, indent: usize) -> String {
-    let (mut lines, mut column) = (lead.to_owned(), lead.width());
-    for (index, word) in printable(text).split_whitespace().enumerate() {
-        if index > 0 && column + 1 + word.width() > WIDTH {
-            lines += &format!("\n{:indent$}", "");
-            column = indent;
-        } else if index > 0 {
-            lines.push(' ');
-            column += 1;
-        }
-        lines += word;
-        column += word.width();
-    }
-    lines.trim_end().to_owned() + "\n"
 }

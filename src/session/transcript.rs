@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::board::Diagram;
-use super::figures::counted;
-use super::grounds::{Depth, abridged, after, brief, clause_and_page, hanging, wrapped};
+use super::{Entry, Explanation, GameResult, Session};
+use crate::apparatus::grounds::{Depth, brief, clause_and_page};
 use crate::apparatus::{Apparatus, Choices, ClauseId};
 use crate::compile::Game;
 use crate::engine::{MoveInfo, Position};
-use crate::session::{Entry, Explanation, GameResult, Session};
+use crate::wording::{abridged, after, counted, hanging, wrapped};
 
 /// An entry of a session in words.
 #[derive(Clone, Debug, Serialize)]

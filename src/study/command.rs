@@ -1,0 +1,31 @@
+//! The command line that plays a game of a study again.
+
+use crate::agents::AgentSpec;
+use crate::apparatus::{Apparatus, Choices};
+use crate::engine::DEFAULT_MAX_TURNS;
+
+/// The file, `--choose` and `--set` that name these rules on a command line.
+pub fn command_words(apparatus: &Apparatus, choices: &Choices) -> String {
+    let chosen = apparatus.departures(choices).map(|id| format!(" --choose {}", apparatus.reading_label(id)));
+    let set = choices.params.iter().map(|(name, value)| format!(" --set {name}={value}"));
+    let file = apparatus.file_name();
+    let is_plain = file.chars().all(|it| it.is_alphanumeric() || "/.-_:".contains(it));
+    let file = if is_plain { file } else { format!("\"{file}\"") };
+    std::iter::once(file).chain(chosen).chain(set).collect()
+}
+
+/// `rules` is what [`command_words`] gives.
+pub fn run_command(rules: &str, seed: u64, game_number: u64, agents: &[AgentSpec], max_turns: u32) -> String {
+    let mut command = format!("ludus run {rules} --seed {seed} --game {game_number}");
+    if agents.iter().any(|agent| *agent != AgentSpec::Random) {
+        command += &format!(" --agents {}", agent_list(agents));
+    }
+    if max_turns != DEFAULT_MAX_TURNS {
+        command += &format!(" --max-turns {max_turns}");
+    }
+    command
+}
+
+pub fn agent_list(agents: &[AgentSpec]) -> String {
+    agents.iter().map(AgentSpec::to_string).collect::<Vec<_>>().join(",")
+}
