@@ -30,6 +30,7 @@ mod input;
 mod library;
 mod lsp;
 mod report;
+mod running;
 mod serve;
 mod session;
 mod study;

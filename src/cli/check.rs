@@ -14,8 +14,9 @@ use crate::diagnostic::{Diagnostic, Severity, SourceMap};
 use crate::input::{Disk, Files, printable};
 use crate::report::check::{Finding, holds_command};
 use crate::report::provenance::FORMAT_VERSION;
+use crate::running::pool;
 use crate::study::check::{Findings, check};
-use crate::study::parallel;
+use crate::study::runner::Runner;
 use crate::study::simulate::DEFAULT_SEED;
 use crate::wording::counted;
 
@@ -65,7 +66,7 @@ struct Report {
 }
 
 pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
-    let pool = parallel::pool(args.threads.map(usize::from))?;
+    let pool = pool(args.threads)?;
     let (mut games, mut told) = (BTreeSet::new(), BTreeSet::new());
     let (mut files, mut diagnostics) = (Vec::new(), Vec::new());
     for path in lud_files(&args.paths, false)? {
@@ -74,7 +75,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         if !games.insert(Disk.identity(&sources.file(apparatus.root).path)) {
             continue;
         }
-        let mut findings = pool.install(|| args.check(apparatus))?;
+        let mut findings = args.check(apparatus, Runner::new(&pool, &()))?;
         let report = FileReport::new(apparatus, &findings, args.deny_warnings);
         // Variants share their base's faults, and many games one source: each is told once.
         findings.diagnostics.retain(|it| {
@@ -98,14 +99,14 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
 }
 
 impl Args {
-    fn check(&self, apparatus: &Apparatus) -> Outcome<Findings> {
+    fn check(&self, apparatus: &Apparatus, runner: Runner) -> Outcome<Findings> {
         let base = match self.choices.in_file(apparatus) {
             // What was asked for may stand in a declaration that did not parse.
             Err(_) if apparatus.has_errors() => apparatus.settle(&[]).ok(),
             asked => Some(asked?),
         };
         Ok(match base {
-            Some(base) => check(apparatus, &base, self.seed, self.limit.max_turns),
+            Some(base) => check(apparatus, &base, self.seed, self.limit.max_turns, runner)?,
             None => Findings { diagnostics: apparatus.diagnostics.clone(), ..Findings::default() },
         })
     }

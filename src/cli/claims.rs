@@ -2,16 +2,16 @@
 
 use std::io::Write;
 
-use super::common::{Failure, GameArgs, Opened, Outcome, fail, write_json};
+use super::common::{Failure, GameArgs, Opened, Outcome, TableFormat, fail, write_json};
 use super::simulate::SampleArgs;
 use crate::apparatus::{Apparatus, CruxId};
 use crate::diagnostic::did_you_mean;
 use crate::report::claims::{Report, faults};
-use crate::report::progress;
 use crate::report::provenance::Provenance;
 use crate::report::sweep::conjectures_under;
-use crate::report::table::TableFormat;
+use crate::running::bar;
 use crate::study::claims::{Request, Trials};
+use crate::study::runner::Runner;
 use crate::syntax::Claim;
 
 #[derive(clap::Args)]
@@ -32,25 +32,25 @@ pub struct Args {
     format: TableFormat,
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
     let Opened { apparatus, choices, game } = &args.game.open()?;
     let mut plan = args.sample.plan(game)?;
     plan.agents.clone_from(&args.sample.agents);
     let request = Request { claims: args.claims(apparatus)?, cruxes: args.cruxes(apparatus)?, plan };
     let trials =
         Trials::new(apparatus, choices, &request).map_err(|faults| fail(&faults, &apparatus.sources))?;
-    let tested = &args.sample.pool()?.install(|| trials.test(&progress::bar(trials.games_in_all(), "games")));
-    let mut provenance = Provenance::new(apparatus, choices, game);
+    let tested = trials.test(Runner::new(&args.sample.pool()?, &bar(trials.games_in_all(), "games")))?;
+    let mut provenance = Provenance::new(arguments, apparatus, choices, game);
     let tried = tested.iter().flat_map(|it| &it.trials).map(|trial| trial.choices.clone());
     provenance.rules.conjectures = conjectures_under(apparatus, tried);
-    let report = Report { apparatus, provenance: &provenance, plan: &request.plan, tested };
+    let report = Report { apparatus, provenance: &provenance, plan: &request.plan, tested: &tested };
     match args.format {
         TableFormat::Text => report.write_text(out)?,
         TableFormat::Json => write_json(out, &report.json())?,
         TableFormat::Csv => report.csv().write_csv(out)?,
         TableFormat::Markdown => report.write_markdown(out)?,
     }
-    let faults = faults(apparatus, tested, request.plan.max_turns);
+    let faults = faults(apparatus, &tested, request.plan.max_turns);
     if faults.is_empty() { Ok(()) } else { Err(fail(&faults, &apparatus.sources)) }
 }
 

@@ -9,6 +9,7 @@ use crate::compile::{self, Game};
 use crate::diagnostic::{self, Colour, Diagnostic, SourceMap};
 use crate::engine::DEFAULT_MAX_TURNS;
 use crate::input::{self, Disk, Files, ReadError};
+use crate::study::runner::Stopped;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -29,6 +30,12 @@ impl From<std::io::Error> for Failure {
     }
 }
 
+impl From<Stopped> for Failure {
+    fn from(stopped: Stopped) -> Self {
+        Failure::Message(stopped.to_string())
+    }
+}
+
 impl From<ChoiceError> for Failure {
     fn from(error: ChoiceError) -> Self {
         Failure::Usage(error.to_string())
@@ -41,6 +48,17 @@ pub enum Format {
     #[default]
     Text,
     Json,
+}
+
+/// The format of a report that is, or ends in, a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum TableFormat {
+    #[default]
+    Text,
+    Json,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::common::{self, ChoiceArgs, Failure, Outcome, fail, load, tell, write_json};
+use super::common::{self, ChoiceArgs, Failure, Outcome, TableFormat, fail, load, tell, write_json};
 use super::simulate::{MeasureArgs, SampleArgs};
 use crate::apparatus::{Apparatus, ReadingId};
 use crate::report::compare::Report;
-use crate::report::progress;
-use crate::report::table::TableFormat;
+use crate::running::bar;
 use crate::study::compare::{Contender, compare};
 use crate::study::measures::Measure;
+use crate::study::runner::Runner;
 use crate::study::simulate::Plan;
 
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ pub struct Args {
     format: TableFormat,
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
     args.check_destinations()?;
     let apparatuses = args.files.iter().map(|file| load(file)).collect::<Outcome<Vec<_>>>()?;
     let (contenders, left_out) = match (&args.crux, &apparatuses[..]) {
@@ -60,11 +60,11 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     let plans =
         contenders.iter().enumerate().map(|(index, it)| args.plan(index, it)).collect::<Outcome<Vec<_>>>()?;
     let games = plans.iter().map(Plan::games_in_all).sum();
-    let compared =
-        args.sample.pool()?.install(|| compare(&contenders, &plans, &progress::bar(games, "games")));
-    let comparison = compared.map_err(|fault| {
+    let compared = compare(&contenders, &plans, Runner::new(&args.sample.pool()?, &bar(games, "games")));
+    let comparison = compared.or_else(|halt| {
+        let fault = halt.fault()?;
         let culprit = &contenders[fault.rule_set];
-        args.sample.fail(culprit.apparatus, &culprit.choices, &fault)
+        Err(args.sample.fail(culprit.apparatus, &culprit.choices, &fault))
     })?;
 
     let report =
@@ -79,7 +79,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     }
     match args.format {
         TableFormat::Text => report.write_text(out)?,
-        TableFormat::Json => write_json(out, &report.json())?,
+        TableFormat::Json => write_json(out, &report.json(arguments))?,
         TableFormat::Csv => report.csv().write_csv(out)?,
         TableFormat::Markdown => report.write_markdown(out)?,
     }

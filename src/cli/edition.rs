@@ -13,7 +13,7 @@ use crate::edition::{
     self, Effort, FRONT_PAGE, Findings, Folder, FolderError, Study, Volume, identity, interprets,
 };
 use crate::input::{Disk, beside, printable};
-use crate::report::progress;
+use crate::running::bar;
 use crate::wording::counted;
 
 /// The folder, beside a game, in which its interpretations are looked for.
@@ -146,14 +146,23 @@ impl Args {
             max_turns: limit.max_turns,
             agents: agents.iter().map(ToString::to_string).collect::<Vec<_>>().join(","),
         };
-        let study = |volume| Ok(Study { volume, effort: &effort, plan: self.sample.plan(&volume.game)? });
+        let (pool, bar) = (self.sample.pool()?, bar(0, "trials"));
+        let study = |volume| {
+            Ok(Study {
+                volume,
+                effort: &effort,
+                plan: self.sample.plan(&volume.game)?,
+                workers: &pool,
+                progress: &bar,
+            })
+        };
         let studies = volumes.iter().map(study).collect::<Outcome<Vec<_>>>()?;
-        let bar = progress::bar(studies.iter().map(Study::task_count).sum(), "trials");
-        let played: Vec<_> =
-            self.sample.pool()?.install(|| studies.par_iter().map(|it| it.run(&bar)).collect());
+        bar.set_length(studies.iter().map(Study::task_count).sum());
+        let played: Vec<_> = pool.install(|| studies.par_iter().map(Study::run).collect());
         drop(bar);
-        let findings = (played.into_iter().zip(volumes))
-            .map(|(played, volume)| played.map_err(|faults| fail(&faults, &volume.apparatus.sources)));
+        let findings = (played.into_iter().zip(volumes)).map(|(played, volume)| {
+            played.or_else(|halt| Err(fail(&halt.fault()?, &volume.apparatus.sources)))
+        });
         Ok((effort, findings.collect::<Outcome<_>>()?))
     }
 

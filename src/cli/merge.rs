@@ -3,9 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::{Failure, Outcome};
+use super::common::{Failure, Outcome, TableFormat};
 use super::sweep::write_report;
-use crate::report::table::TableFormat;
 use crate::study::sweep::journal;
 
 #[derive(clap::Args)]

@@ -2,6 +2,7 @@
 
 mod check;
 mod claims;
+mod commentary;
 mod common;
 mod compare;
 mod corpus;
@@ -92,22 +93,23 @@ enum Command {
 }
 
 impl Command {
-    fn run(self, out: &mut dyn Write) -> Outcome {
+    /// `arguments` are those that it was parsed from, for the head of its report.
+    fn run(self, arguments: &[String], out: &mut dyn Write) -> Outcome {
         match self {
             Command::Init(args) => init::run(args, out),
             Command::Check(args) => check::run(args, out),
-            Command::Show(args) => show::run(args, out),
-            Command::Run(args) => run::run(args, out),
-            Command::Replay(args) => replay::run(args, out),
+            Command::Show(args) => show::run(args, arguments, out),
+            Command::Run(args) => run::run(args, arguments, out),
+            Command::Replay(args) => replay::run(args, arguments, out),
             Command::Play(args) => play::run(args, out),
             Command::Test(args) => test::run(args, out),
-            Command::Simulate(args) => simulate::run(args, out),
-            Command::Perft(args) => perft::run(args, out),
-            Command::Solve(args) => solve::run(args, out),
-            Command::Compare(args) => compare::run(args, out),
-            Command::Sweep(args) => sweep::run(args, out),
+            Command::Simulate(args) => simulate::run(args, arguments, out),
+            Command::Perft(args) => perft::run(args, arguments, out),
+            Command::Solve(args) => solve::run(args, arguments, out),
+            Command::Compare(args) => compare::run(args, arguments, out),
+            Command::Sweep(args) => sweep::run(args, arguments, out),
             Command::Merge(args) => merge::run(args, out),
-            Command::Claims(args) => claims::run(args, out),
+            Command::Claims(args) => claims::run(args, arguments, out),
             Command::Reproduce(args) => reproduce::run(args, out),
             Command::Corpus(args) => corpus::run(args, out),
             Command::Edition(args) => edition::run(args, out),
@@ -128,12 +130,13 @@ impl Command {
 /// Runs the `ludus` command with the arguments of this process.
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
+    let arguments: Vec<_> = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
     // Caught, so that a write beyond the limit on a file's size fails as it does on a full disk.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::new(false.into())).ok();
     let work = move || {
         let mut out = BufWriter::new(std::io::stdout());
-        let outcome = command.run(&mut out);
+        let outcome = command.run(&arguments, &mut out);
         let flushed = out.flush();
         outcome.and(flushed.map_err(Failure::from))
     };
@@ -141,6 +144,11 @@ pub fn main() -> ExitCode {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => Err(error.into()),
     };
+    conclude(outcome)
+}
+
+/// Says what went wrong, if that has not been said.
+fn conclude(outcome: Outcome) -> ExitCode {
     let (code, message) = match outcome {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Io(error)) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,

@@ -4,10 +4,10 @@ use std::io::Write;
 
 use serde::Serialize;
 
-use super::common::{Failure, GameArgs, Opened, Outcome, TurnLimit, fail, write_json};
+use super::common::{Failure, GameArgs, Opened, Outcome, TableFormat, TurnLimit, fail, write_json};
 use crate::engine::{Program, Watch};
 use crate::report::provenance::{Provenance, write_conjectures};
-use crate::report::table::{Table, TableFormat};
+use crate::report::table::Table;
 use crate::study::perft::perft;
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ struct Report {
     counts: Vec<u64>,
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
     let Opened { apparatus, choices, game } = &args.game.open()?;
     if game.has_chance() {
         return Err(Failure::Message(format!(
@@ -45,7 +45,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         .map_err(|fault| fail(&[fault.diagnostic()], &apparatus.sources))?;
     let mut table = Table::new(["depth", "sequences"]);
     (1_u64..).zip(&counts).for_each(|(depth, count)| table.push([depth.to_string(), count.to_string()]));
-    let provenance = Provenance::new(apparatus, choices, game);
+    let provenance = Provenance::new(arguments, apparatus, choices, game);
     match args.format {
         TableFormat::Text => {
             table.write_text(out, "")?;

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
+use super::commentary::{Boards, Commentary};
 use super::common::{self, Failure, GameArgs, Outcome, fail, tell};
 use super::record_file::{Keeper, RecordFile, ensure_replaceable};
 use super::replay::{Saved, follow};
@@ -18,7 +19,7 @@ use crate::diagnostic::FileId;
 use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
 use crate::input::{Disk, Files, Lines};
 use crate::session::comments::{Comments, Spacing};
-use crate::session::transcript::{self, Boards, Commentary};
+use crate::session::transcript;
 use crate::session::{Act, Entry, Rejection, Session, record};
 
 const HELP: &str = "\

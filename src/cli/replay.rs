@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::commentary::Commentary;
 use super::common::{self, ChoiceArgs, Failure, Format, GameArgs, Outcome, fail, tell, write_json};
 use super::run::{GameReport, Telling, broke};
 use crate::agents::ThrowStream;
@@ -17,7 +18,7 @@ use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
 use crate::input::{Disk, Files};
 use crate::report::provenance::{Provenance, write_conjectures};
 use crate::session::record::{self, Record, Recorded};
-use crate::session::transcript::{self, Commentary};
+use crate::session::transcript;
 use crate::session::{Explanation, Rejection, Session};
 use crate::study::simulate::DEFAULT_SEED;
 use crate::wording::wrapped;
@@ -176,7 +177,7 @@ struct Report {
     recorded_result: Option<String>,
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
     let saved = args.saved()?;
     let apparatus = &common::load(&args.game.file)?;
     let choices = &saved.choices(apparatus, &args.game.choices)?;
@@ -212,7 +213,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     }
 
     let result = session.result().map_err(|fault| broke(apparatus, fault))?;
-    let provenance = Provenance::new(apparatus, choices, program.game());
+    let provenance = Provenance::new(arguments, apparatus, choices, program.game());
     write!(story, "{}", commentary.board(&session))?;
     if refused.is_none() {
         write!(story, "{}", transcript::result_text(apparatus, &result))?;

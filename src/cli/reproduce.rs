@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
+use clap::{CommandFactory, Parser};
 use serde_json::{Value, json};
 
 use super::common::{Failure, Format, Outcome, tell, write_json};
+use super::{Arguments, conclude};
 use crate::input::{decode_verbatim, printable, read_results};
 use crate::report::provenance::FORMAT_VERSION;
 use crate::study::reproduce::{Change, Kind, Unfit, arguments, changes};
@@ -33,11 +34,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     let before = args.read().map_err(refusal)?;
     let arguments = arguments(&before).map_err(|unfit| refusal(unfit.to_string()))?;
     tell(format_args!("Running ludus {}", arguments.join(" ")));
-    // A process of its own, since a report records the arguments of the process that makes it.
-    let mut command = Command::new(std::env::current_exe()?);
-    command.args(&arguments).stdin(Stdio::null()).stderr(Stdio::inherit());
-    command.envs(args.threads.map(|threads| ("RAYON_NUM_THREADS", threads.to_string())));
-    let now: Value = serde_json::from_slice(&command.output()?.stdout).map_err(|_| {
+    let now: Value = serde_json::from_slice(&rerun(&arguments, args.threads)).map_err(|_| {
         refusal(
             "its command no longer runs\nIts paths are relative to the folder in which it was made."
                 .to_owned(),
@@ -56,6 +53,20 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         }
     }
     if holds { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// What the command prints. One that fails says why, and may still have written its report.
+fn rerun(arguments: &[String], threads: Option<u16>) -> Vec<u8> {
+    let all = Arguments::command();
+    let mut options = all.find_subcommand(&arguments[0]).into_iter().flat_map(|it| it.get_arguments());
+    let threads = threads.filter(|_| options.any(|it| it.get_id() == "threads"));
+    let words = ["ludus".to_owned()].into_iter().chain(arguments.iter().cloned());
+    let mut printed = Vec::new();
+    match Arguments::try_parse_from(words.chain(threads.map(|count| format!("--threads={count}")))) {
+        Ok(parsed) => _ = conclude(parsed.command.run(arguments, &mut printed)),
+        Err(error) => _ = error.print(),
+    }
+    printed
 }
 
 impl Args {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::commentary::{Boards, Commentary};
 use super::common::{Failure, Format, GameArgs, Opened, Outcome, TurnLimit, fail, save, tell, write_json};
 use super::record_file::ensure_replaceable;
 use crate::agents::AgentSpec;
@@ -12,7 +13,7 @@ use crate::apparatus::Apparatus;
 use crate::engine::{Fault, Program, Watch};
 use crate::report::provenance::{Provenance, write_conjectures};
 use crate::session::comments::Comments;
-use crate::session::transcript::{self, Boards, Commentary, Line};
+use crate::session::transcript::{self, Line};
 use crate::session::{Act, Autoplay, GameResult, Session, record};
 use crate::study::simulate::DEFAULT_SEED;
 
@@ -78,7 +79,7 @@ impl GameReport {
     }
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
     let Opened { apparatus, choices, game } = &args.game.open()?;
     let agents = AgentSpec::for_seats(&args.agents, &game.players).map_err(Failure::Usage)?;
     if let Some(path) = &args.save {
@@ -122,8 +123,11 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     }
     told?;
     let result = played.map_err(|fault| broke(apparatus, fault))?;
-    let provenance =
-        Provenance::new(apparatus, choices, game).with_play(&agents, args.seed, args.limit.max_turns);
+    let provenance = Provenance::new(arguments, apparatus, choices, game).with_play(
+        &agents,
+        args.seed,
+        args.limit.max_turns,
+    );
     if is_told {
         write!(out, "{}{}", commentary.board(&session), transcript::result_text(apparatus, &result))?;
         Ok(write_conjectures(out, &provenance.rules.conjectures)?)

@@ -61,9 +61,9 @@ struct ClauseReport {
     clauses: Vec<ClauseNote>,
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
     let Opened { apparatus, choices, game } = &args.game.open()?;
-    let provenance = || Provenance::new(apparatus, choices, game);
+    let provenance = || Provenance::new(arguments, apparatus, choices, game);
     if let Some(name) = &args.crux {
         let id = apparatus.find_crux(name)?;
         if args.format == Format::Json {
@@ -109,9 +109,9 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
             write_json(out, &RulebookReport { provenance: provenance(), rulebook })?;
         }
         (None, false, Format::Text) => {
-            Overview::new(apparatus, choices, game).write_text(out, rules, opening)?
+            Overview::new(arguments, apparatus, choices, game).write_text(out, rules, opening)?
         }
-        (None, false, Format::Json) => write_json(out, &Overview::new(apparatus, choices, game))?,
+        (None, false, Format::Json) => write_json(out, &Overview::new(arguments, apparatus, choices, game))?,
     }
     Ok(())
 }

@@ -2,15 +2,15 @@
 
 use std::io::Write;
 
-use super::common::{Failure, GameArgs, Opened, Outcome, TurnLimit, fail, write_json};
+use super::common::{Failure, GameArgs, Opened, Outcome, TableFormat, TurnLimit, fail, write_json};
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, Choices};
 use crate::compile::Game;
-use crate::report::progress;
 use crate::report::simulate::{Report, fault_diagnostic};
-use crate::report::table::TableFormat;
+use crate::running::{bar, pool};
 use crate::study::measures::Measure;
-use crate::study::parallel::{self, GameFault};
+use crate::study::parallel::GameFault;
+use crate::study::runner::Runner;
 use crate::study::simulate::{DEFAULT_SEED, Plan, SkillTrial, simulate};
 
 #[derive(Clone, Debug, clap::Args)]
@@ -33,7 +33,7 @@ pub struct SampleArgs {
 
 impl SampleArgs {
     pub fn pool(&self) -> Outcome<rayon::ThreadPool> {
-        Ok(parallel::pool(self.threads.map(usize::from))?)
+        Ok(pool(self.threads)?)
     }
 
     /// A plan that takes the basic measures only.
@@ -53,13 +53,17 @@ pub struct MeasureArgs {
     /// Take these too: lead-changes, skill, clauses, any that the file declares, or all (all but skill)
     #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
     pub measures: Vec<String>,
-    #[command(flatten)]
-    skill: SkillTrial,
+    /// How many games measure skill
+    #[arg(id = "skill-games", long, value_name = "N", default_value_t = SkillTrial::default().games, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    skill_games: u64,
+    /// How many iterations the search has for each move in them
+    #[arg(id = "skill-iterations", long, value_name = "N", default_value_t = SkillTrial::default().iterations, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    skill_iterations: u32,
 }
 
 impl MeasureArgs {
     pub fn add_to(&self, plan: &mut Plan, apparatus: &Apparatus) -> Outcome {
-        plan.skill = self.skill;
+        plan.skill = SkillTrial { games: self.skill_games, iterations: self.skill_iterations };
         for name in &self.measures {
             match (Measure::find(apparatus, name), name.as_str()) {
                 (Ok(measure), _) => plan.measures.push(measure),
@@ -88,17 +92,21 @@ pub struct Args {
     format: TableFormat,
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
     let Opened { apparatus, choices, game } = &args.game.open()?;
     let mut plan = args.sample.plan(game)?;
     args.measures.add_to(&mut plan, apparatus)?;
-    let played = (args.sample.pool()?)
-        .install(|| simulate(apparatus, game, &plan, &progress::bar(plan.games_in_all(), "games")));
-    let summary = &played.map_err(|fault| args.sample.fail(apparatus, choices, &fault))?;
+    let played = simulate(
+        apparatus,
+        game,
+        &plan,
+        Runner::new(&args.sample.pool()?, &bar(plan.games_in_all(), "games")),
+    );
+    let summary = &played.or_else(|halt| Err(args.sample.fail(apparatus, choices, &halt.fault()?)))?;
     let report = Report { apparatus, choices, game, plan: &plan, summary };
     match args.format {
         TableFormat::Text => report.write_text(out)?,
-        TableFormat::Json => write_json(out, &report.json())?,
+        TableFormat::Json => write_json(out, &report.json(arguments))?,
         TableFormat::Csv => report.csv().write_csv(out)?,
         TableFormat::Markdown => report.write_markdown(out)?,
     }

@@ -55,7 +55,7 @@ enum Figures {
     },
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
     let Opened { apparatus, choices, game } = &args.game.open()?;
     let (program, max_turns) = (Program::new(game.clone(), Watch::Nothing), args.limit.max_turns);
     let solution = solve(&program, args.max_positions as usize, max_turns).map_err(|refusal| {
@@ -81,7 +81,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         };
         Failure::Message(format!("cannot solve {}: {reason}", apparatus.title()))
     })?;
-    let provenance = &Provenance::new(apparatus, choices, game);
+    let provenance = &Provenance::new(arguments, apparatus, choices, game);
     let Solution { method, positions, value } = solution;
     match args.format {
         Format::Json => {

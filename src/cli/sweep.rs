@@ -6,15 +6,15 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value};
 
-use super::common::{Failure, GameArgs, Opened, Outcome, fail, tell, write_json};
+use super::common::{Failure, GameArgs, Opened, Outcome, TableFormat, fail, tell, write_json};
 use super::simulate::{MeasureArgs, SampleArgs};
 use crate::apparatus::ParamValue;
 use crate::compile::compile;
-use crate::report::progress;
 use crate::report::provenance::Provenance;
 use crate::report::sweep::{Report, conjectures_under};
-use crate::report::table::TableFormat;
+use crate::running::bar;
 use crate::study::reproduce::without_options;
+use crate::study::runner::Runner;
 use crate::study::simulate::Plan;
 use crate::study::sweep::journal::{self, Header, Journal, JournalError, Shard};
 use crate::study::sweep::{FactorKind, Request, Results, Row, Sweep, Vary};
@@ -60,14 +60,14 @@ impl From<JournalError> for Failure {
     }
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
     let opened = &args.game.open()?;
     let request = args.request(opened)?;
     let plan = request.plan.clone();
     let sweep = Sweep::new(&opened.apparatus, &opened.choices, request)?;
     refuse_unfit_values(opened, &sweep)?;
     let header = Header::new(
-        provenance(opened, &plan, &sweep)?,
+        provenance(arguments, opened, &plan, &sweep)?,
         sweep.design.clone(),
         args.shard.unwrap_or(Shard::WHOLE),
     );
@@ -128,9 +128,10 @@ impl Args {
         } else if journal.is_none() && total.saturating_mul(header.design.games) > LONG_SWEEP {
             tell("This is a long sweep. With `--results FILE` it could go on after an interruption.");
         }
-        let bar = progress::bar(numbers.len() as u64, "combinations");
+        let bar = bar(numbers.len() as u64, "combinations");
         let keep = |row: &Row| journal.iter().try_for_each(|journal| journal.append(row));
-        rows.extend(self.sample.pool()?.install(|| sweep.play(&numbers, &bar, keep))?);
+        let played = sweep.play(&Vec::from_iter(numbers), Runner::new(&self.sample.pool()?, &bar), keep);
+        rows.extend(played.or_else(|halt| Err(Failure::Io(halt.fault()?)))?);
         Ok(rows)
     }
 }
@@ -149,12 +150,16 @@ fn refuse_unfit_values(Opened { apparatus, choices, .. }: &Opened, sweep: &Sweep
 
 /// The same for every shard, and with the conjectures of every reading tried.
 fn provenance(
+    arguments: &[String],
     Opened { apparatus, choices, game }: &Opened,
     plan: &Plan,
     sweep: &Sweep,
 ) -> Outcome<Map<String, Value>> {
-    let mut provenance =
-        Provenance::new(apparatus, choices, game).with_play(&plan.agents, plan.seed, plan.max_turns);
+    let mut provenance = Provenance::new(arguments, apparatus, choices, game).with_play(
+        &plan.agents,
+        plan.seed,
+        plan.max_turns,
+    );
     provenance.arguments = without_options(&provenance.arguments, &["--results", "--shard", "--format"]);
     provenance.arguments.extend(["--format", "json"].map(String::from));
     provenance.rules.conjectures = conjectures_under(apparatus, sweep.choices());

@@ -16,10 +16,10 @@ use crate::diagnostic::Diagnostic;
 use crate::input::{Disk, Files, printable};
 use crate::report::check::Finding;
 use crate::report::provenance::FORMAT_VERSION;
+use crate::running::pool;
 use crate::session::examples::{self, Tried};
 use crate::session::script::Performance;
 use crate::session::snapshots::{self, Snapshot, Stray};
-use crate::study::parallel;
 use crate::syntax::Script;
 use crate::wording::counted;
 
@@ -126,7 +126,7 @@ struct Report {
 }
 
 pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
-    let (pool, mut seen, mut files) = (parallel::pool(None)?, BTreeSet::new(), Vec::new());
+    let (pool, mut seen, mut files) = (pool(None)?, BTreeSet::new(), Vec::new());
     for path in lud_files(&args.paths, false)? {
         let apparatus = Apparatus::load(&path, &Disk);
         if seen.insert(Disk.identity(&apparatus.sources.file(apparatus.root).path)) {

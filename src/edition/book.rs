@@ -56,7 +56,7 @@ impl<'a> Book<'a> {
         let of_readings = apparatus.cruxes().flat_map(|crux| &crux.readings).map(|reading| &reading.grounds);
         let signed = of_readings.chain(game.clauses.iter().map(|id| &apparatus.clause(*id).grounds));
         let text = Text::of(volume);
-        let provenance = Provenance::new(apparatus, choices, game);
+        let provenance = Provenance::new(&[], apparatus, choices, game);
         Self {
             folder,
             title: apparatus.title(),

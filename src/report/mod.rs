@@ -5,7 +5,6 @@ pub mod claims;
 pub mod compare;
 pub mod coverage;
 pub mod figures;
-pub mod progress;
 pub mod provenance;
 pub mod rulebook;
 pub mod show;

@@ -9,6 +9,7 @@ use crate::agents::AgentSpec;
 use crate::apparatus::grounds::{self, Conjecture};
 use crate::apparatus::{Apparatus, Choices, ParamValue};
 use crate::compile::Game;
+use crate::study::reproduce::without_options;
 
 /// The version of the layout of JSON reports.
 pub const FORMAT_VERSION: u32 = 1;
@@ -61,13 +62,12 @@ pub struct FileHash {
 }
 
 impl Provenance {
-    pub fn new(apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
-        let arguments = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned());
+    pub fn new(arguments: &[String], apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
         let provenance = Self {
             format_version: FORMAT_VERSION,
             version: env!("CARGO_PKG_VERSION"),
             methods_version: METHODS_VERSION,
-            arguments: without_incidentals(arguments),
+            arguments: without_options(arguments, &INCIDENTAL_OPTIONS),
             rules: RuleSet::new(apparatus, choices, game),
             play: None,
             files: Vec::new(),
@@ -121,25 +121,16 @@ pub fn as_map<S: Serializer, T: Serialize>(pairs: &[(String, T)], serializer: S)
     serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
-fn without_incidentals(mut arguments: impl Iterator<Item = String>) -> Vec<String> {
-    let mut kept = Vec::new();
-    while let Some(argument) = arguments.next() {
-        let option = argument.split('=').next().unwrap_or_default();
-        if !INCIDENTAL_OPTIONS.contains(&option) {
-            kept.push(argument);
-        } else if option == argument {
-            arguments.next();
-        }
-    }
-    kept
-}
-
 #[cfg(test)]
 mod tests {
     #[test]
     fn leaves_out_what_changes_no_result() {
-        let arguments = "compare --threads 2 a.lud --svg=x --set n=1".split(' ').map(String::from);
-        assert_eq!(super::without_incidentals(arguments), ["compare", "a.lud", "--set", "n=1"]);
+        let arguments: Vec<_> =
+            "compare --threads 2 a.lud --svg=x --set n=1".split(' ').map(String::from).collect();
+        assert_eq!(
+            super::without_options(&arguments, &super::INCIDENTAL_OPTIONS),
+            ["compare", "a.lud", "--set", "n=1"]
+        );
     }
 
     #[test]

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::figures::{self, write_wrapped};
 use super::provenance::{Provenance, as_map, write_conjectures};
 use super::table::{Markdown, Table};
+use crate::apparatus::grounds::conjectures;
 use crate::apparatus::{Apparatus, Choices};
 use crate::compile::Game;
 use crate::diagnostic::Diagnostic;
@@ -111,7 +112,7 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    pub fn json(&self) -> impl Serialize {
+    pub fn json(&self, arguments: &[String]) -> impl Serialize {
         #[derive(Serialize)]
         struct Json {
             #[serde(flatten)]
@@ -119,12 +120,10 @@ impl Report<'_> {
             #[serde(flatten)]
             figures: Figures,
         }
-        Json { provenance: self.provenance(), figures: self.figures() }
-    }
-
-    fn provenance(&self) -> Provenance {
         let Plan { agents, seed, max_turns, .. } = self.plan;
-        Provenance::new(self.apparatus, self.choices, self.game).with_play(agents, *seed, *max_turns)
+        let provenance = Provenance::new(arguments, self.apparatus, self.choices, self.game)
+            .with_play(agents, *seed, *max_turns);
+        Json { provenance, figures: self.figures() }
     }
 
     fn figures(&self) -> Figures {
@@ -179,7 +178,7 @@ impl Report<'_> {
         }
         self.write_warning(out)?;
         write_remarks(out, "", &rules, self.plan, self.summary)?;
-        write_conjectures(out, &self.provenance().rules.conjectures)
+        write_conjectures(out, &conjectures(self.apparatus, self.choices))
     }
 
     fn tables(&self) -> Vec<Table> {

@@ -6,17 +6,6 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::input::printable;
 
-/// The format of a report that is, or ends in, a table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum TableFormat {
-    #[default]
-    Text,
-    Json,
-    Csv,
-    #[value(alias = "md")]
-    Markdown,
-}
-
 /// A column that holds only numbers is aligned to the right.
 #[derive(Clone, Debug)]
 pub struct Table {

@@ -2,7 +2,6 @@
 
 use std::sync::{Mutex, TryLockError};
 
-use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 
 use super::effort::affords;
@@ -16,11 +15,12 @@ use crate::report::compare::{Report, Story};
 use crate::report::figures::CAVEAT;
 use crate::report::simulate::fault_diagnostic;
 use crate::report::svg::{Diagram, Drawing};
+use crate::running::pool;
 use crate::study::command::command_words;
 use crate::study::compare::{Contender, compare};
 use crate::study::measures::Measure;
-use crate::study::parallel;
 use crate::study::parting::{Fact, Parting, Relation};
+use crate::study::runner::{Halt, Runner, Stopped};
 use crate::study::simulate::{DEFAULT_SEED, Plan};
 
 const MAX_GAMES: u32 = 10_000;
@@ -82,7 +82,7 @@ pub(super) struct Comparer(Mutex<rayon::ThreadPool>);
 
 impl Comparer {
     pub fn new() -> std::io::Result<Self> {
-        Ok(Self(Mutex::new(parallel::pool(None)?)))
+        Ok(Self(Mutex::new(pool(None)?)))
     }
 
     pub fn compare(&self, shelf: &Shelf, wish: &Wish) -> Answer<Compared> {
@@ -109,14 +109,11 @@ impl Comparer {
             let plan = Plan::new(wish.games.into(), DEFAULT_SEED, agents, DEFAULT_MAX_TURNS);
             Plan { measures: Measure::further(apparatus).collect(), ..plan }
         });
-        let comparison =
-            pool.install(|| compare(&contenders, &plans, &ProgressBar::hidden())).map_err(|fault| {
-                let choices = &contenders[fault.rule_set].choices;
-                Trouble::in_rules(
-                    apparatus,
-                    &[fault_diagnostic(apparatus, choices, DEFAULT_MAX_TURNS, &fault)],
-                )
-            })?;
+        let comparison = compare(&contenders, &plans, Runner::new(&*pool, &())).map_err(|halt| {
+            let Halt::Fault(fault) = halt else { return Trouble::new(Stopped.to_string()) };
+            let choices = &contenders[fault.rule_set].choices;
+            Trouble::in_rules(apparatus, &[fault_diagnostic(apparatus, choices, DEFAULT_MAX_TURNS, &fault)])
+        })?;
         let report =
             Report { contenders: &contenders, plans: &plans, comparison: &comparison, left_out: &[] };
         Ok(Compared::of(&report, command))

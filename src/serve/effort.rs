@@ -11,8 +11,8 @@ use crate::study::simulate::DEFAULT_SEED;
 pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 const TRIAL_GAMES: u32 = 3;
 
-/// Whether so many random games would be over in good time, to judge by a few. Neither a search
-/// nor a comparison can be stopped once it has begun.
+/// Whether so many random games would be over in good time, to judge by a few. The workbench stops
+/// neither a search nor a comparison once it has begun.
 pub(super) fn affords(game: &Arc<Game>, games: u32) -> bool {
     let program = Program::new(game.clone(), Watch::Nothing);
     let mut machine = Machine::new(&program, DEFAULT_MAX_TURNS);

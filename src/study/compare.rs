@@ -3,13 +3,12 @@
 
 use std::sync::Arc;
 
-use indicatif::ProgressBar;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::measures::Measure;
 use super::parallel::{GameFault, share_games};
 use super::parting::{self, Relation};
+use super::runner::{Halt, Runner};
 use super::simulate::{Plan, Simulation, Summary};
 use super::statistics::{ALPHA, Difference, Estimate, Pairs, holm};
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
@@ -110,14 +109,14 @@ struct Joint {
     pairs: Pairs,
 }
 
-/// Compares one or more rule sets, on the present pool. Each has its plan; they must agree in the
-/// number of games, and `progress` advances by the [`Plan::games_in_all`] of each.
+/// Compares one or more rule sets. Each has its plan; they must agree in the
+/// number of games, and `runner` advances by the [`Plan::games_in_all`] of each.
 /// [`GameFault::rule_set`] is an index into `contenders`.
 pub fn compare(
     contenders: &[Contender],
     plans: &[Plan],
-    progress: &ProgressBar,
-) -> Result<Comparison, GameFault> {
+    runner: Runner,
+) -> Result<Comparison, Halt<GameFault>> {
     let simulations: Vec<_> = contenders
         .iter()
         .zip(plans)
@@ -125,25 +124,29 @@ pub fn compare(
         .collect();
     let blank_joints = shared_measures(contenders, &simulations);
     let SideBySide { mut summaries, joints, changed_records } =
-        play_side_by_side(&simulations, plans[0].games, &blank_joints, progress)?;
+        play_side_by_side(&simulations, plans[0].games, &blank_joints, runner)?;
     for (rule_set, (simulation, summary)) in simulations.iter().zip(&mut summaries).enumerate() {
-        simulation.add_skill(summary, progress).map_err(|fault| GameFault { rule_set, ..fault })?;
+        simulation
+            .add_skill(summary, runner)
+            .map_err(|halt| halt.map(|fault| GameFault { rule_set, ..fault }))?;
     }
 
-    let relate = |index: usize| {
-        let found = parting::find([&contenders[0], &contenders[index]], &plans[0], progress);
-        found.map_err(|fault| GameFault { rule_set: fault.rule_set * index, ..fault })
+    let relate = |&index: &usize| {
+        let found = parting::find([&contenders[0], &contenders[index]], &plans[0], runner);
+        found.map_err(|halt| halt.map(|fault| GameFault { rule_set: fault.rule_set * index, ..fault }))
     };
-    let relations: Vec<_> = (1..contenders.len()).into_par_iter().map(relate).collect();
+    let relations = runner.workers.try_map(&Vec::from_iter(1..contenders.len()), relate)?;
     let changed_record = |index: usize| {
         let is_exact = summaries[0].is_exact && summaries[index].is_exact;
         let share = Estimate::share(changed_records[index], plans[0].games).filter(|it| it.value > 0.0)?;
         if is_exact { Some(share.exact()) } else { (plans[index].seed == plans[0].seed).then_some(share) }
     };
-    let rivals = relations.into_iter().zip(1..).map(|(relation, index)| {
-        Ok(Rival { relation: relation?, contrasts: Vec::new(), changed_record: changed_record(index) })
+    let rivals = relations.into_iter().zip(1..).map(|(relation, index)| Rival {
+        relation,
+        contrasts: Vec::new(),
+        changed_record: changed_record(index),
     });
-    let mut rivals = rivals.collect::<Result<Vec<_>, _>>()?;
+    let mut rivals: Vec<_> = rivals.collect();
 
     let difference = |joint: &Joint| {
         let first = summaries[0].sample(joint.measures[0])?;
@@ -195,14 +198,14 @@ fn play_side_by_side(
     simulations: &[Simulation],
     games: u64,
     blank_joints: &[Joint],
-    progress: &ProgressBar,
-) -> Result<SideBySide, GameFault> {
+    runner: Runner,
+) -> Result<SideBySide, Halt<GameFault>> {
     let blank = || SideBySide {
         summaries: simulations.iter().map(Simulation::empty_summary).collect(),
         joints: blank_joints.to_vec(),
         changed_records: vec![0; simulations.len()],
     };
-    let shares = share_games(1..games + 1, progress, |numbers| {
+    let shares = share_games(1..games + 1, runner, |numbers| {
         let programs: Vec<_> = simulations.iter().map(Simulation::program).collect();
         let mut observers: Vec<_> =
             simulations.iter().zip(&programs).map(|(it, program)| it.observer(program)).collect();

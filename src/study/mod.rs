@@ -10,6 +10,7 @@ pub mod parallel;
 pub mod parting;
 pub mod perft;
 pub mod reproduce;
+pub mod runner;
 pub mod simulate;
 pub mod solve;
 pub mod statistics;

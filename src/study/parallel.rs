@@ -1,19 +1,11 @@
-//! Sharing numbered games among threads.
+//! Sharing numbered games among workers.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use indicatif::ProgressBar;
-use rayon::prelude::*;
-
+use super::runner::{Halt, Runner};
 use crate::agents::AgentSpec;
 use crate::engine::Fault;
-
-/// A pool whose threads have room to play. Without a number, one thread for each core.
-pub fn pool(threads: Option<usize>) -> std::io::Result<rayon::ThreadPool> {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
-    builder.stack_size(crate::STACK_SIZE).build().map_err(std::io::Error::other)
-}
 
 /// A fault in the rules, and all that `ludus run` needs to play the game in which it arose.
 #[derive(Clone, Debug)]
@@ -33,12 +25,15 @@ pub struct GameNumbers<'a> {
     batch_size: u64,
     batch: Range<u64>,
     in_progress: u64,
-    progress: &'a ProgressBar,
+    runner: Runner<'a>,
 }
 
 impl GameNumbers<'_> {
     fn take_batch(&mut self) {
-        self.progress.inc(self.in_progress);
+        self.runner.advance(std::mem::take(&mut self.in_progress));
+        if self.runner.go_on().is_err() {
+            return;
+        }
         let start = self.next_batch.fetch_add(self.batch_size, Ordering::Relaxed).min(self.end);
         self.batch = start..self.end.min(start + self.batch_size);
         self.in_progress = self.batch.end - start;
@@ -57,27 +52,28 @@ impl Iterator for GameNumbers<'_> {
     }
 }
 
-/// Runs `work` once on each thread of the present pool that finds games left, and gives what each
+/// Runs `work` once on each worker that finds games left, and gives what each
 /// made of its share.
 ///
 /// A batch once taken is played out, so the fault returned is that of the lowest game at any
 /// number of threads.
 pub fn share_games<T: Send>(
     games: Range<u64>,
-    progress: &ProgressBar,
+    runner: Runner,
     work: impl Fn(GameNumbers) -> Result<T, GameFault> + Sync,
-) -> Result<Vec<T>, GameFault> {
-    let threads = rayon::current_num_threads();
+) -> Result<Vec<T>, Halt<GameFault>> {
+    let threads = runner.workers.count();
     let batch_size = (games.end.saturating_sub(games.start) / (threads as u64 * 256)).clamp(1, 256);
     let next_batch = &AtomicU64::new(games.start);
-    let worker = |_| {
+    let worker = |(): &()| {
         let mut numbers =
-            GameNumbers { next_batch, end: games.end, batch_size, batch: 0..0, in_progress: 0, progress };
+            GameNumbers { next_batch, end: games.end, batch_size, batch: 0..0, in_progress: 0, runner };
         numbers.take_batch();
         let has_games = !numbers.batch.is_empty();
         has_games.then(|| work(numbers).inspect_err(|_| next_batch.store(games.end, Ordering::Relaxed)))
     };
-    let mut shares: Vec<_> = (0..threads).into_par_iter().filter_map(worker).collect();
+    let mut shares: Vec<_> = runner.map(&vec![(); threads], worker)?.into_iter().flatten().collect();
     shares.sort_by_key(|share| share.as_ref().err().map(|fault| fault.game_number));
-    shares.into_iter().collect()
+    let shares = shares.into_iter().collect::<Result<_, _>>().map_err(Halt::Fault)?;
+    if next_batch.load(Ordering::Relaxed) < games.end { Err(Halt::Stopped) } else { Ok(shares) }
 }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use indicatif::ProgressBar;
-
 use super::measures::{Measure, Observer, fingerprint};
 use super::parallel::{GameFault, share_games};
+use super::runner::{Halt, Runner};
 use super::statistics::{Estimate, Observation, Range, Sample};
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, ClauseId};
@@ -34,13 +33,10 @@ pub struct Plan {
 }
 
 /// The games of search against random play that [`Measure::Skill`] rests on.
-#[derive(Clone, Copy, Debug, clap::Args, serde::Serialize)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct SkillTrial {
-    /// How many games measure skill
-    #[arg(id = "skill-games", long, value_name = "N", default_value_t = Self::default().games, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     pub games: u64,
-    /// How many iterations the search has for each move in them
-    #[arg(id = "skill-iterations", long, value_name = "N", default_value_t = Self::default().iterations, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    /// Of the search, for each move.
     pub iterations: u32,
 }
 
@@ -215,14 +211,14 @@ impl<'a> Simulation<'a> {
     }
 
     /// Plays the trial of skill, if the plan has one. The search takes each seat in turn.
-    pub fn add_skill(&self, summary: &mut Summary, progress: &ProgressBar) -> Result<(), GameFault> {
+    pub fn add_skill(&self, summary: &mut Summary, runner: Runner) -> Result<(), Halt<GameFault>> {
         let Some((_, skill)) = summary.samples.iter_mut().find(|(measure, _)| *measure == Measure::Skill)
         else {
             return Ok(());
         };
         let Plan { seed, max_turns, skill: trial, .. } = *self.plan;
         let players = self.game.players.len();
-        let shares = share_games(1..trial.games + 1, progress, |numbers| {
+        let shares = share_games(1..trial.games + 1, runner, |numbers| {
             let program = Program::new(self.game.clone(), Watch::Nothing);
             let mut sample = Sample::new(Measure::Skill.scale(), Range::SHARE);
             for number in numbers {
@@ -241,16 +237,14 @@ impl<'a> Simulation<'a> {
     }
 }
 
-/// Plays on the threads of the present pool; see [`super::parallel::pool`]. Pass
-/// `ProgressBar::hidden()` for no bar.
 pub fn simulate(
     apparatus: &Apparatus,
     game: &Arc<Game>,
     plan: &Plan,
-    progress: &ProgressBar,
-) -> Result<Summary, GameFault> {
+    runner: Runner,
+) -> Result<Summary, Halt<GameFault>> {
     let simulation = Simulation::new(apparatus, game, plan);
-    let shares = share_games(1..plan.games + 1, progress, |numbers| {
+    let shares = share_games(1..plan.games + 1, runner, |numbers| {
         let program = simulation.program();
         let (mut observer, mut summary) = (simulation.observer(&program), simulation.empty_summary());
         for number in numbers {
@@ -261,7 +255,7 @@ pub fn simulate(
     })?;
     let mut summary = simulation.empty_summary();
     shares.iter().for_each(|share| summary.merge(share));
-    simulation.add_skill(&mut summary, progress)?;
+    simulation.add_skill(&mut summary, runner)?;
     Ok(summary)
 }
 

@@ -20,6 +20,7 @@ const FLOORS: &[&str] = &[
     "study",
     "report",
     "library",
+    "running",
     "edition",
     "lsp",
     "serve",

@@ -1,6 +1,5 @@
 //! The source's own remarks about play, under each reading.
 
-use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::{Played, Study};
@@ -59,7 +58,7 @@ impl Study<'_> {
             cruxes: apparatus.cruxes().map(|crux| crux.id).filter(|crux| !is_held(*crux)).collect(),
             plan: Plan { agents, ..self.plan.clone() },
         };
-        let tested = Trials::new(apparatus, choices, &request)?.test(&ProgressBar::hidden());
+        let tested = Trials::new(apparatus, choices, &request)?.test(self.runner().uncounted())?;
         Ok(Some(Claims {
             faults: faults(apparatus, &tested, self.plan.max_turns),
             tested: tested.iter().map(|tested| Claim::of(apparatus, tested)).collect(),

@@ -6,12 +6,12 @@ mod sweep;
 mod trial;
 
 use indicatif::ProgressBar;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Volume;
 use crate::diagnostic::{self, Diagnostic};
 use crate::study::command::command_words;
+use crate::study::runner::{Halt, Runner, Workers};
 use crate::study::simulate::Plan;
 
 /// How much is played.
@@ -29,7 +29,13 @@ pub struct Effort {
 }
 
 /// Rules that do not compile.
-type Played<T> = Result<T, Vec<Diagnostic>>;
+type Played<T> = Result<T, Halt<Vec<Diagnostic>>>;
+
+impl From<Vec<Diagnostic>> for Halt<Vec<Diagnostic>> {
+    fn from(faults: Vec<Diagnostic>) -> Self {
+        Self::Fault(faults)
+    }
+}
 
 #[derive(Serialize)]
 pub struct Findings {
@@ -62,25 +68,31 @@ pub struct Study<'a> {
     pub effort: &'a Effort,
     /// For one reading.
     pub plan: Plan,
+    pub workers: &'a dyn Workers,
+    pub progress: &'a ProgressBar,
 }
 
 impl Study<'_> {
+    fn runner(&self) -> Runner<'_> {
+        Runner::new(self.workers, self.progress)
+    }
+
     /// For a progress bar: each crux, each combination of the sweep, and the claims.
     pub fn task_count(&self) -> u64 {
         (self.volume.apparatus.cruxes().count() + self.effort.samples + 1) as u64
     }
 
-    /// Plays on the present pool.
-    pub fn run(&self, progress: &ProgressBar) -> Played<Findings> {
+    pub fn run(&self) -> Played<Findings> {
         let cruxes: Vec<_> = self.volume.apparatus.cruxes().collect();
         let trials =
-            cruxes.par_iter().with_max_len(1).map(|crux| self.trial(crux)).inspect(|_| progress.inc(1));
-        // Collected whole, so that the fault reported is the first, whichever thread found it.
-        let trials = trials.collect::<Vec<_>>().into_iter().collect::<Played<_>>()?;
-        let (sweep, claims) = rayon::join(|| self.sweep(progress), || self.claims());
-        progress.inc(1);
-        let unswept = sweep.as_ref().err().cloned();
-        Ok(Findings { trials, sweep: sweep.ok(), unswept, claims: claims? })
+            self.workers.try_map(&cruxes, |crux| self.trial(crux).inspect(|_| self.progress.inc(1)))?;
+        let (sweep, claims) = rayon::join(|| self.sweep(), || self.claims());
+        self.progress.inc(1);
+        let (sweep, unswept) = match sweep {
+            Ok(sweep) => (Some(sweep), None),
+            Err(halt) => (None, Some(halt.fault()?)),
+        };
+        Ok(Findings { trials, sweep, unswept, claims: claims? })
     }
 
     /// The command that gives the same figures in a terminal.

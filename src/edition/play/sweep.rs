@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::{Effort, Study};
 use crate::edition::Volume;
 use crate::report::svg::{CurveRow, Drawing, SpecificationCurve, Unit};
 use crate::report::sweep::{MOST_FAULTS, lead_remark, options, records_remark, unseen_remark};
+use crate::study::runner::Halt;
 use crate::study::simulate::Plan;
 use crate::study::statistics;
 use crate::study::sweep::{Design, Factor, Finding, Influence, Ranking, Request, Results, Row, Sweep};
@@ -70,7 +70,7 @@ pub(super) struct Influences {
 
 impl Study<'_> {
     /// The error says why there is none, such as that there is nothing to vary.
-    pub(super) fn sweep(&self, progress: &ProgressBar) -> Result<Influences, String> {
+    pub(super) fn sweep(&self) -> Result<Influences, Halt<String>> {
         let Volume { apparatus, choices, .. } = self.volume;
         let Effort { samples, sweep_games, .. } = *self.effort;
         let planned = |games: u64| {
@@ -83,11 +83,9 @@ impl Study<'_> {
             (GAMES_IN_ALL / combinations).max(LEAST_GAMES)
         });
         let sweep = planned(games);
-        progress.dec_length((samples - sweep.as_ref().map_or(0, |it| it.design.samples)) as u64);
-        let sweep = sweep?;
-        let rows = sweep
-            .play(&(1..=sweep.design.samples).collect(), progress, |_| Ok(()))
-            .map_err(|it| it.to_string())?;
+        self.progress.dec_length((samples - sweep.as_ref().map_or(0, |it| it.design.samples)) as u64);
+        let sweep = sweep.map_err(Halt::Fault)?;
+        let rows = sweep.play(&Vec::from_iter(1..=sweep.design.samples), self.runner(), |_| Ok(()))?;
         let results = Results::new(sweep.design, rows);
         let Results { design, rankings, findings, records, .. } = &results;
         // Length in any case; of the rest, only what a crux can be seen to change.

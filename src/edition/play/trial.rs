@@ -1,6 +1,5 @@
 //! The readings of one crux, each played against the one adopted.
 
-use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::parting::PartingGame;
@@ -114,9 +113,9 @@ impl Study<'_> {
             if contenders.len() < 2 {
                 return Ok(Trial { left_out, breakdowns, ..Trial::default() });
             }
-            let fault = match compare::compare(&contenders, &plans, &ProgressBar::hidden()) {
+            let fault = match compare::compare(&contenders, &plans, self.runner().uncounted()) {
                 Ok(comparison) => break comparison,
-                Err(fault) => fault,
+                Err(halt) => halt.fault()?,
             };
             plans.remove(fault.rule_set);
             breakdowns.push(Breakdown::of(&contenders.remove(fault.rule_set), &fault, self.plan.max_turns));

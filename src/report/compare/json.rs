@@ -42,9 +42,9 @@ struct Reading<'a> {
 }
 
 impl Report<'_> {
-    pub fn json(&self) -> impl Serialize {
+    pub fn json(&self, arguments: &[String]) -> impl Serialize {
         let (first, plan) = (&self.contenders[0], &self.plans[0]);
-        let provenance = Provenance::new(first.apparatus, &first.choices, &first.game).with_play(
+        let provenance = Provenance::new(arguments, first.apparatus, &first.choices, &first.game).with_play(
             &plan.agents,
             plan.seed,
             plan.max_turns,

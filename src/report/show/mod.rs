@@ -102,7 +102,7 @@ struct ReadingFacts {
 }
 
 impl Overview {
-    pub fn new(apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
+    pub fn new(arguments: &[String], apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
         let board = &game.board;
         let label = |square: &Square| board.label(*square);
         let players = || game.players.iter().cloned();
@@ -117,7 +117,7 @@ impl Overview {
             ends: players().zip(link.ends.iter().map(|(from, to)| [label(from), label(to)])).collect(),
         });
         Self {
-            provenance: Provenance::new(apparatus, choices, game),
+            provenance: Provenance::new(arguments, apparatus, choices, game),
             notes: notes(apparatus).map(str::to_owned).collect(),
             players: game.players.clone(),
             board: BoardFacts {

@@ -7,16 +7,15 @@ mod troubles;
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
-
 pub use examine::examine;
 
+use super::runner::{Runner, Stopped};
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
 use crate::diagnostic::{self, Diagnostic};
 use crate::session::examples::{self, is_own};
 use crate::syntax::{Action, Rule};
 use crate::wording::{abridged, counted};
-use trial::{Bench, Trial};
+use trial::Bench;
 use troubles::Troubles;
 
 const GAMES_OF_THE_CHOSEN_RULES: u64 = 24;
@@ -32,40 +31,45 @@ pub struct Findings {
 }
 
 /// Examines the file, then plays each reading and a set of combinations in which every two meet.
-/// It uses the present thread pool.
-pub fn check(apparatus: &Apparatus, base: &Choices, seed: u64, max_turns: u32) -> Findings {
+pub fn check(
+    apparatus: &Apparatus,
+    base: &Choices,
+    seed: u64,
+    max_turns: u32,
+    runner: Runner,
+) -> Result<Findings, Stopped> {
     let mut findings = Findings { diagnostics: examine(apparatus, base), ..Findings::default() };
     if apparatus.has_errors() || crate::compile::compile(apparatus, base).is_err() {
-        return findings;
+        return Ok(findings);
     }
     let mut unseen: BTreeSet<_> = apparatus.clause_ids().filter(|id| can_apply(apparatus, *id)).collect();
-    let scripts = apparatus
-        .examples
-        .par_iter()
-        .map(|it| examples::run(apparatus, base, &it.script, it.reading).applied);
-    scripts.collect::<Vec<_>>().iter().for_each(|applied| unseen.retain(|id| !applied.contains(id)));
+    let scripts = runner
+        .map(&apparatus.examples, |it| examples::run(apparatus, base, &it.script, it.reading).applied)?;
+    scripts.iter().for_each(|applied| unseen.retain(|id| !applied.contains(id)));
 
     let bench = Bench::new(apparatus, base, seed, max_turns);
     let first = bench.play(base.clone(), GAMES_OF_THE_CHOSEN_RULES, &unseen);
     let bench = bench.suited_to(&first);
-    let mut troubles = Troubles::new(&bench);
+    let mut troubles = Troubles::new(&bench, runner.workers);
     let (mut in_force, mut first) = (BTreeSet::new(), Some(first));
     let mut round = |rule_sets: Vec<Choices>, games: u64, troubles: &mut Troubles| {
         first.iter().for_each(|trial| unseen.retain(|id| !trial.applied.contains(id)));
-        let trials: Vec<Trial> = rule_sets.into_par_iter().map(|it| bench.play(it, games, &unseen)).collect();
+        let trials = runner.map(&rule_sets, |it| bench.play(it.clone(), games, &unseen))?;
         for trial in first.take().into_iter().chain(trials) {
             findings.combinations += 1;
             findings.games += trial.games;
             unseen.retain(|id| !trial.applied.contains(id));
             in_force.extend(trial.clauses.iter().copied());
+            runner.go_on()?;
             troubles.consider(&trial);
         }
+        Ok(())
     };
     let rivals = open_readings(apparatus).filter(|reading| !base.has(*reading));
     let singles = rivals.filter_map(|reading| apparatus.adjust(base, &[reading]).ok());
-    round(singles.collect(), GAMES_OF_EACH_READING, &mut troubles);
+    round(singles.collect(), GAMES_OF_EACH_READING, &mut troubles)?;
     let is_suspect = |reading| troubles.suspects(reading);
-    round(covering::combinations(apparatus, base, &is_suspect), GAMES_OF_EACH_COMBINATION, &mut troubles);
+    round(covering::combinations(apparatus, base, &is_suspect), GAMES_OF_EACH_COMBINATION, &mut troubles)?;
 
     findings.diagnostics.extend(troubles.into_diagnostics());
     let idle: Vec<_> = unseen.intersection(&in_force).copied().collect();
@@ -74,7 +78,7 @@ pub fn check(apparatus: &Apparatus, base: &Choices, seed: u64, max_turns: u32) -
         findings.diagnostics.extend(never_applied(apparatus, &idle, findings.games));
     }
     diagnostic::tidy(&mut findings.diagnostics);
-    findings
+    Ok(findings)
 }
 
 fn open_readings(apparatus: &Apparatus) -> impl Iterator<Item = ReadingId> {

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
-
 use super::trial::{Bench, Kind, Mishap, Sequel, Trial};
 use crate::apparatus::{Choices, ReadingId};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::session::examples::is_own;
 use crate::study::command::{command_words, run_command};
+use crate::study::runner::Workers;
 use crate::wording::{abridged, thousands};
 
 /// More than found the mishap, so that luck does not clear a guilty reading.
@@ -32,6 +31,7 @@ impl Culprit {
 
 pub struct Troubles<'a> {
     bench: &'a Bench<'a>,
+    workers: &'a dyn Workers,
     culprits: Vec<Culprit>,
     inquests: usize,
     /// Mishaps that a reading owns up to, each with a command that shows it.
@@ -39,8 +39,8 @@ pub struct Troubles<'a> {
 }
 
 impl<'a> Troubles<'a> {
-    pub fn new(bench: &'a Bench<'a>) -> Self {
-        Self { bench, culprits: Vec::new(), inquests: 0, declared: BTreeMap::new() }
+    pub fn new(bench: &'a Bench<'a>, workers: &'a dyn Workers) -> Self {
+        Self { bench, workers, culprits: Vec::new(), inquests: 0, declared: BTreeMap::new() }
     }
 
     /// Whether a reading is known to go wrong by itself.
@@ -107,8 +107,8 @@ impl<'a> Troubles<'a> {
         while stride > 0 {
             let without =
                 |part: &[ReadingId]| best.0.iter().copied().filter(|it| !part.contains(it)).collect();
-            let smaller =
-                best.0.par_chunks(stride).find_map_first(|part| self.attempt(without(part), &whole.mishap));
+            let parts: Vec<_> = best.0.chunks(stride).collect();
+            let smaller = self.workers.find_map(&parts, |part| self.attempt(without(part), &whole.mishap));
             match smaller {
                 Some(smaller) => (stride, best) = (stride.min(smaller.0.len()), smaller),
                 None => stride /= 2,
@@ -118,9 +118,9 @@ impl<'a> Troubles<'a> {
             let all = &whole.readings;
             let pairs: Vec<_> =
                 (0..all.len()).flat_map(|at| (0..at).map(move |to| vec![all[to], all[at]])).collect();
-            best = pairs
-                .into_par_iter()
-                .find_map_first(|pair| self.attempt(pair, &whole.mishap))
+            best = self
+                .workers
+                .find_map(&pairs, |pair| self.attempt(pair.clone(), &whole.mishap))
                 .unwrap_or(best);
         }
         if best.0.len() == whole.readings.len() {

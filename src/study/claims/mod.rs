@@ -5,12 +5,12 @@ mod judgement;
 
 use std::sync::Arc;
 
-use indicatif::ProgressBar;
 use serde::Serialize;
 
 pub use judgement::Standing;
 
 use super::parallel::GameFault;
+use super::runner::{Runner, Stopped};
 use super::simulate::{Plan, simulate};
 use super::statistics::{ALPHA, Estimate, holm};
 use crate::agents::AgentSpec;
@@ -159,11 +159,12 @@ impl<'a> Trials<'a> {
         self.jobs.iter().map(|job| job.plan.games_in_all()).sum()
     }
 
-    /// Plays on the present pool.
-    pub fn test(&self, progress: &ProgressBar) -> Vec<Tested<'a>> {
+    pub fn test(&self, runner: Runner) -> Result<Vec<Tested<'a>>, Stopped> {
         let apparatus = self.apparatus;
-        let played: Vec<_> =
-            self.jobs.iter().map(|job| simulate(apparatus, &job.game, &job.plan, progress)).collect();
+        let play = |job: &Job| {
+            simulate(apparatus, &job.game, &job.plan, runner).map(Ok).or_else(|halt| halt.fault().map(Err))
+        };
+        let played = self.jobs.iter().map(play).collect::<Result<Vec<_>, _>>()?;
         let test = |(checked, cases): &(Checked<'a>, Vec<Case>)| {
             let judge = |case: &Case| {
                 played[case.job]
@@ -201,6 +202,6 @@ impl<'a> Trials<'a> {
                 trials: trials.collect(),
             }
         };
-        self.claims.iter().map(test).collect()
+        Ok(self.claims.iter().map(test).collect())
     }
 }

@@ -8,7 +8,6 @@ mod view;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use indicatif::ProgressBar;
 use serde::Serialize;
 
 pub use correspondence::Fact;
@@ -16,6 +15,7 @@ pub use view::{OwnMove, View};
 
 use super::compare::Contender;
 use super::parallel::{GameFault, share_games};
+use super::runner::{Halt, Runner};
 use super::simulate::Plan;
 use crate::agents::{AgentSpec, Players};
 use crate::apparatus::Apparatus;
@@ -187,9 +187,9 @@ impl Search<'_> {
         games: Range<u64>,
         agents: &[AgentSpec],
         care: Care,
-        progress: &ProgressBar,
-    ) -> Result<Survey, GameFault> {
-        let shares = share_games(games, progress, |numbers| {
+        runner: Runner,
+    ) -> Result<Survey, Halt<GameFault>> {
+        let shares = share_games(games, runner, |numbers| {
             let (mut lockstep, mut survey) = (self.lockstep(), Survey::default());
             let mut players = Players::new(agents, self.plan.seed);
             for number in numbers {
@@ -206,11 +206,11 @@ impl Search<'_> {
     }
 
     /// The planned games, and then random ones until one parts or patience runs out.
-    fn survey_until_parted(&self, progress: &ProgressBar) -> Result<Survey, GameFault> {
+    fn survey_until_parted(&self, runner: Runner) -> Result<Survey, Halt<GameFault>> {
         let Plan { games, agents, .. } = self.plan;
-        let mut survey = self.survey(1..EXACT_GAMES.min(*games) + 1, agents, Care::Exact, progress)?;
+        let mut survey = self.survey(1..EXACT_GAMES.min(*games) + 1, agents, Care::Exact, runner)?;
 
-        let rest = self.survey(survey.games + 1..games + 1, agents, survey.care(), progress)?;
+        let rest = self.survey(survey.games + 1..games + 1, agents, survey.care(), runner)?;
         survey = survey.merge(rest);
         let (work_limit, random) = (
             survey.work + FURTHER_WORK * self.plan.parting_effort / 100,
@@ -218,7 +218,7 @@ impl Search<'_> {
         );
         while survey.cases.is_empty() && survey.games < games + FURTHER_GAMES && survey.work < work_limit {
             let round = survey.games + 1..survey.games + 1 + ROUND;
-            survey = survey.merge(self.survey(round, &random, Care::Quick, &ProgressBar::hidden())?);
+            survey = survey.merge(self.survey(round, &random, Care::Quick, runner.uncounted())?);
         }
         Ok(survey)
     }
@@ -228,26 +228,26 @@ fn fault_in(seed: u64, game_number: u64, agents: &[AgentSpec], (rule_set, fault)
     GameFault { fault, seed, game_number, agents: agents.to_vec(), rule_set }
 }
 
-/// Plays the plan's games under both rule sets, on the present pool, and shrinks one that parts
+/// Plays the plan's games under both rule sets, and shrinks one that parts
 /// in the commonest way. The plan is that of the first; a fault names the first as 0 and the second as 1.
-pub fn find(pair: [&Contender; 2], plan: &Plan, progress: &ProgressBar) -> Result<Relation, GameFault> {
+pub fn find(pair: [&Contender; 2], plan: &Plan, runner: Runner) -> Result<Relation, Halt<GameFault>> {
     let [first, second] = pair.map(|contender| &*contender.game);
-    let blame = |number, blamed| fault_in(plan.seed, number, &plan.agents, blamed);
+    let blame = |number, blamed| Halt::Fault(fault_in(plan.seed, number, &plan.agents, blamed));
     let parting = |dispute, acts: Vec<Act>, facts, arises_in| {
         let (turn, views) = view::views(pair, dispute, &acts, facts, plan.max_turns)?;
         Ok(Relation::Parting(Parting { dispute, acts, turn, views, arises_in }.into()))
     };
     if let Some(dispute) = unlike_equipment(first, second) {
-        progress.inc(plan.games);
+        runner.advance(plan.games);
         return parting(dispute, Vec::new(), Vec::new(), (plan.games, plan.games)).map_err(|it| blame(1, it));
     }
     if first.plays_like(second) {
-        progress.inc(plan.games);
+        runner.advance(plan.games);
         return Ok(Relation::SameRules);
     }
     let programs = &pair.map(|contender| Program::new(contender.game.clone(), Watch::Nothing));
     let search = Search { programs, correspondence: Correspondence::new(pair), plan };
-    let survey = search.survey_until_parted(progress)?;
+    let survey = search.survey_until_parted(runner)?;
     let care = survey.care();
     let parted = survey.cases.values().map(|cases| cases.count).sum();
     let Some((commonest, Cases { number, steps, .. })) =

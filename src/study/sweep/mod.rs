@@ -15,12 +15,8 @@ mod records;
 mod upgrade;
 mod variance;
 
-use std::collections::BTreeSet;
-use std::io;
 use std::sync::Arc;
 
-use indicatif::ProgressBar;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use analysis::{Influence, Ranking, Results};
@@ -30,6 +26,7 @@ pub use records::Records;
 
 use super::meaning::keeps_a_record;
 use super::measures::{BUILT_IN, Measure};
+use super::runner::{Halt, Runner, Stopped};
 use super::simulate::{Plan, Summary, fault_in_brief, records_fingerprint, simulate};
 use super::statistics::{Estimate, Scale};
 use crate::agents::{AgentSpec, Chance};
@@ -187,24 +184,23 @@ impl<'a> Sweep<'a> {
         self.combinations.iter().filter_map(|levels| self.space.choices(levels))
     }
 
-    /// Plays these combinations on the present pool, and hands each to `keep` as soon as it is done.
-    pub fn play(
+    /// Plays these combinations, and hands each to `keep` as soon as it is done.
+    pub fn play<E: Send>(
         &self,
-        numbers: &BTreeSet<usize>,
-        progress: &ProgressBar,
-        keep: impl Fn(&Row) -> io::Result<()> + Sync,
-    ) -> io::Result<Vec<Row>> {
-        // Bridged, so that a thread takes one combination at a time: some are far slower than others.
-        let rows = numbers.iter().par_bridge().map(|number| {
-            let row = self.row(*number);
-            keep(&row)?;
-            progress.inc(1);
+        numbers: &[usize],
+        runner: Runner,
+        keep: impl Fn(&Row) -> Result<(), E> + Sync,
+    ) -> Result<Vec<Row>, Halt<E>> {
+        runner.workers.try_map(numbers, |number| {
+            runner.go_on()?;
+            let row = self.row(*number, runner.uncounted())?;
+            keep(&row).map_err(Halt::Fault)?;
+            runner.advance(1);
             Ok(row)
-        });
-        rows.collect()
+        })
     }
 
-    fn row(&self, number: usize) -> Row {
+    fn row(&self, number: usize, runner: Runner) -> Result<Row, Stopped> {
         let (apparatus, levels) = (self.space.apparatus, self.combinations[number - 1].clone());
         let choices = self.space.choices(&levels).unwrap_or_else(|| self.space.base.clone());
         let is_varied = |it: &ReadingId| {
@@ -213,7 +209,7 @@ impl<'a> Sweep<'a> {
         let required = choices.readings().filter(|it| !self.space.base.has(*it) && !is_varied(it));
         // Each has games of its own, or their errors would be alike and could not be told from effects.
         let seed = Chance::new(self.plan.seed, 0, number as u64).below(1_000_000_000) as u64;
-        let outcome = self.play_one(&choices, seed);
+        let outcome = self.play_one(&choices, seed, runner);
         let played = outcome.as_ref().ok();
         let is_exact = played.is_some_and(|it| it.summary.is_exact);
         let meaningless = self
@@ -225,7 +221,7 @@ impl<'a> Sweep<'a> {
                 played?.summary.estimate(*measure)?;
             Some(Figure { mean: value, interval, standard_error, games })
         };
-        Row {
+        Ok(Row {
             number,
             levels,
             required: required.map(|it| apparatus.reading_label(it)).collect(),
@@ -235,24 +231,24 @@ impl<'a> Sweep<'a> {
             is_exact: Some(is_exact),
             meaningless: meaningless.map(|it| it.name(apparatus)).collect(),
             record: played.and_then(|it| it.record).map(|it| format!("{it:016x}")),
-            fault: outcome.err(),
-        }
+            fault: outcome.err().map(Halt::fault).transpose()?,
+        })
     }
 
-    fn play_one(&self, choices: &Choices, seed: u64) -> Result<Played, String> {
+    fn play_one(&self, choices: &Choices, seed: u64, runner: Runner) -> Result<Played, Halt<String>> {
         let apparatus = self.space.apparatus;
         let game = Arc::new(compile(apparatus, choices).map_err(|faults| {
-            faults.iter().take(1).map(|it| fault_in_brief(apparatus, it)).collect::<String>()
+            Halt::Fault(faults.iter().take(1).map(|it| fault_in_brief(apparatus, it)).collect())
         })?);
         let plan = Plan {
             seed,
-            agents: AgentSpec::for_seats(&self.plan.agents, &game.players)?,
+            agents: AgentSpec::for_seats(&self.plan.agents, &game.players).map_err(Halt::Fault)?,
             ..self.plan.clone()
         };
-        let summary =
-            simulate(apparatus, &game, &plan, &ProgressBar::hidden()).map_err(|it| it.in_brief(apparatus))?;
+        let summary = simulate(apparatus, &game, &plan, runner)
+            .map_err(|halt| halt.map(|it| it.in_brief(apparatus)))?;
         let common = Plan { seed: self.plan.seed, games: plan.games.min(RECORDED_GAMES), ..plan };
         let record = keeps_a_record(&game).then(|| records_fingerprint(&game, &common)).transpose();
-        Ok(Played { game, summary, record: record.map_err(|it| it.in_brief(apparatus))? })
+        Ok(Played { game, summary, record: record.map_err(|it| Halt::Fault(it.in_brief(apparatus)))? })
     }
 }

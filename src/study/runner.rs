@@ -1,0 +1,133 @@
+//! What a study is handed: workers to share its work among, and someone to tell how far it has come.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+/// A way to do several things at once. No result depends on it.
+pub trait Workers: Sync {
+    /// How many things at once.
+    fn count(&self) -> usize;
+
+    /// Does `job` once for each number below `jobs`, the lowest first, and waits for them all. A job may call
+    /// this in turn.
+    fn run(&self, jobs: usize, job: &(dyn Fn(usize) + Sync));
+}
+
+impl dyn Workers + '_ {
+    /// The result for each item in order, or the error of the first that fails; none is begun after that one.
+    pub fn try_map<I: Sync, T: Send, E: Send>(
+        &self,
+        items: &[I],
+        work: impl Fn(&I) -> Result<T, E> + Sync,
+    ) -> Result<Vec<T>, E> {
+        let (done, first_failed) =
+            (Mutex::new(Vec::with_capacity(items.len())), AtomicUsize::new(usize::MAX));
+        self.run(items.len(), &|index| {
+            if index < first_failed.load(Ordering::Relaxed) {
+                let result = work(&items[index]);
+                if result.is_err() {
+                    first_failed.fetch_min(index, Ordering::Relaxed);
+                }
+                done.lock().unwrap_or_else(PoisonError::into_inner).push((index, result));
+            }
+        });
+        let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
+        done.sort_unstable_by_key(|(index, _)| *index);
+        done.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// What the first item to give anything gives.
+    pub fn find_map<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        work: impl Fn(&I) -> Option<T> + Sync,
+    ) -> Option<T> {
+        self.try_map(items, |item| work(item).map_or(Ok(()), Err)).err()
+    }
+}
+
+pub trait Progress: Sync {
+    /// So many more games or combinations are done.
+    fn advance(&self, steps: u64);
+
+    /// Asked between batches of games and between rule sets.
+    fn says_stop(&self) -> bool {
+        false
+    }
+}
+
+/// Nobody is watching.
+impl Progress for () {
+    fn advance(&self, _: u64) {}
+}
+
+/// The study was told to stop, and gives no figure.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("the work was stopped before it was done")]
+pub struct Stopped;
+
+/// Why a study gives no figure.
+#[derive(Debug)]
+pub enum Halt<F> {
+    Fault(F),
+    Stopped,
+}
+
+impl<F> From<Stopped> for Halt<F> {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
+}
+
+impl<F> Halt<F> {
+    pub fn map<G>(self, change: impl FnOnce(F) -> G) -> Halt<G> {
+        self.fault().map_or(Halt::Stopped, |fault| Halt::Fault(change(fault)))
+    }
+
+    pub fn fault(self) -> Result<F, Stopped> {
+        match self {
+            Self::Fault(fault) => Ok(fault),
+            Self::Stopped => Err(Stopped),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Runner<'a> {
+    pub workers: &'a dyn Workers,
+    progress: &'a dyn Progress,
+    is_counted: bool,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(workers: &'a dyn Workers, progress: &'a dyn Progress) -> Self {
+        Self { workers, progress, is_counted: true }
+    }
+
+    /// For work within one step, which can still be stopped.
+    pub fn uncounted(self) -> Self {
+        Self { is_counted: false, ..self }
+    }
+
+    pub fn advance(self, steps: u64) {
+        if self.is_counted {
+            self.progress.advance(steps);
+        }
+    }
+
+    pub fn go_on(self) -> Result<(), Stopped> {
+        if self.progress.says_stop() { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// The result for each item, in order.
+    pub fn map<I: Sync, T: Send>(
+        self,
+        items: &[I],
+        work: impl Fn(&I) -> T + Sync,
+    ) -> Result<Vec<T>, Stopped> {
+        self.workers.try_map(items, |item| self.go_on().map(|()| work(item)))
+    }
+}
+
+#[cfg(test)]
+mod tests;

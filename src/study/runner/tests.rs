@@ -1,0 +1,96 @@
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::{Halt, Progress, Runner, Workers};
+use crate::agents::AgentSpec;
+use crate::apparatus::Apparatus;
+use crate::input::Disk;
+use crate::study::check::check;
+use crate::study::claims::{self, Trials};
+use crate::study::compare::{Contender, compare};
+use crate::study::simulate::{Plan, simulate};
+use crate::study::sweep::{self, Sweep};
+
+/// No threads, as in a browser.
+struct InTurn;
+
+impl Workers for InTurn {
+    fn count(&self) -> usize {
+        1
+    }
+
+    fn run(&self, jobs: usize, job: &(dyn Fn(usize) + Sync)) {
+        (0..jobs).for_each(job);
+    }
+}
+
+/// Says stop once, at the given asking, so that a study which overlooks it goes on to the end.
+#[derive(Default)]
+struct Patience {
+    stops_at: u64,
+    asked: AtomicU64,
+    steps: AtomicU64,
+}
+
+impl Progress for Patience {
+    fn advance(&self, steps: u64) {
+        self.steps.fetch_add(steps, Ordering::Relaxed);
+    }
+
+    fn says_stop(&self) -> bool {
+        self.asked.fetch_add(1, Ordering::Relaxed) + 1 == self.stops_at
+    }
+}
+
+/// `study` gives nothing if it was stopped. Whenever it is told to stop, it must give that or its whole result.
+fn is_whole_or_stopped(steps: u64, study: impl Fn(Runner) -> Option<String>) {
+    let patient = Patience::default();
+    let whole = study(Runner::new(&InTurn, &patient)).unwrap();
+    assert_eq!(patient.steps.into_inner(), steps);
+    let asked = patient.asked.into_inner();
+    for stops_at in [1, 2, asked / 3, asked / 2, asked - 1, asked] {
+        let result = study(Runner::new(&InTurn, &Patience { stops_at, ..Patience::default() }));
+        assert!(result.is_none_or(|it| stops_at > 2 && it == whole), "at {stops_at} of {asked}");
+    }
+}
+
+fn unless_stopped<T, F: std::fmt::Debug>(result: Result<T, Halt<F>>) -> Option<T> {
+    result.map_err(|halt| halt.fault().unwrap_err()).ok()
+}
+
+#[test]
+fn a_study_that_is_stopped_gives_no_figure() {
+    let open = |file| Apparatus::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join(file), &Disk);
+    let tab = &open("variants/tab.lud");
+    let choices = &tab.settle(&[]).ok().unwrap();
+    let plan = Plan::new(4, 1, vec![AgentSpec::Random; 2], 50);
+    let first = Contender::new("first".to_owned(), tab, choices.clone()).unwrap();
+    is_whole_or_stopped(4, |runner| {
+        unless_stopped(simulate(tab, &first.game, &plan, runner)).map(|it| it.moves.to_string())
+    });
+    is_whole_or_stopped(8, |runner| {
+        let compared = compare(&[first.clone(), first.clone()], &[plan.clone(), plan.clone()], runner);
+        unless_stopped(compared).map(|it| it.summaries[1].moves.to_string())
+    });
+
+    let request = claims::Request {
+        claims: tab.claims.iter().take(1).collect(),
+        cruxes: Vec::new(),
+        plan: plan.clone(),
+    };
+    let trials = Trials::new(tab, choices, &request).unwrap();
+    is_whole_or_stopped(trials.games_in_all(), |runner| {
+        trials.test(runner).ok().map(|it| serde_json::to_string(&it[0].trials).unwrap())
+    });
+
+    let request =
+        sweep::Request { vary: Vec::new(), held: Vec::new(), with_controls: false, samples: 3, plan };
+    let sweep = Sweep::new(tab, choices, request).unwrap();
+    is_whole_or_stopped(3, |runner| {
+        let rows = sweep.play(&[1, 2, 3], runner, |_| Ok::<_, ()>(()));
+        unless_stopped(rows).map(|it| serde_json::to_string(&it).unwrap())
+    });
+
+    let impatient = Patience { stops_at: 1, ..Patience::default() };
+    assert!(check(tab, choices, 1, 50, Runner::new(&InTurn, &impatient)).is_err());
+}
