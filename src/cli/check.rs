@@ -11,7 +11,8 @@ use super::common::{
 };
 use crate::apparatus::Apparatus;
 use crate::diagnostic::{Diagnostic, Severity, SourceMap};
-use crate::input::{Disk, Files, printable};
+use crate::disk::Disk;
+use crate::input::{Files, printable};
 use crate::report::check::{Finding, holds_command};
 use crate::report::provenance::FORMAT_VERSION;
 use crate::running::pool;

@@ -7,8 +7,10 @@ use std::sync::Arc;
 use crate::apparatus::{Apparatus, ChoiceError, Choices, ParamValue};
 use crate::compile::{self, Game};
 use crate::diagnostic::{self, Colour, Diagnostic, SourceMap};
+use crate::disk;
+use crate::disk::Disk;
 use crate::engine::DEFAULT_MAX_TURNS;
-use crate::input::{self, Disk, Files, ReadError};
+use crate::input::{self, Files, ReadError};
 use crate::study::runner::Stopped;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -165,7 +167,7 @@ pub fn ensure_own_drawing(path: &Path) -> Outcome {
 
 /// Writes a file that the user has named.
 pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Outcome {
-    input::write_through(path, contents)
+    disk::write_through(path, contents)
         .map_err(|cause| Failure::Message(format!("cannot write `{}`: {cause}", path.display())))
 }
 
@@ -178,7 +180,7 @@ pub fn lud_files(paths: &[PathBuf], with_parts: bool) -> Outcome<Vec<PathBuf>> {
             files.push(path.clone());
             continue;
         }
-        let mut found = crate::folder::files_under(path, "lud")?;
+        let mut found = disk::files_under(path, "lud")?;
         found.retain(|file| with_parts || !Apparatus::is_part(file, &Disk));
         if found.is_empty() {
             return Err(Failure::Message(format!("there is no game in {}", path.display())));

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::common::{self, Failure, Format, Outcome};
 use crate::corpus::{Corpus, Shelf};
 use crate::diagnostic::{Diagnostic, SourceMap, Span};
-use crate::input::Disk;
+use crate::disk::{self, Disk};
 
 const REPORT_VERSION: u32 = 1;
 
@@ -46,7 +46,7 @@ fn detach(path: &Path, out: &mut dyn Write) -> Outcome {
     let name = open_index(path)?.short_name().to_owned();
     let shelf = Shelf::of(path, &Disk);
     let folder = shelf.name();
-    match shelf.detach() {
+    match disk::shelf::detach(&shelf) {
         Ok(true) => Ok(writeln!(out, "{name} has no transcription now. Your files are still in {folder}.")?),
         Ok(false) => Ok(writeln!(out, "Nothing is attached to {name}.")?),
         Err(cause) => Err(Failure::Message(format!("cannot change {folder}: {cause}"))),

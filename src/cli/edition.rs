@@ -9,10 +9,11 @@ use super::common::{ChoiceArgs, Failure, Outcome, fail, load, lud_files, tell};
 use super::simulate::SampleArgs;
 use crate::apparatus::Apparatus;
 use crate::compile;
+use crate::disk::Disk;
 use crate::edition::{
     self, Effort, FRONT_PAGE, Findings, Folder, FolderError, Study, Volume, identity, interprets,
 };
-use crate::input::{Disk, beside, printable};
+use crate::input::{beside, printable};
 use crate::running::bar;
 use crate::wording::counted;
 
@@ -231,7 +232,7 @@ fn add_once(files: &mut Vec<Apparatus>, file: Apparatus) {
 /// A draft that is at fault does not stop the edition, since nobody asked for it by name.
 fn interpretations_beside(game: &Apparatus) -> Outcome<Vec<Apparatus>> {
     let folder = beside(&game.sources.file(game.root).path, INTERPRETATIONS);
-    let paths = if folder.is_dir() { crate::folder::files_under(&folder, "lud")? } else { Vec::new() };
+    let paths = if folder.is_dir() { crate::disk::files_under(&folder, "lud")? } else { Vec::new() };
     let wholes = paths.iter().filter(|path| !Apparatus::is_part(path, &Disk));
     let mut variants: Vec<_> = wholes.map(|path| Apparatus::load(path, &Disk)).collect();
     variants.retain(|variant| interprets(variant, game));

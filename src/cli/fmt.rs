@@ -7,6 +7,7 @@ use similar::TextDiff;
 
 use super::common::{Failure, Outcome, fail, lud_files, tell};
 use crate::diagnostic::SourceMap;
+use crate::disk;
 use crate::{formatting, input, syntax};
 
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ fn format_file(path: &Path, only_check: bool, out: &mut dyn Write) -> Outcome<bo
         tell(format_args!("error: cannot {verb} `{}`: {cause}", path.display()));
         Failure::Reported
     };
-    let saved = input::read_bytes(path).map_err(|cause| cannot("read", &cause))?;
+    let saved = disk::read_bytes(path).map_err(|cause| cannot("read", &cause))?;
     let typed = input::decode_verbatim(&saved).map_err(|cause| cannot("read", &cause))?;
     let text = input::tidy(&typed);
     let mut sources = SourceMap::default();
@@ -57,7 +58,7 @@ fn format_file(path: &Path, only_check: bool, out: &mut dyn Write) -> Outcome<bo
     }
     let bytes =
         formatting::in_saved_form(&saved, &typed, &formatted).map_err(|harm| cannot("format", &harm))?;
-    input::write_through(path, bytes).map_err(|cause| cannot("write", &cause))?;
+    disk::write_through(path, bytes).map_err(|cause| cannot("write", &cause))?;
     writeln!(out, "{name}")?;
     Ok(true)
 }

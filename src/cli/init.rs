@@ -4,7 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::common::{Failure, Outcome};
-use crate::input::{self, Disk, Files, printable};
+use crate::disk;
+use crate::disk::Disk;
+use crate::input::{self, Files, printable};
 use crate::wording::counted;
 
 /// Each file's path and text.
@@ -46,5 +48,5 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
 
 fn create(path: &Path, text: &str) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    input::write_atomically(path, text)
+    disk::write_atomically(path, text)
 }

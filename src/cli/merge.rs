@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::common::{Failure, Outcome, TableFormat};
 use super::sweep::write_report;
+use crate::disk::{Disk, files_under};
 use crate::study::sweep::journal;
 
 #[derive(clap::Args)]
@@ -20,11 +21,11 @@ pub struct Args {
 pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     let mut files = Vec::new();
     for path in args.shards {
-        files.extend(if path.is_dir() { crate::folder::files_under(&path, "jsonl")? } else { vec![path] });
+        files.extend(if path.is_dir() { files_under(&path, "jsonl")? } else { vec![path] });
     }
     let [first, others @ ..] = files.as_slice() else {
         return Err(Failure::Message("there is no .jsonl file in that folder".to_owned()));
     };
-    let (header, rows) = journal::merge(first, others)?;
+    let (header, rows) = journal::merge(first, others, &Disk)?;
     write_report(header, rows, args.format, out)
 }

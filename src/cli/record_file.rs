@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::common::{Failure, Outcome};
 use crate::diagnostic::FileId;
-use crate::input::{self, Disk, Files, ReadError, SavedForm};
+use crate::disk;
+use crate::disk::Disk;
+use crate::input::{self, Files, ReadError, SavedForm};
 use crate::session::record::{self, Record};
 
 /// Nothing but a record is ever replaced, and only one of which `is_spare` holds unless the user has asked.
@@ -33,7 +35,7 @@ pub struct RecordFile {
 
 impl RecordFile {
     pub fn new(path: PathBuf) -> Self {
-        let known = input::read_bytes(&path).ok();
+        let known = disk::read_bytes(&path).ok();
         Self { form: known.as_deref().and_then(SavedForm::of), known, path }
     }
 
@@ -52,7 +54,7 @@ impl RecordFile {
     }
 
     fn is_untouched(&self) -> bool {
-        match input::read_bytes(&self.path) {
+        match disk::read_bytes(&self.path) {
             Ok(bytes) => Some(bytes) == self.known,
             Err(cause) => matches!(cause, ReadError::Missing),
         }
@@ -64,8 +66,7 @@ impl RecordFile {
             return Err(format!("`{name}` has been changed since ludus read it, so it is left alone"));
         }
         let bytes = self.form.and_then(|form| form.encode(record)).unwrap_or_else(|| record.into());
-        input::write_through(&self.path, &bytes)
-            .map_err(|cause| format!("cannot write `{name}`: {cause}"))?;
+        disk::write_through(&self.path, &bytes).map_err(|cause| format!("cannot write `{name}`: {cause}"))?;
         self.known = Some(bytes);
         Ok(())
     }

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::common::{Failure, Format, Outcome, tell, write_json};
 use super::{Arguments, conclude};
-use crate::input::{decode_verbatim, printable, read_results};
+use crate::disk::Disk;
+use crate::input::{Files, MAX_RESULTS_MEGABYTES, decode_verbatim, printable};
 use crate::report::provenance::FORMAT_VERSION;
 use crate::study::reproduce::{Change, Kind, Unfit, arguments, changes};
 use crate::wording::{thousands, wrapped};
@@ -71,7 +72,8 @@ fn rerun(arguments: &[String], threads: Option<u16>) -> Vec<u8> {
 
 impl Args {
     fn read(&self) -> Result<Value, String> {
-        let text = read_results(&self.report).and_then(|bytes| decode_verbatim(&bytes));
+        let text =
+            Disk.read_bytes(&self.report, MAX_RESULTS_MEGABYTES).and_then(|bytes| decode_verbatim(&bytes));
         serde_json::from_str(&text.map_err(|cause| cause.to_string())?)
             .map_err(|_| Unfit::NotAReport.to_string())
     }

@@ -10,13 +10,14 @@ use super::common::{Failure, GameArgs, Opened, Outcome, TableFormat, fail, tell,
 use super::simulate::{MeasureArgs, SampleArgs};
 use crate::apparatus::ParamValue;
 use crate::compile::compile;
+use crate::disk::journal::Journal;
 use crate::report::provenance::Provenance;
 use crate::report::sweep::{Report, conjectures_under};
 use crate::running::bar;
 use crate::study::reproduce::without_options;
 use crate::study::runner::Runner;
 use crate::study::simulate::Plan;
-use crate::study::sweep::journal::{self, Header, Journal, JournalError, Shard};
+use crate::study::sweep::journal::{self, Header, JournalError, Shard};
 use crate::study::sweep::{FactorKind, Request, Results, Row, Sweep, Vary};
 use crate::wording::{counted, thousands};
 

@@ -13,13 +13,15 @@ use super::common::{ChoiceArgs, Failure, Format, Outcome, lud_files, tell, write
 use crate::apparatus::{Apparatus, Choices};
 use crate::compile;
 use crate::diagnostic::Diagnostic;
-use crate::input::{Disk, Files, printable};
+use crate::disk::Disk;
+use crate::disk::snapshots::{self, Stray};
+use crate::input::{Files, printable};
 use crate::report::check::Finding;
 use crate::report::provenance::FORMAT_VERSION;
 use crate::running::pool;
 use crate::session::examples::{self, Tried};
 use crate::session::script::Performance;
-use crate::session::snapshots::{self, Snapshot, Stray};
+use crate::session::snapshots::{Snapshot, path_for};
 use crate::syntax::Script;
 use crate::wording::counted;
 
@@ -216,7 +218,7 @@ impl Tester<'_> {
         let tried: Vec<_> =
             apparatus.examples.par_iter().map(|it| examples::try_example(apparatus, &base, it)).collect();
         report.examples = tried.iter().map(|tried| self.example_case(tried)).collect();
-        let path = snapshots::path_for(&apparatus.sources.file(apparatus.root).path);
+        let path = path_for(&apparatus.sources.file(apparatus.root).path);
         if let Err(cause) = self.test_snapshots(&base, &path, &mut report.snapshots) {
             let message = format!("cannot keep snapshots in `{}`: {cause}", shown(&path));
             report.faults = self.tell(&[Diagnostic::error("bad-snapshots", apparatus.title_span(), message)]);
@@ -275,7 +277,7 @@ impl Tester<'_> {
             cases.push(Case { diff, ..Case::new(&stale.title, Status::Stale) });
         }
         if self.args.update && fresh != *kept {
-            file.replace(path, &fresh).map_err(|cause| cause.to_string())?;
+            snapshots::replace(path, &file, &fresh).map_err(|cause| cause.to_string())?;
             for case in cases {
                 match case.status {
                     Status::Changed | Status::New => *case = Case::new(&case.title, Status::Updated),

@@ -9,7 +9,8 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::input::{Disk, Files, ReadError, remove_abandoned_drafts, write_atomically};
+use crate::disk::{Disk, remove_abandoned_drafts, write_atomically};
+use crate::input::{Files, ReadError};
 use crate::report::provenance::sha256;
 use crate::wording::abridged;
 

@@ -7,7 +7,8 @@ use super::render::slug;
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId, Standing};
 use crate::compile::Game;
 use crate::diagnostic::FileId;
-use crate::input::{Disk, Files};
+use crate::disk::Disk;
+use crate::input::Files;
 
 /// One game, under the readings that the edition prints as its text.
 pub struct Volume {

@@ -1,7 +1,6 @@
 //! The one place where users' files become text.
 
 mod decode;
-mod disk;
 mod form;
 mod lines;
 mod paths;
@@ -9,14 +8,17 @@ mod printable;
 
 use std::path::{Path, PathBuf};
 
+#[cfg(test)]
+pub use crate::disk::Disk;
 pub use decode::{decode, decode_as, decode_verbatim};
-pub use disk::{
-    MAX_RESULTS_MEGABYTES, read_bytes, read_results, remove_abandoned_drafts, write_atomically, write_through,
-};
 pub use form::SavedForm;
 pub use lines::Lines;
 pub use paths::{beside, find_beside, quoted_verbatim};
 pub use printable::{printable, tidy, with_even_lines};
+
+pub const MAX_MEGABYTES: u64 = 16;
+/// The results of a large sweep are far longer than any file of rules.
+pub const MAX_RESULTS_MEGABYTES: u64 = 1024;
 
 /// Why a file could not be read, as the end of "cannot read FILE: ...".
 #[derive(Debug, thiserror::Error)]
@@ -39,19 +41,17 @@ pub trait Files {
 
     /// One name for a file however it is reached, so that cycles can be found.
     fn identity(&self, path: &Path) -> PathBuf {
-        path.canonicalize().unwrap_or_else(|_| path.to_owned())
-    }
-}
-
-pub struct Disk;
-
-impl Files for Disk {
-    fn read(&self, path: &Path) -> Result<String, ReadError> {
-        decode(&read_bytes(path)?)
+        path.to_owned()
     }
 
-    fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
-        decode_verbatim(&read_bytes(path)?)
+    /// The contents of an ordinary file of no more than this size. Where only texts are kept, there is none.
+    fn read_bytes(&self, _path: &Path, _megabytes: u64) -> Result<Vec<u8>, ReadError> {
+        Err(ReadError::Missing)
+    }
+
+    /// The names in a folder, of the latest file first.
+    fn newest_first(&self, _folder: &Path) -> Vec<String> {
+        Vec::new()
     }
 }
 

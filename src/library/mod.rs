@@ -8,8 +8,9 @@ use std::path::Path;
 
 use crate::apparatus::{Apparatus, ParamValue};
 use crate::diagnostic::{self, Colour, Diagnostic};
+use crate::disk::Disk;
 use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
-use crate::input::{self, Disk, Files, ReadError};
+use crate::input::{self, Files, ReadError};
 
 /// What went wrong, in the words that the command line would use.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -36,10 +37,6 @@ impl Files for InMemory<'_> {
     fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
         let (_, text) = self.0.iter().find(|(name, _)| Path::new(name) == path).ok_or(ReadError::Missing)?;
         Ok((*text).to_owned())
-    }
-
-    fn identity(&self, path: &Path) -> std::path::PathBuf {
-        path.to_owned()
     }
 }
 

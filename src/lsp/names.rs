@@ -4,7 +4,8 @@ use super::workspace::Cursor;
 use crate::apparatus::{Apparatus, ClauseId, Crux, ReadingId, Source};
 use crate::corpus::{Corpus, Passage};
 use crate::diagnostic::{FileId, Span};
-use crate::input::{self, Disk, Files};
+use crate::disk::Disk;
+use crate::input::{self, Files};
 use crate::syntax::{self, Claim, Measure, Name, Rule, Token, TokenKind};
 
 /// Something that has a name.

@@ -12,7 +12,8 @@ use super::positions::Text;
 use super::uri;
 use crate::apparatus::Apparatus;
 use crate::diagnostic::{Diagnostic, FileId, Severity, SourceFile, SourceMap, Span};
-use crate::input::{Disk, Files, ReadError};
+use crate::disk::Disk;
+use crate::input::{Files, ReadError};
 use crate::study::check::examine;
 
 struct Buffer {
@@ -44,6 +45,10 @@ impl Files for Workspace {
 
     fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
         self.buffer(path).map_or_else(|| Disk.read_verbatim(path), |buffer| Ok(buffer.text.typed()))
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        Disk.identity(path)
     }
 }
 

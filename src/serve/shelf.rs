@@ -12,7 +12,7 @@ use super::folder::{Folder, Stamp};
 use super::{Answer, Trouble};
 use crate::apparatus::Apparatus;
 use crate::diagnostic::FileId;
-use crate::folder::files_under;
+use crate::disk::files_under;
 use crate::input::{Files, has_extension};
 use crate::syntax::{self, Heading};
 

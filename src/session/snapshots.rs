@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::input::{self, Disk, Files, ReadError};
+use crate::input;
 
 pub const FOLDER: &str = "snapshots";
 const OPENING: &str = "ludus snapshots";
@@ -69,15 +69,8 @@ fn signature(path: &Path) -> String {
     )
 }
 
-/// None are kept if there is no file. An error is the end of "cannot use FILE: ...".
-pub fn read(path: &Path) -> Result<Kept, String> {
-    if path.parent().is_some_and(Path::is_symlink) {
-        return Err(format!("`{FOLDER}` is a link, and snapshots are kept only in a real folder"));
-    }
-    let text = match Disk.read(path) {
-        Err(ReadError::Missing) => return Ok(Kept::default()),
-        other => other.map_err(|cause| cause.to_string())?,
-    };
+/// An error is the end of "cannot use FILE: ...".
+pub fn parse(text: &str) -> Result<Kept, String> {
     let first_line = text.trim_start().lines().next().unwrap_or_default();
     match first_line.strip_prefix(OPENING).map(str::trim) {
         Some(VERSION) => {}
@@ -97,42 +90,20 @@ pub fn read(path: &Path) -> Result<Kept, String> {
 }
 
 impl Kept {
-    /// Keeps exactly these in place of its own. A file that would say nothing is removed.
-    pub fn replace(&self, path: &Path, snapshots: &[Snapshot]) -> std::io::Result<()> {
+    /// The file with exactly these in place of its own, unless it would say nothing.
+    pub fn text_with(&self, path: &Path, snapshots: &[Snapshot]) -> Option<String> {
         if snapshots.is_empty() && self.notes.is_empty() {
-            return std::fs::remove_file(path);
+            return None;
         }
         let mut text = format!("{OPENING} {VERSION}\n{}\n", signature(path));
         text.extend(self.notes.lines().map(|line| format!("{line}\n")));
         text.extend(snapshots.iter().map(|it| format!("\n{TITLE_MARK}{}\n{}", it.title, it.text)));
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        input::write_atomically(path, text)
+        Some(text)
     }
-}
 
-/// A file of snapshots that has no game.
-pub enum Stray {
-    /// ludus wrote it, under this name and among games, and nobody has added to it.
-    Orphan(PathBuf),
-    /// It may be a copy that the user is keeping.
-    Unknown(PathBuf),
-}
-
-pub fn strays(folder: &Path) -> std::io::Result<Vec<Stray>> {
-    let stray = |path: PathBuf| {
-        let home = path.parent().filter(|parent| parent.ends_with(FOLDER))?.parent()?;
-        let neighbours =
-            std::fs::read_dir(Path::new(".").join(home)).ok()?.flatten().map(|entry| entry.path());
-        let games: Vec<_> =
-            neighbours.filter(|it| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("lud"))).collect();
-        // Asked of the system too, to which two spellings may be one name.
-        let is_there = home.join(path.file_name()?).with_extension("lud").exists();
-        if is_there || games.iter().any(|game| game.file_stem() == path.file_stem()) {
-            return None;
-        }
-        let kept = read(&path).ok()?;
-        let is_own = kept.snapshots.is_empty() || kept.signature == signature(&path) && !games.is_empty();
-        Some(if is_own && kept.notes.is_empty() { Stray::Orphan(path) } else { Stray::Unknown(path) })
-    };
-    Ok(crate::folder::files_under(folder, "txt")?.into_iter().filter_map(stray).collect())
+    /// Whether ludus wrote it, under this name and among games, and nobody has added to it.
+    pub fn is_own(&self, path: &Path, is_among_games: bool) -> bool {
+        self.notes.is_empty()
+            && (self.snapshots.is_empty() || self.signature == signature(path) && is_among_games)
+    }
 }

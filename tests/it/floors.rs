@@ -7,7 +7,6 @@ use std::path::Path;
 const FLOORS: &[&str] = &[
     "diagnostic",
     "input",
-    "folder",
     "wording",
     "syntax",
     "formatting",
@@ -19,6 +18,7 @@ const FLOORS: &[&str] = &[
     "session",
     "study",
     "report",
+    "disk",
     "library",
     "running",
     "edition",
@@ -69,8 +69,11 @@ fn trespasses(path: &Path, depth: usize, below: &[&str]) -> Vec<String> {
         return Vec::new();
     }
     let text = fs::read_to_string(path).unwrap();
-    let lines = text.lines().take_while(|line| *line != "mod tests {");
-    let code: String = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
+    let text = text.replace("#[cfg(test)]\n", "#[cfg(test)] ");
+    let lines = text.lines().take_while(|line| *line != "#[cfg(test)] mod tests {");
+    let code: String = lines
+        .filter(|line| !["//", "#[cfg(test)]"].iter().any(|it| line.trim_start().starts_with(it)))
+        .collect();
     let lower = named_from_root(&code, depth).into_iter().filter(|name| below.contains(name));
     lower.map(|name| format!("{} uses {name}", path.display())).collect()
 }

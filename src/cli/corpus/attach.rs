@@ -12,7 +12,8 @@ use crate::cli::common::{self, Failure, Format, Outcome};
 use crate::corpus::{
     Attachment, Corpus, Difference, Kind, Passage, Remarks, Rereading, Shelf, Tally, Verdict, read_originals,
 };
-use crate::input::{Disk, Files, printable};
+use crate::disk::{self, Disk};
+use crate::input::{Files, printable};
 use crate::syntax::Citation;
 
 /// How many examples or names are printed in a line. JSON has more.
@@ -98,8 +99,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         corpus.take_text(&attachment);
     }
     let kept_in = shelf.name();
-    shelf
-        .keep(&attachment)
+    disk::shelf::keep(&shelf, &attachment)
         .map_err(|cause| Failure::Message(format!("cannot write to {kept_in}: {cause}")))?;
 
     let without_text = corpus.passages().iter().filter(|passage| passage.text.is_none());
@@ -129,7 +129,8 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
 
 /// What was attached before, with the new files laid over it.
 fn gather(args: &Args, corpus: &Corpus, shelf: &Shelf<'_>) -> Outcome<(Attachment, Vec<Rereading>)> {
-    let originals = read_originals(&args.transcriptions).map_err(Failure::Message)?;
+    disk::shelf::ensure_room_for(&args.transcriptions).map_err(Failure::Message)?;
+    let originals = read_originals(&args.transcriptions, &Disk).map_err(Failure::Message)?;
     let mut attachment = match shelf.attachment() {
         Ok(attachment) => attachment,
         Err(cause) if originals.is_empty() => return Err(Failure::Message(cause)),

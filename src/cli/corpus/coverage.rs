@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use crate::cli::common::{self, Failure, Format, Outcome};
-use crate::input::Disk;
+use crate::disk::Disk;
 use crate::report::coverage::Coverage;
 
 #[derive(clap::Args)]

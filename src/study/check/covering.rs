@@ -72,7 +72,7 @@ mod tests {
     use std::path::Path;
 
     use super::*;
-    use crate::input::Disk;
+    use crate::disk::Disk;
 
     #[test]
     fn every_allowed_pair_of_tabs_readings_meets_in_few_combinations() {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::{Halt, Progress, Runner, Workers};
 use crate::agents::AgentSpec;
 use crate::apparatus::Apparatus;
-use crate::input::Disk;
+use crate::disk::Disk;
 use crate::study::check::check;
 use crate::study::claims::{self, Trials};
 use crate::study::compare::{Contender, compare};

@@ -1,17 +1,15 @@
 //! The results file of a sweep: a line of JSON that says what is swept, then one for each combination.
 
 use std::collections::BTreeSet;
-use std::fs::{File, TryLockError};
-use std::io::{self, Read, Seek, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Design, Row};
-use crate::input::{self, ReadError};
+use crate::input::{self, Files, MAX_RESULTS_MEGABYTES, ReadError};
 
 const FORMAT: &str = "ludus-sweep";
 const FORMAT_VERSION: u32 = 1;
@@ -104,6 +102,19 @@ pub enum JournalError {
 impl Header {
     pub fn new(provenance: Map<String, Value>, design: Design, shard: Shard) -> Self {
         Self { format: FORMAT.to_owned(), format_version: FORMAT_VERSION, shard, provenance, design }
+    }
+
+    /// The rows that a file of this very sweep has already, and its whole lines as a sweep writes them.
+    pub fn resume(&self, bytes: &[u8], path: &Path) -> Result<(Vec<Row>, String), JournalError> {
+        let contents = Contents::read(bytes, path)?;
+        if let Some(Contents { header: found, .. }) = &contents {
+            let mut differences = found.differences(self);
+            differences.extend((found.shard.index != self.shard.index).then_some("--shard"));
+            if !differences.is_empty() {
+                return Err(JournalError::OtherSweep(path.to_owned(), differences.join(", ")));
+            }
+        }
+        Ok(contents.map(|it| (it.rows, it.text)).unwrap_or_default())
     }
 
     /// Where files lie and how the command was spelt change no figure, and are not compared.
@@ -201,68 +212,16 @@ pub fn line(value: &impl Serialize) -> io::Result<Vec<u8>> {
     Ok(line)
 }
 
-/// A results file that is being added to.
-pub struct Journal {
-    file: Mutex<File>,
-    path: PathBuf,
-}
-
-impl Journal {
-    /// Begins the file, or goes on with it and gives the rows that it has. Any other file is left as it is.
-    pub fn resume(path: &Path, header: &Header) -> Result<(Self, Vec<Row>), JournalError> {
-        // Asked first, since opening a pipe waits for a writer.
-        if path.metadata().is_ok_and(|it| !it.is_file() || it.len() > input::MAX_RESULTS_MEGABYTES << 20) {
-            return Err(JournalError::NotResults(path.to_owned()));
-        }
-        let failed = |error| JournalError::Io(path.to_owned(), error);
-        let mut file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
-        // Some network file systems have no locks, and the sweep goes ahead without one.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(JournalError::Busy(path.to_owned()));
-        }
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map_err(failed)?;
-        let contents = Contents::read(&bytes, path)?;
-        if let Some(Contents { header: found, .. }) = &contents {
-            let mut differences = found.differences(header);
-            differences.extend((found.shard.index != header.shard.index).then_some("--shard"));
-            if !differences.is_empty() {
-                return Err(JournalError::OtherSweep(path.to_owned(), differences.join(", ")));
-            }
-        }
-        let (rows, text) = contents.map(|it| (it.rows, it.text)).unwrap_or_default();
-        if !bytes.starts_with(text.as_bytes()) {
-            // Saved again by another program, in a form that our lines cannot be added to.
-            drop(file);
-            input::write_through(path, text).map_err(failed)?;
-            return Self::resume(path, header);
-        }
-        let mut prepare = || {
-            file.set_len(text.len() as u64)?;
-            file.seek(io::SeekFrom::End(0))?;
-            if text.is_empty() { file.write_all(&line(header)?) } else { Ok(()) }
-        };
-        prepare().map_err(failed)?;
-        Ok((Self { file: Mutex::new(file), path: path.to_owned() }, rows))
-    }
-
-    pub fn append(&self, row: &Row) -> io::Result<()> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        let end = file.stream_position()?;
-        file.write_all(&line(row)?).map_err(|cause| {
-            // Half a line must not come to stand before the next thread's whole one.
-            file.set_len(end).and_then(|()| file.seek(io::SeekFrom::Start(end))).ok();
-            io::Error::other(JournalError::Io(self.path.clone(), cause))
-        })
-    }
-}
-
 /// The header of the first shard and the rows of all, if these files are one whole sweep.
-pub fn merge(first: &Path, others: &[PathBuf]) -> Result<(Header, Vec<Row>), JournalError> {
+pub fn merge(
+    first: &Path,
+    others: &[PathBuf],
+    files: &dyn Files,
+) -> Result<(Header, Vec<Row>), JournalError> {
     let read = |path: &Path| {
-        let bytes =
-            input::read_results(path).map_err(|cause| JournalError::Unreadable(path.to_owned(), cause))?;
+        let bytes = files
+            .read_bytes(path, MAX_RESULTS_MEGABYTES)
+            .map_err(|cause| JournalError::Unreadable(path.to_owned(), cause))?;
         Contents::read(&bytes, path)?.ok_or_else(|| JournalError::NotResults(path.to_owned()))
     };
     let mut shards = vec![(first, read(first)?)];

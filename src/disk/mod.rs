@@ -1,16 +1,17 @@
-//! Bytes from and to the disk.
+//! The disk, for the front ends: the core sees it only as [`Files`].
 
+pub mod journal;
+pub mod shelf;
+pub mod snapshots;
+
+use std::cmp::Reverse;
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::ReadError;
-
-const MAX_MEGABYTES: u64 = 16;
-/// The results of a large sweep are far longer than any file of rules.
-pub const MAX_RESULTS_MEGABYTES: u64 = 1024;
+use crate::input::{Files, MAX_MEGABYTES, ReadError, decode, decode_verbatim};
 
 /// The name of a file that is being written is this and some random letters.
 const DRAFT_PREFIX: &str = ".ludus-draft-";
@@ -26,14 +27,58 @@ impl From<io::Error> for ReadError {
     }
 }
 
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> Result<String, ReadError> {
+        decode(&read_bytes(path)?)
+    }
+
+    fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
+        decode_verbatim(&read_bytes(path)?)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    }
+
+    fn read_bytes(&self, path: &Path, megabytes: u64) -> Result<Vec<u8>, ReadError> {
+        read_up_to(path, megabytes)
+    }
+
+    fn newest_first(&self, folder: &Path) -> Vec<String> {
+        let dated = |entry: fs::DirEntry| {
+            let modified = entry.metadata().and_then(|it| it.modified()).ok();
+            (Reverse(modified), entry.file_name().to_string_lossy().into_owned())
+        };
+        let mut names: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(dated).collect();
+        names.sort();
+        names.into_iter().map(|(_, name)| name).collect()
+    }
+}
+
+/// The files with this extension at any depth, sorted. Hidden folders and links to folders are passed over.
+pub fn files_under(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
+    let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            let path = entry.path();
+            if entry.file_name().to_string_lossy().starts_with('.') {
+            } else if entry.file_type()?.is_dir() {
+                folders.push(path);
+            } else if path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) {
+                files.push(path.strip_prefix(".").map_or(path.clone(), Path::to_owned));
+            }
+        }
+    }
+    files.sort_by_key(|path| (path.components().count(), path.clone()));
+    Ok(files)
+}
+
 /// The contents of an ordinary file of bounded size.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
     read_up_to(path, MAX_MEGABYTES)
-}
-
-/// [`read_bytes`], for a report or the results of a sweep.
-pub fn read_results(path: &Path) -> Result<Vec<u8>, ReadError> {
-    read_up_to(path, MAX_RESULTS_MEGABYTES)
 }
 
 fn read_up_to(path: &Path, megabytes: u64) -> Result<Vec<u8>, ReadError> {
