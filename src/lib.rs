@@ -16,27 +16,39 @@
 //! # Ok::<(), ludus::Error>(())
 //! ```
 
+#![cfg_attr(not(test), deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
+// Much of the core is not public, and is reached only from the front ends.
+#![cfg_attr(not(feature = "front-ends"), allow(dead_code, unused_imports))]
+
 mod agents;
 mod apparatus;
-mod cli;
 mod compile;
 mod corpus;
 mod diagnostic;
-mod disk;
-mod edition;
 mod engine;
 mod formatting;
 mod input;
 mod library;
-mod lsp;
 mod report;
-mod running;
-mod serve;
 mod session;
 mod study;
 mod syntax;
 mod wording;
 
+#[cfg(feature = "front-ends")]
+mod cli;
+#[cfg(feature = "front-ends")]
+mod disk;
+#[cfg(feature = "front-ends")]
+mod edition;
+#[cfg(feature = "front-ends")]
+mod lsp;
+#[cfg(feature = "front-ends")]
+mod running;
+#[cfg(feature = "front-ends")]
+mod serve;
+
+#[cfg(feature = "front-ends")]
 pub use cli::main;
 pub use library::{Error, Game, LegalMove, Play, Standing, Variant};
 

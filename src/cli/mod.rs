@@ -1,5 +1,7 @@
 //! The command line: thin front ends, one file for each command.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "a front end")]
+
 mod check;
 mod claims;
 mod commentary;

@@ -1,5 +1,7 @@
 //! The disk, for the front ends: the core sees it only as [`Files`].
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "a front end")]
+
 pub mod journal;
 pub mod shelf;
 pub mod snapshots;
@@ -12,6 +14,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::input::{Files, MAX_MEGABYTES, ReadError, decode, decode_verbatim};
+use crate::library::{Error, Variant};
 
 /// The name of a file that is being written is this and some random letters.
 const DRAFT_PREFIX: &str = ".ludus-draft-";
@@ -54,6 +57,13 @@ impl Files for Disk {
         let mut names: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(dated).collect();
         names.sort();
         names.into_iter().map(|(_, name)| name).collect()
+    }
+}
+
+impl Variant {
+    /// Reads a game or variant from disk. It needs the feature `front-ends`, which is on by default.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::load(path.as_ref(), &Disk)
     }
 }
 

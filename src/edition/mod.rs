@@ -1,5 +1,7 @@
 //! Games as a static site or as TEI. Both are made from one description of each game, by templates.
 
+#![allow(clippy::disallowed_methods, reason = "a front end")]
+
 mod book;
 mod cruxes;
 mod folder;

@@ -8,7 +8,6 @@ use std::path::Path;
 
 use crate::apparatus::{Apparatus, ParamValue};
 use crate::diagnostic::{self, Colour, Diagnostic};
-use crate::disk::Disk;
 use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
 use crate::input::{self, Files, ReadError};
 
@@ -41,17 +40,12 @@ impl Files for InMemory<'_> {
 }
 
 impl Variant {
-    /// Reads a game or variant from disk.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::load(path.as_ref(), &Disk)
-    }
-
     /// Reads the first of these files, each given as its name and text. It can name only the others.
     pub fn from_texts(files: &[(&str, &str)]) -> Result<Self, Error> {
         Self::load(Path::new(files.first().map_or("", |(name, _)| name)), &InMemory(files))
     }
 
-    fn load(path: &Path, files: &dyn Files) -> Result<Self, Error> {
+    pub(crate) fn load(path: &Path, files: &dyn Files) -> Result<Self, Error> {
         let apparatus = Apparatus::load(path, files);
         if apparatus.has_errors() {
             Err(Error::of(&apparatus.diagnostics, &apparatus))

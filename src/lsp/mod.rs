@@ -1,5 +1,7 @@
 //! The language server: what an editor shows while a `.lud` file is being written.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "a front end")]
+
 mod client;
 mod completion;
 mod hover;

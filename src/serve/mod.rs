@@ -3,6 +3,8 @@
 //! No game is kept here. The page sends its choices and its throws and moves so far, and they are
 //! played again under the files as they now stand.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "a front end")]
+
 mod clicks;
 mod comparison;
 mod effort;

@@ -18,8 +18,9 @@ const FLOORS: &[&str] = &[
     "session",
     "study",
     "report",
-    "disk",
     "library",
+    // The front ends.
+    "disk",
     "running",
     "edition",
     "lsp",
