@@ -8,8 +8,6 @@ mod printable;
 
 use std::path::{Path, PathBuf};
 
-#[cfg(test)]
-pub use crate::disk::Disk;
 pub use decode::{decode, decode_as, decode_verbatim};
 pub use form::SavedForm;
 pub use lines::Lines;

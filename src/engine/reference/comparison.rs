@@ -11,9 +11,10 @@ use crate::agents::{Chance, ThrowStream};
 use crate::apparatus::Apparatus;
 use crate::compile::ir::FIRST_PASS;
 use crate::compile::{Game, compile};
+use crate::disk::Disk;
 use crate::engine::state::Layer;
 use crate::engine::{Fault, Machine, Program, Prompt, State, Watch};
-use crate::input::{Disk, Files, ReadError};
+use crate::input::{Files, ReadError};
 
 /// Set it to a number above 1 to compare so many times more.
 const THOROUGHNESS: &str = "LUDUS_THOROUGHNESS";
