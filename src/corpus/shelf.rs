@@ -59,7 +59,7 @@ impl<'a> Shelf<'a> {
 
     /// Every state in which a file of this name was ever attached, newest first.
     pub(super) fn copies_of(&self, name: &str) -> Vec<Original> {
-        let names = self.files.newest_first(&self.files.identity(&self.folder));
+        let names = self.files.newest_first(&self.folder);
         let copies =
             names.iter().filter(|copy| copy.split_once('-').is_some_and(|(_, rest)| printable(rest) == name));
         copies.filter_map(|copy| self.copy(copy, name)).collect()
@@ -67,7 +67,7 @@ impl<'a> Shelf<'a> {
 
     /// A copy is believed only if its name is that of its contents, so a stranger's record can show no other file.
     fn copy(&self, copy: &str, name: &str) -> Option<Original> {
-        let path = self.files.identity(&self.folder).join(Path::new(copy).file_name()?);
+        let path = self.folder.join(Path::new(copy).file_name()?);
         let name = printable(name);
         let original =
             Original { path: name.clone(), name, bytes: self.files.read_bytes(&path, MAX_MEGABYTES).ok()? };

@@ -42,15 +42,11 @@ pub trait Files {
         path.to_owned()
     }
 
-    /// The contents of an ordinary file of no more than this size. Where only texts are kept, there is none.
-    fn read_bytes(&self, _path: &Path, _megabytes: u64) -> Result<Vec<u8>, ReadError> {
-        Err(ReadError::Missing)
-    }
+    /// The contents of an ordinary file of no more than this size.
+    fn read_bytes(&self, path: &Path, megabytes: u64) -> Result<Vec<u8>, ReadError>;
 
     /// The names in a folder, of the latest file first.
-    fn newest_first(&self, _folder: &Path) -> Vec<String> {
-        Vec::new()
-    }
+    fn newest_first(&self, folder: &Path) -> Vec<String>;
 }
 
 /// Whether the file's name has this ending, and so has whatever it is a link to. A file that a stranger's

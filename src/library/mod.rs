@@ -26,7 +26,7 @@ impl Error {
 /// A `.lud` file with all that it includes: a game under every reading.
 pub struct Variant(Apparatus);
 
-struct InMemory<'t>(&'t [(&'t str, &'t str)]);
+pub(crate) struct InMemory<'t>(pub &'t [(&'t str, &'t str)]);
 
 impl Files for InMemory<'_> {
     fn read(&self, path: &Path) -> Result<String, ReadError> {
@@ -36,6 +36,15 @@ impl Files for InMemory<'_> {
     fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
         let (_, text) = self.0.iter().find(|(name, _)| Path::new(name) == path).ok_or(ReadError::Missing)?;
         Ok((*text).to_owned())
+    }
+
+    fn read_bytes(&self, path: &Path, _: u64) -> Result<Vec<u8>, ReadError> {
+        self.read_verbatim(path).map(String::into_bytes)
+    }
+
+    fn newest_first(&self, folder: &Path) -> Vec<String> {
+        let names = self.0.iter().filter_map(|(name, _)| Path::new(name).strip_prefix(folder).ok());
+        names.map(|name| name.to_string_lossy().into_owned()).collect()
     }
 }
 

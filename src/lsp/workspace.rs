@@ -50,6 +50,14 @@ impl Files for Workspace {
     fn identity(&self, path: &Path) -> PathBuf {
         Disk.identity(path)
     }
+
+    fn read_bytes(&self, path: &Path, megabytes: u64) -> Result<Vec<u8>, ReadError> {
+        Disk.read_bytes(path, megabytes)
+    }
+
+    fn newest_first(&self, folder: &Path) -> Vec<String> {
+        Disk.newest_first(folder)
+    }
 }
 
 impl Workspace {

@@ -68,4 +68,12 @@ impl Files for Folder<'_> {
     fn identity(&self, path: &Path) -> PathBuf {
         self.locate(path).unwrap_or_else(|_| path.to_owned())
     }
+
+    fn read_bytes(&self, path: &Path, megabytes: u64) -> Result<Vec<u8>, ReadError> {
+        Disk.read_bytes(&self.locate(path)?, megabytes)
+    }
+
+    fn newest_first(&self, folder: &Path) -> Vec<String> {
+        self.locate(folder).map(|folder| Disk.newest_first(&folder)).unwrap_or_default()
+    }
 }

@@ -14,21 +14,13 @@ use crate::compile::{Game, compile};
 use crate::disk::Disk;
 use crate::engine::state::Layer;
 use crate::engine::{Fault, Machine, Program, Prompt, State, Watch};
-use crate::input::{Files, ReadError};
+use crate::library::InMemory;
 
 /// Set it to a number above 1 to compare so many times more.
 const THOROUGHNESS: &str = "LUDUS_THOROUGHNESS";
 
 fn times(count: u64) -> u64 {
     count * std::env::var(THOROUGHNESS).map_or(1, |factor| factor.parse().unwrap())
-}
-
-struct Only<'t>(&'t str);
-
-impl Files for Only<'_> {
-    fn read(&self, _: &Path) -> Result<String, ReadError> {
-        Ok(self.0.to_owned())
-    }
 }
 
 fn table_of(state: &State, game: &Game) -> Table {
@@ -119,7 +111,7 @@ fn invented_rules_play_alike() {
     let (path, seeds) = (PathBuf::from("invented.lud"), times(600));
     let moves = (0..seeds).map(|seed| {
         let text = invent(seed);
-        let apparatus = Apparatus::load(&path, &Only(&text));
+        let apparatus = Apparatus::load(&path, &InMemory(&[("invented.lud", &text)]));
         let game =
             compile(&apparatus, &apparatus.settle(&[]).unwrap()).ok().filter(|_| !apparatus.has_errors());
         let game = game.unwrap_or_else(|| {

@@ -6,7 +6,7 @@ mod coverage;
 mod diagnostics;
 mod gaps;
 mod pages;
-mod upgrade;
+pub mod upgrade;
 
 use serde_json::Value;
 

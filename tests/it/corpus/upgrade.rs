@@ -4,7 +4,7 @@
 use super::{attach, desk, report, text_of};
 use crate::support::{Desk, repository};
 
-fn released(lines: &str, is_kept: impl Fn(&str) -> bool) -> Desk {
+pub fn released(lines: &str, is_kept: impl Fn(&str) -> bool) -> Desk {
     let files =
         std::fs::read_dir(repository().join("tests/it/corpus/version-1")).unwrap().map(Result::unwrap);
     files.fold(desk(lines), |desk, file| match file.file_name().to_str().unwrap() {

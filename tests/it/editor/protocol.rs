@@ -113,3 +113,14 @@ fn an_editor_gets_what_it_has_declared() {
     assert_eq!(completions[0]["documentation"]["kind"], "markdown");
     assert!(report["diagnostics"][0]["relatedInformation"].is_array());
 }
+
+#[test]
+fn a_misread_transcription_is_read_again_in_an_editor_too() {
+    let desk = crate::corpus::upgrade::released("cite anon.safety \"urbe potest\"", |_| true);
+    let uri = format!("file://{}", desk.path().join("game.lud").display());
+    let document = json!({ "uri": uri, "languageId": "lud", "version": 1, "text": desk.read("game.lud") });
+    let open = ("textDocument/didOpen", json!({ "textDocument": document }));
+    let (_, answers) = converse(&[bare("initialize"), open, bare("shutdown"), bare("exit")]);
+    let said = json!(answers).to_string();
+    assert!(said.contains("urbe [...] potest"), "{said}");
+}

@@ -90,3 +90,11 @@ fn its_record_can_be_replayed() {
     let desk = desk.with("game.txt", played["record"].as_str().unwrap());
     assert!(desk.ludus(&["replay", KALAH, "game.txt"]).exits(0).stdout.contains("plays A"));
 }
+
+#[test]
+fn a_misread_transcription_is_read_again_here_too() {
+    let desk = crate::corpus::upgrade::released("cite anon.safety \"urbe potest\"", |_| true);
+    let answer =
+        Server::start(&desk, ".").ask("rules", serde_json::json!({ "file": "game.lud" })).to_string();
+    assert!(answer.contains("urbe [...] potest"), "{answer}");
+}
