@@ -48,6 +48,9 @@ impl Slot {
     pub const FIRST_FREE: i32 = 11;
     /// From here to the end of the frame, slots are the engine's.
     pub const FIRST_RESERVED: i32 = 449;
+    /// Where a `take` or `shift` sends its pieces. These two come after all the engine's others.
+    pub const SENT_PASS: Slot = Slot(Self::FRAME - 2);
+    pub const SENT_TO: Slot = Slot(Self::FRAME - 1);
     pub const FRAME: i32 = 512;
 }
 

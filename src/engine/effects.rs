@@ -174,7 +174,7 @@ impl Lower<'_> {
             }
             Effect::Change { pieces, into } => self.change(pieces, into),
             &Effect::Mark { ref pieces, mark, set } => self.for_pieces(pieces, move |core, picked| {
-                let marks = &mut core.state.position.heaps[picked.layer.heaps + picked.square as usize].marks;
+                let marks = &mut core.state.position.heaps[picked.layer.at(picked.square)].marks;
                 let before = std::mem::replace(marks, if set { *marks | mark } else { *marks & !mark });
                 core.changes += u64::from(before != *marks);
             }),
@@ -318,12 +318,9 @@ impl Lower<'_> {
     }
 
     fn transfer(&self, is_capture: bool, pieces: &Selection, to: Option<&Spot>, span: Span) -> Code<()> {
-        // The destination is fixed before any piece moves, since it may depend on where they are.
-        const TO: Slot = Slot(Slot::FRAME - 1);
-        const TO_PASS: Slot = Slot(Slot::FRAME - 2);
         let (rules, watch, has_destination) = (self.game.pieces.rules, self.watch, to.is_some());
         let moves = self.for_pieces(pieces, move |core, picked| {
-            let to = has_destination.then(|| core.get(TO));
+            let to = has_destination.then(|| core.get(Slot::SENT_TO));
             if to == Some(NOWHERE) {
                 return core.fail(Problem::Nowhere, Some(span));
             }
@@ -336,7 +333,7 @@ impl Lower<'_> {
             let lifted = core.state.position.lift(picked.layer, picked.square, picked.count, &rules);
             if let Some(to) = to {
                 let arrived =
-                    Group { heap: picked.layer.at(to), pass: core.get(TO_PASS), count: lifted.count };
+                    Group { heap: picked.layer.at(to), pass: core.get(Slot::SENT_PASS), count: lifted.count };
                 core.state.position.add(picked.layer, to, lifted, &rules);
                 core.state.position.passes.add(arrived);
             }
@@ -346,9 +343,10 @@ impl Lower<'_> {
             return moves;
         };
         Box::new(move |core| {
+            // The destination is fixed before any piece moves, since it may depend on where they are.
             let (to, pass) = (to.get(core), pass.get(core));
-            core.set(TO, to);
-            core.set(TO_PASS, pass);
+            core.set(Slot::SENT_TO, to);
+            core.set(Slot::SENT_PASS, pass);
             moves(core);
         })
     }

@@ -119,7 +119,7 @@ impl<'g> Schedule<'g> {
         let is_choice = |slot: &Slot| self.form.choices().any(|choice| choice == *slot);
         let loop_level = self.bound[..last.min(self.bound.len())].iter().rposition(is_choice)? + 1;
         let level = parts.iter().map(|(level, _)| *level).filter(|level| *level < loop_level).max()?;
-        if self.next_gate >= Slot::FRAME - 2 {
+        if self.next_gate >= Slot::SENT_PASS.0 {
             return None;
         }
         let gate = Slot(self.next_gate);

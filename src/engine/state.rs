@@ -174,7 +174,7 @@ impl Position {
 
     #[inline(always)]
     pub(super) fn heap(&self, layer: Layer, square: i32) -> Heap {
-        self.heaps[layer.heaps + square as usize]
+        self.heaps[layer.at(square)]
     }
 
     /// Each heap that is not empty, with its index.
@@ -189,8 +189,8 @@ impl Position {
     /// Adds one or more pieces to a square that is not nowhere.
     #[inline(always)]
     pub(super) fn add(&mut self, layer: Layer, square: i32, arriving: Heap, rules: &MarkRules) {
-        let square = square as usize;
-        let heap = &mut self.heaps[layer.heaps + square];
+        let (index, square) = (layer.at(square), square as usize);
+        let heap = &mut self.heaps[index];
         let joined = (heap.marks | arriving.marks) & rules.joining_any
             | heap.marks & arriving.marks & rules.joining_all;
         heap.marks = if heap.count == 0 { arriving.marks } else { joined };
@@ -204,11 +204,11 @@ impl Position {
     /// Lifts one or more pieces, no more than there are, and those of an earlier pass first.
     #[inline(always)]
     pub(super) fn lift(&mut self, layer: Layer, square: i32, count: i32, rules: &MarkRules) -> Heap {
-        let square = square as usize;
-        let heap = &mut self.heaps[layer.heaps + square];
+        let (index, square) = (layer.at(square), square as usize);
+        let heap = &mut self.heaps[index];
         self.totals[layer.pile] -= count;
         if !self.passes.all().is_empty() {
-            self.passes.trim(layer.heaps + square, heap.count - count);
+            self.passes.trim(index, heap.count - count);
         }
         let [occupied, crowded] = &mut self.bits[layer.words + square / 64];
         if heap.count == count {
