@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Apparatus, Document};
-use crate::diagnostic::{Diagnostic, FileId, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, FileId, Span, did_you_mean};
 use crate::syntax::{Basis, Bearing, Citation, Evidence, Grounds, Text};
 
 /// In characters. Such a line, and the title of the other game, are repeated for every rule that they bear on.
@@ -78,7 +78,7 @@ impl Apparatus {
         let (line, second) = (lines.next()?, lines.next());
         if let Some(second) = second {
             let fault = Diagnostic::error(
-                "repeated-line",
+                Code::RepeatedLine,
                 second.span,
                 "there can be only one `carried over` line here",
             );
@@ -86,7 +86,7 @@ impl Apparatus {
         }
         if borrowed.is_empty() && !self.is_incomplete() {
             let fault =
-                Diagnostic::error("misplaced-line", line.span, "nothing here is taken from another game");
+                Diagnostic::error(Code::MisplacedLine, line.span, "nothing here is taken from another game");
             self.diagnostics.push(
                 fault.help(
                     "`carried over` belongs in a `variant`, or in a game that includes parts of another.",
@@ -145,7 +145,7 @@ impl Apparatus {
                     did_you_mean(&source.text, self.corpora.iter().map(|known| known.name.text.as_str()));
                 let message = format!("there is no source called `{}`", source.text);
                 self.diagnostics
-                    .push(Diagnostic::error("unknown-source", source.span, message).maybe_help(help));
+                    .push(Diagnostic::error(Code::UnknownSource, source.span, message).maybe_help(help));
             } else if self.can_repeat(reason.span) {
                 reasons.insert(source.text, reason);
             }
@@ -183,7 +183,7 @@ impl Apparatus {
         let is_short = self.is_short(span);
         if !is_short {
             let fault = Diagnostic::error(
-                "limit",
+                Code::Limit,
                 span,
                 format!("this is longer than {LONGEST_REPEATED} characters"),
             );

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Apparatus, Condition, Constraint, Context, CruxId, ParamValue, ReadingId, Standing};
-use crate::diagnostic::{Diagnostic, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
 use crate::syntax::{Choice, Setting};
 
 /// How many combinations are tried in search of one that is allowed.
@@ -63,7 +63,7 @@ impl Conflict {
     }
 
     pub fn diagnostic(&self, apparatus: &Apparatus) -> Diagnostic {
-        let fault = Diagnostic::error("incompatible-readings", self.span, self.message(apparatus))
+        let fault = Diagnostic::error(Code::IncompatibleReadings, self.span, self.message(apparatus))
             .label("because of this")
             .help("Choose another reading for one of the two cruxes.");
         let chosen = [self.reading, self.other].map(|reading| apparatus.crux(reading.crux).chosen_at);
@@ -75,13 +75,13 @@ impl Conflict {
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}\n{help}")]
 pub struct ChoiceError {
-    pub code: &'static str,
+    pub code: Code,
     pub message: String,
     pub help: String,
 }
 
 impl ChoiceError {
-    fn unknown(code: &'static str, message: String, name: &str, known: &[&str], plural: &str) -> Self {
+    fn unknown(code: Code, message: String, name: &str, known: &[&str], plural: &str) -> Self {
         let help = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| match known {
             [] => format!("There are no {plural}."),
             _ => format!("The {plural} are: {}.", known.join(", ")),
@@ -99,7 +99,7 @@ impl Apparatus {
         self.cruxes.iter().find(|crux| crux.name.text == name).map(|crux| crux.id).ok_or_else(|| {
             let known: Vec<_> = self.cruxes().map(|crux| crux.name.text.as_str()).collect();
             ChoiceError::unknown(
-                "unknown-crux",
+                Code::UnknownCrux,
                 format!("there is no crux called `{name}`"),
                 name,
                 &known,
@@ -119,7 +119,7 @@ impl Apparatus {
             Standing::Dropped => format!("this variant has dropped the crux `{name}`"),
         };
         Err(ChoiceError {
-            code: "closed-crux",
+            code: Code::ClosedCrux,
             message,
             help: "Choose it in the game that the variant is of.".into(),
         })
@@ -130,7 +130,7 @@ impl Apparatus {
             self.crux(crux).readings.iter().map(|reading| reading.name.text.as_str()).collect();
         let index = known.iter().position(|known| *known == name).ok_or_else(|| {
             let message = format!("the crux `{}` has no reading called `{name}`", self.crux(crux).name.text);
-            ChoiceError::unknown("unknown-reading", message, name, &known, "readings")
+            ChoiceError::unknown(Code::UnknownReading, message, name, &known, "readings")
         })?;
         Ok(ReadingId { crux, index })
     }
@@ -151,7 +151,7 @@ impl Apparatus {
             return Ok(());
         }
         Err(ChoiceError::unknown(
-            "unknown-param",
+            Code::UnknownParam,
             format!("there is no param called `{name}`"),
             name,
             &known,
@@ -161,7 +161,7 @@ impl Apparatus {
 
     pub fn chosen_reading(&self, choice: &Choice) -> Result<ReadingId, Diagnostic> {
         self.find_choice(&choice.crux.text, &choice.reading.text).map_err(|error| {
-            error.at(if error.code == "unknown-reading" { choice.reading.span } else { choice.crux.span })
+            error.at(if error.code == Code::UnknownReading { choice.reading.span } else { choice.crux.span })
         })
     }
 
@@ -231,7 +231,7 @@ impl Apparatus {
         let wanted: Result<Vec<_>, _> =
             choose.iter().map(|(crux, reading)| self.find_choice(crux, reading)).collect();
         let mut choices = self.settle(&wanted?).map_err(|conflict| ChoiceError {
-            code: "incompatible-readings",
+            code: Code::IncompatibleReadings,
             message: conflict.message(self),
             help: format!("That is stated at {}.", self.sources.locate(conflict.span)),
         })?;
@@ -257,7 +257,7 @@ impl Apparatus {
         for Setting { param, value } in set {
             self.find_param(&param.text).map_err(|error| error.at(param.span))?;
             let literal = ParamValue::from_literal(value).ok_or_else(|| {
-                Diagnostic::error("wrong-type", value.span, "a number is needed here")
+                Diagnostic::error(Code::WrongType, value.span, "a number is needed here")
                     .help("Write it out: `9`, `0.5`.")
             })?;
             choices.params.insert(param.text.clone(), literal);

@@ -1,7 +1,7 @@
 //! Sorting the declarations of all the files into the apparatus.
 
 use super::{Apparatus, Condition, Constraint, Context, Crux, CruxId, Entry, Example, ReadingId, Standing};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::{self, Choice, Item, Name, ReadingSet};
 
 /// Declarations that wait until every crux of their layer is known.
@@ -69,7 +69,7 @@ impl Apparatus {
             crux.readings.iter().enumerate().filter(|(_, reading)| reading.is_default).collect();
         if defaults.len() != 1 && !self.is_damaged(&crux.name.text) {
             let message = format!("the crux `{}` needs exactly one default reading", crux.name.text);
-            let fault = Diagnostic::error("default-reading", crux.name.span, message)
+            let fault = Diagnostic::error(Code::DefaultReading, crux.name.span, message)
                 .help("Write `default` before one of its readings, and before no other.");
             self.diagnostics
                 .push(defaults.iter().fold(fault, |fault, (_, it)| fault.also(it.name.span, "a default")));
@@ -210,7 +210,7 @@ impl Apparatus {
 
 pub(super) fn duplicate(what: &str, second: &Name, first: &Name) -> Diagnostic {
     Diagnostic::error(
-        "duplicate-name",
+        Code::DuplicateName,
         second.span,
         format!("there is already a {what} called `{}`", second.text),
     )

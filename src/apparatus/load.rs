@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Apparatus, Document, Source};
 use crate::corpus::Corpus;
-use crate::diagnostic::{self, Diagnostic, FileId, Span};
+use crate::diagnostic::{self, Code, Diagnostic, FileId, Span};
 use crate::input::{self, Files};
 use crate::syntax::{self, Heading, Item, Name, Text};
 
@@ -73,7 +73,7 @@ impl Loader<'_> {
         } else {
             let message = format!("`{}` does not include this part", whole.text);
             let help = "Add an `include` line to that file.";
-            self.report(Diagnostic::error("stray-part", whole.span, message).help(help));
+            self.report(Diagnostic::error(Code::StrayPart, whole.span, message).help(help));
         }
         layers
     }
@@ -95,7 +95,7 @@ impl Loader<'_> {
             if let Some(Heading::Part { .. }) = base_file.tree.heading {
                 let message = format!("`{}` is only a part of a game", base.text);
                 let help = "Name the file that begins with `game` or `variant`.";
-                self.report(Diagnostic::error("wrong-kind-of-file", base.span, message).help(help));
+                self.report(Diagnostic::error(Code::WrongKindOfFile, base.span, message).help(help));
             } else {
                 layers = self.layers_of(base_file);
             }
@@ -132,10 +132,10 @@ impl Loader<'_> {
             let message = format!("`{}` is a whole game, so it cannot be included", path.text);
             let help =
                 format!("To build on it, begin this file with `variant \"Title\" of \"{}\"`.", path.text);
-            self.report(Diagnostic::error("wrong-kind-of-file", path.span, message).help(help));
+            self.report(Diagnostic::error(Code::WrongKindOfFile, path.span, message).help(help));
         } else if self.included.contains(&identity) {
             let message = format!("`{}` has been included already", path.text);
-            self.report(Diagnostic::error("included-twice", path.span, message).help("Remove this line."));
+            self.report(Diagnostic::error(Code::IncludedTwice, path.span, message).help("Remove this line."));
         } else {
             self.included.push(identity);
             if let Some(Heading::Part { whole, .. }) = &part.tree.heading
@@ -161,7 +161,9 @@ impl Loader<'_> {
             Some((_, known)) if *known == identity => {}
             Some(_) => {
                 let message = format!("another source is already called `{}`", name.text);
-                self.report(Diagnostic::error("duplicate-name", name.span, message).help("Rename this one."));
+                self.report(
+                    Diagnostic::error(Code::DuplicateName, name.span, message).help("Rename this one."),
+                );
             }
             None => {
                 self.corpus_files.push((name.text.clone(), identity));
@@ -201,7 +203,7 @@ impl Loader<'_> {
             Err(error) => {
                 let span = Span::new(self.apparatus.sources.add(path, String::new()), 0..0);
                 let message = format!("cannot read `{}`: {error}", path.display());
-                self.report(Diagnostic::error("unreadable-file", span, message));
+                self.report(Diagnostic::error(Code::UnreadableFile, span, message));
                 None
             }
         }
@@ -228,22 +230,22 @@ impl Loader<'_> {
         let refuse = |code, message: String| Diagnostic::error(code, written.span, message);
         let name = input::printable(&self.as_written(written));
         if self.open.iter().any(|open| open == identity) {
-            return Err(refuse("circular-files", format!("`{name}` leads back to itself"))
+            return Err(refuse(Code::CircularFiles, format!("`{name}` leads back to itself"))
                 .help("A file cannot include itself or be a variant of itself, even by way of others."));
         }
         if self.open.len() >= MAX_DEPTH || self.apparatus.sources.files().len() >= MAX_FILES {
-            return Err(refuse("limit", "too many files are joined together".to_owned())
+            return Err(refuse(Code::Limit, "too many files are joined together".to_owned())
                 .help(format!("A game may have {MAX_FILES} files, at most {MAX_DEPTH} deep.")));
         }
         let not_rules = || {
-            refuse("wrong-kind-of-file", format!("`{name}` is not a ludus file"))
+            refuse(Code::WrongKindOfFile, format!("`{name}` is not a ludus file"))
                 .help("Its name must end in `.lud`, and its first line must be `ludus 1`.")
         };
         if !input::has_extension(self.files, path, "lud") {
             return Err(not_rules());
         }
         let text = self.files.read(path).map_err(|error| {
-            refuse("unreadable-file", format!("cannot read `{name}`: {error}")).help(format!(
+            refuse(Code::UnreadableFile, format!("cannot read `{name}`: {error}")).help(format!(
                 "Paths start from the folder of the file they stand in, so this is {}.",
                 path.display()
             ))

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::gather::duplicate;
 use super::{Apparatus, Choices, ClauseId, Context};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::{Basis, Evidence, Expr, Name, Rule};
 
 /// One rule set, with no crux left in it.
@@ -125,7 +125,7 @@ impl Apparatus {
             None => "changed here".to_owned(),
         };
         let message = format!("`{}` is changed twice, so it is not clear which counts", later.name.text);
-        Diagnostic::error("conflicting-changes", later.name.span, message)
+        Diagnostic::error(Code::ConflictingChanges, later.name.span, message)
             .label(by(later))
             .also(earlier.name.span, by(earlier))
             .help("Let one of them add a clause instead, or keep two readings apart with `excludes`.")

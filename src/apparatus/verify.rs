@@ -2,7 +2,7 @@
 
 use super::gather::duplicate;
 use super::{Apparatus, ReadingId};
-use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::syntax::{Name, Rule};
 
 impl Apparatus {
@@ -35,7 +35,7 @@ impl Apparatus {
                         format!("Name its corpus file first: `source {} from \"FILE.toml\"`.", name.text)
                     });
                     let message = format!("there is no source called `{}`", name.text);
-                    faults.push(Diagnostic::error("unknown-source", name.span, message).help(help));
+                    faults.push(Diagnostic::error(Code::UnknownSource, name.span, message).help(help));
                 }
             }
         }
@@ -56,7 +56,7 @@ impl Apparatus {
                     _ => did_you_mean(&name.text, originals().map(|clause| clause.name.text.as_str())),
                 };
                 let help = help.unwrap_or_else(|| "`ludus show` lists the clauses of a file.".to_owned());
-                faults.push(Diagnostic::error("unknown-clause", name.span, message).help(help));
+                faults.push(Diagnostic::error(Code::UnknownClause, name.span, message).help(help));
             }
         }
         for (setting, _) in &self.settings {

@@ -10,7 +10,7 @@ use super::common::{
     ChoiceArgs, Failure, Format, Outcome, TurnLimit, lud_files, print_diagnostics, tell, write_json,
 };
 use crate::apparatus::Apparatus;
-use crate::diagnostic::{Diagnostic, Severity, SourceMap};
+use crate::diagnostic::{Code, Diagnostic, Severity, SourceMap};
 use crate::disk::Disk;
 use crate::input::{Files, printable};
 use crate::report::check::{Finding, holds_command};
@@ -80,7 +80,8 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         let report = FileReport::new(apparatus, &findings, args.deny_warnings);
         // Variants share their base's faults, and many games one source: each is told once.
         findings.diagnostics.retain(|it| {
-            let place = (it.code != "unverified-quotations").then(|| sources.locate(it.span()).to_string());
+            let place =
+                (it.code != Code::UnverifiedQuotations).then(|| sources.locate(it.span()).to_string());
             told.insert((place, it.message.clone()))
         });
         if args.format == Format::Text {

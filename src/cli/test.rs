@@ -12,7 +12,7 @@ use super::check::tell_diagnostics;
 use super::common::{ChoiceArgs, Failure, Format, Outcome, lud_files, tell, write_json};
 use crate::apparatus::{Apparatus, Choices};
 use crate::compile;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::disk::Disk;
 use crate::disk::snapshots::{self, Stray};
 use crate::input::{Files, printable};
@@ -221,7 +221,8 @@ impl Tester<'_> {
         let path = path_for(&apparatus.sources.file(apparatus.root).path);
         if let Err(cause) = self.test_snapshots(&base, &path, &mut report.snapshots) {
             let message = format!("cannot keep snapshots in `{}`: {cause}", shown(&path));
-            report.faults = self.tell(&[Diagnostic::error("bad-snapshots", apparatus.title_span(), message)]);
+            report.faults =
+                self.tell(&[Diagnostic::error(Code::BadSnapshots, apparatus.title_span(), message)]);
         }
         report.remarks = self.tell(&examples::remarks(apparatus, &tried));
         Ok(report)

@@ -4,7 +4,7 @@ use super::compiler::{Compiled, Compiler, MotionView, MoveView, Purpose};
 use super::game::Kind;
 use super::ir::{Expr, List, NOBODY, NOWHERE, Register, Slot};
 use super::value::Value;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Span};
 use crate::syntax::Rule;
 
 /// Each built-in name, with its meaning.
@@ -106,7 +106,7 @@ impl Compiler<'_> {
                 return Err(self.give_up());
             }
             let help = "Say what each player's score is, as in `score count(my men)`.";
-            return self.fault("missing-clause", span, "this game has no `score`", help);
+            return self.fault(Code::MissingClause, span, "this game has no `score`", help);
         };
         let locals = std::mem::take(&mut self.scope.locals);
         let score = self.defining(id, span, |this| this.one(score, Kind::Number));

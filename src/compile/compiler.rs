@@ -17,7 +17,7 @@ use super::pieces::Pieces;
 use super::questions::Pending;
 use super::value::Value;
 use crate::apparatus::{Apparatus, ClauseId, ParamValue, Rules};
-use crate::diagnostic::{self, Diagnostic, Span};
+use crate::diagnostic::{self, Code, Diagnostic, Span};
 use crate::syntax::{self, Rule, Script, View};
 
 /// Expressions compiled, with definitions written out at each use.
@@ -237,7 +237,7 @@ impl<'a> Compiler<'a> {
 
     pub fn fault<T>(
         &mut self,
-        code: &'static str,
+        code: Code,
         span: Span,
         message: impl Into<String>,
         help: impl Into<String>,
@@ -248,7 +248,9 @@ impl<'a> Compiler<'a> {
     pub fn charge(&mut self, work: usize, span: Span) -> Compiled<()> {
         if self.work + work > MAX_WORK {
             let help = "Definitions and options are written out at each use, and here they multiply.";
-            self.report(Diagnostic::error("limit", span, "these rules are too large to compile").help(help));
+            self.report(
+                Diagnostic::error(Code::Limit, span, "these rules are too large to compile").help(help),
+            );
         }
         self.work += work;
         if self.work > MAX_WORK { Err(Reported) } else { Ok(()) }
@@ -258,7 +260,7 @@ impl<'a> Compiler<'a> {
         self.charge(1, span)?;
         if self.nesting >= MAX_NESTING {
             let help = format!("Blocks, operations and definitions may be {MAX_NESTING} deep in all.");
-            return self.fault("limit", span, "this is nested too deeply", help);
+            return self.fault(Code::Limit, span, "this is nested too deeply", help);
         }
         self.nesting += 1;
         let result = work(self);
@@ -270,7 +272,7 @@ impl<'a> Compiler<'a> {
         if self.next_slot >= Slot::FIRST_RESERVED {
             let help = "Each `let`, `for`, `where` and argument counts, in a move and all the clauses that apply to it.";
             return self.fault(
-                "limit",
+                Code::Limit,
                 span,
                 format!("more than {} values are named here", Slot::FIRST_RESERVED - Slot::FIRST_FREE),
                 help,
@@ -330,7 +332,7 @@ impl<'a> Compiler<'a> {
         if self.open.contains(&id) {
             let name = &self.clause(id).name;
             let fault = Diagnostic::error(
-                "circular-definition",
+                Code::CircularDefinition,
                 used_at,
                 format!("`{}` is defined by way of itself", name.text),
             );

@@ -7,7 +7,7 @@ use super::game::Kind;
 use super::ir::{Effect, Expr, Extent, FIRST_PASS, List, Register, Selection, Slot, Spot, Tag, Verdict};
 use super::pieces::{Pile, PileId};
 use super::value::Value;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Span};
 use crate::syntax::{self, Binary, ExprKind, Name, Outcome, Rule, Statement, StatementKind};
 
 impl Effect {
@@ -89,7 +89,7 @@ impl<'a> Compiler<'a> {
             StatementKind::Choose { variable, .. } => {
                 self.scope.locals.push((&variable.text, Local::Faulty));
                 let help = "Only a move can offer a choice, outside any braces of its own. To go through the list, add `{ ... }`.";
-                return self.fault("misplaced", span, "a player cannot choose here", help);
+                return self.fault(Code::Misplaced, span, "a player cannot choose here", help);
             }
             StatementKind::Use(_) => {
                 return self.misplaced(
@@ -134,7 +134,7 @@ impl<'a> Compiler<'a> {
             StatementKind::Transfer { is_capture, pieces, from, to } => {
                 if !is_capture && to.is_none() {
                     return self.fault(
-                        "wrong-arguments",
+                        Code::WrongArguments,
                         span,
                         "`shift` must say where the pieces go",
                         "Add `to SQUARE`.",
@@ -212,7 +212,7 @@ impl<'a> Compiler<'a> {
             Extent::Squares(squares) => *squares,
             Extent::Everywhere => {
                 return self.fault(
-                    "wrong-arguments",
+                    Code::WrongArguments,
                     span,
                     "`put` must say where the pieces go",
                     "Add `on SQUARES`, as in `on row 1`.",
@@ -262,7 +262,7 @@ impl<'a> Compiler<'a> {
             || {
                 let help =
                     "Declare it with `variable NAME = ...`. A `let` or a `param` never changes in play.";
-                self.fault("not-a-variable", variable.span, "this cannot be set", help)
+                self.fault(Code::NotAVariable, variable.span, "this cannot be set", help)
             },
             Ok,
         )
@@ -271,7 +271,7 @@ impl<'a> Compiler<'a> {
     fn outcome(&mut self, outcome: &'a Outcome, span: Span) -> Compiled<Effect> {
         if self.scope.purpose != Purpose::Ending {
             let help = "Write an ending that watches for it: `end NAME { when ...; winner mover }`.";
-            return self.fault("misplaced", span, "only an `end` can decide the game", help);
+            return self.fault(Code::Misplaced, span, "only an `end` can decide the game", help);
         }
         Ok(match outcome {
             Outcome::Winner(player) => Effect::Winner(self.one(player, Kind::Player)?),

@@ -5,7 +5,7 @@ use super::game::Kind;
 use super::inspect::Inspect;
 use super::ir::{Arithmetic, Comparison, Expr, List, Tag};
 use super::value::{Value, common_kind};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Span};
 use crate::syntax::{self, Binary, ExprKind, Unary};
 
 type Operands<'a> = [&'a syntax::Expr; 2];
@@ -48,7 +48,7 @@ impl<'a> Compiler<'a> {
             (Value::Pieces(_), ..) => {
                 let help = "Count them first, and choose between the numbers: `count(my men) of player`.";
                 self.fault(
-                    "not-fixed",
+                    Code::NotFixed,
                     then_span,
                     "which pieces are meant must be fixed before play begins",
                     help,

@@ -11,7 +11,7 @@ use super::ir::{List, NOWHERE};
 use super::route::{Route, Stretch};
 use super::value::Value;
 use crate::apparatus::ClauseId;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Span};
 use crate::syntax::{self, Name, Rule};
 
 /// With a track's own way on, the ways out of a junction fill the bits of a word.
@@ -118,7 +118,7 @@ impl<'a> Compiler<'a> {
         if squares.contains(&NOWHERE) {
             let help = "Check each `square(row, column)`: it must be on the board, for every player.";
             return self.fault(
-                "off-the-board",
+                Code::OffTheBoard,
                 written.span,
                 "one of these squares is not on the board",
                 help,
@@ -131,7 +131,7 @@ impl<'a> Compiler<'a> {
         };
         if squares.is_empty() {
             return self.fault(
-                "bad-track",
+                Code::BadTrack,
                 written.span,
                 "this track has no squares",
                 "Give it at least one.",
@@ -177,7 +177,7 @@ impl<'a> Compiler<'a> {
             Some(place) => Ok(place),
             None if self.figures.drawn.values().any(Result::is_err) => Err(Reported),
             None => self.fault(
-                "bad-track",
+                Code::BadTrack,
                 span,
                 "this is not on any track",
                 "A link joins two places on the mover's tracks.",

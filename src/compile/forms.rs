@@ -2,7 +2,7 @@
 
 use super::compiler::{Compiled, Compiler};
 use crate::apparatus::ClauseId;
-use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::syntax::{Name, Rule, Statement, StatementKind, Text};
 
 const MAX_FORMS: usize = 1_000;
@@ -101,7 +101,7 @@ impl<'a> Compiler<'a> {
                     let help = did_you_mean(text, known.iter().copied())
                         .unwrap_or_else(|| format!("{help} {text}`."));
                     self.report(
-                        Diagnostic::error("unknown-name", *span, format!("{message} `{text}`")).help(help),
+                        Diagnostic::error(Code::UnknownName, *span, format!("{message} `{text}`")).help(help),
                     );
                 }
             }

@@ -5,7 +5,7 @@ use super::compiler::{Compiled, Compiler, gather};
 use super::game::Kind;
 use super::ir::{Expr, List, Reduction};
 use super::value::{Value, common_kind};
-use crate::diagnostic::{Span, did_you_mean};
+use crate::diagnostic::{Code, Span, did_you_mean};
 use crate::syntax::{self, ExprKind, Holder, Name, Rule};
 
 impl<'a> Compiler<'a> {
@@ -43,7 +43,7 @@ impl<'a> Compiler<'a> {
 
     pub fn wrong_arguments<T>(&mut self, name: &str, usage: &str, span: Span) -> Compiled<T> {
         self.fault(
-            "wrong-arguments",
+            Code::WrongArguments,
             span,
             format!("`{name}` is not used like this"),
             format!("Write {usage}."),
@@ -65,7 +65,7 @@ impl<'a> Compiler<'a> {
                 Value::Many(_, list) => number(Expr::reduce(Reduction::Count, list, span)),
                 Value::One(Kind::Square, _) => {
                     let help = "Say what is counted there, as in `count(my men on here)`.";
-                    return self.fault("wrong-type", what.span, "a square cannot be counted", help);
+                    return self.fault(Code::WrongType, what.span, "a square cannot be counted", help);
                 }
                 other => return self.mismatch("a list", &other, what.span),
             },

@@ -5,7 +5,7 @@ use super::compiler::{Compiled, Compiler, Purpose};
 use super::game::Kind;
 use super::ir::{Arithmetic, Comparison, Expr, List, NOWHERE};
 use super::value::Value;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Span};
 use crate::syntax::{self, Labelling, Rule, Shape, View};
 
 pub(super) const MAX_SQUARES: usize = 100_000;
@@ -52,7 +52,7 @@ impl<'a> Compiler<'a> {
         match self.unit(0, Purpose::Constant, |this| this.constant(expr, Kind::Number))? {
             size @ 1.. => Ok(size as u32),
             size => self.fault(
-                "bad-board",
+                Code::BadBoard,
                 expr.span,
                 format!("a board cannot measure {size}"),
                 "It needs at least one square.",
@@ -89,12 +89,12 @@ impl<'a> Compiler<'a> {
         if labels.len() != squares.len() {
             let message = format!("there are {} squares here, and {} labels", squares.len(), labels.len());
             let help = "Give one for each square with `as \"A B C\"`, or a first letter or number with `from \"A\"`.";
-            return self.fault("bad-label", *span, message, help);
+            return self.fault(Code::BadLabel, *span, message, help);
         }
         for (square, label) in squares.into_iter().map(|square| Square(square as u32)).zip(labels) {
             if label.contains([',', ';', '#', '{', '}']) {
                 let help = "Moves are written with labels, so these cannot hold `,`, `;`, `#` or braces.";
-                return self.fault("bad-label", *span, format!("`{label}` cannot be a label"), help);
+                return self.fault(Code::BadLabel, *span, format!("`{label}` cannot be a label"), help);
             }
             let board = &mut self.game.board;
             if let Some(old) = board.labels.insert(square, label.clone()) {
@@ -102,7 +102,7 @@ impl<'a> Compiler<'a> {
             }
             if board.labelled.insert(label.clone(), square).is_some() {
                 return self.fault(
-                    "bad-label",
+                    Code::BadLabel,
                     *span,
                     format!("two squares are labelled `{label}`"),
                     "Change one of them.",
@@ -169,7 +169,7 @@ impl<'a> Compiler<'a> {
                 Ok(List::fixed((1..=length).filter_map(square)))
             }
             Expr::Const(index) => self.fault(
-                "off-the-board",
+                Code::OffTheBoard,
                 span,
                 format!("there is no {word} {index}"),
                 format!("The {word}s run from 1 to {count}."),
@@ -206,7 +206,7 @@ impl<'a> Compiler<'a> {
             self.survey(0, span)?;
             if is_written_out && !(1..=rows as i32).contains(row) {
                 return self.fault(
-                    "off-the-board",
+                    Code::OffTheBoard,
                     span,
                     format!("there is no row {row}"),
                     format!("The rows run from 1 to {rows}."),

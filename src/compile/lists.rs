@@ -5,7 +5,7 @@ use super::game::Kind;
 use super::geometry::MAX_SQUARES;
 use super::ir::{Comparison, Expr, Extent, List};
 use super::value::{Value, common_kind};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Span};
 use crate::syntax::{self, Binary, ExprKind};
 
 impl<'a> Compiler<'a> {
@@ -29,7 +29,7 @@ impl<'a> Compiler<'a> {
             }
             (Expr::Const(_), Expr::Const(_)) if self.wants_constant() => {
                 return self.fault(
-                    "limit",
+                    Code::Limit,
                     span,
                     format!("this list has more than {longest} items"),
                     "Make it shorter.",

@@ -3,7 +3,7 @@
 use super::compiler::{Compiled, Compiler, MotionView, MoveView, Scope, gather};
 use super::game::Kind;
 use super::ir::{Extent, Guard, List, Motion, Selection, Start, Tag, Walk, Way};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Span};
 use crate::syntax::{self, Event, Name, Rule, Stage};
 
 impl<'a> Compiler<'a> {
@@ -39,7 +39,7 @@ impl<'a> Compiler<'a> {
         if extent != Extent::Everywhere {
             let help = "Leave out `on ...`: `from` says where they are.";
             return self.fault(
-                "wrong-type",
+                Code::WrongType,
                 motion.pieces.span,
                 "these pieces have been given a place already",
                 help,
@@ -105,7 +105,12 @@ impl<'a> Compiler<'a> {
             for target in targets {
                 if target.stage == Stage::Move {
                     let help = "Write `any step when ...` or `any landing when ...`.";
-                    skips.push(self.fault("misplaced", target.span, "a whole move cannot be skipped", help));
+                    skips.push(self.fault(
+                        Code::Misplaced,
+                        target.span,
+                        "a whole move cannot be skipped",
+                        help,
+                    ));
                 } else if target.moves.is_empty()
                     || planned_by.is_some_and(|form| self.is_one_of(form, &target.moves))
                 {

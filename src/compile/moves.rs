@@ -10,7 +10,7 @@ use super::ir::{
 };
 use super::value::Value;
 use crate::apparatus::ClauseId;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::{self, Event, Statement, StatementKind, Text};
 
 const SET_LATER: &str =
@@ -117,7 +117,7 @@ impl<'a> Compiler<'a> {
             let message = format!("`{}` goes through the throws in hand, but never spends one", name.text);
             let help = "A throw stays in the hand, to be used again, until a clause spends it. \
                 After `for throw in hand`, write `spend throw`.";
-            self.game.warnings.push(Diagnostic::warning("never-spends", name.span, message).help(help));
+            self.game.warnings.push(Diagnostic::warning(Code::NeverSpends, name.span, message).help(help));
         }
     }
 
@@ -326,7 +326,7 @@ impl<'a> Compiler<'a> {
     fn written(&mut self, Text { text, span }: &Text) -> Compiled<Vec<Notation>> {
         let malformed = |this: &mut Self| {
             let help = "Write names in braces and anything else as it is, with no space, comma, `;` or `#`: \"{origin}*{steps}\".";
-            this.fault("bad-notation", *span, "a move cannot be written like this", help)
+            this.fault(Code::BadNotation, *span, "a move cannot be written like this", help)
         };
         if text.is_empty() || text.contains(|c: char| c.is_whitespace() || ",;#\"".contains(c)) {
             return malformed(self);

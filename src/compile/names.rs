@@ -6,7 +6,7 @@ use super::hints::how_to_ask;
 use super::ir::{Expr, Slot};
 use super::value::Value;
 use crate::apparatus::ClauseId;
-use crate::diagnostic::{Diagnostic, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
 use crate::syntax::{self, Holder, Name, Rule};
 
 /// What a clause is, for saying that it is not what was wanted.
@@ -65,7 +65,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn misplaced<T>(&mut self, name: &str, span: Span, why: &str) -> Compiled<T> {
-        self.fault("misplaced", span, format!("`{name}` cannot be used here"), why)
+        self.fault(Code::Misplaced, span, format!("`{name}` cannot be used here"), why)
     }
 
     /// None if the clause is not a value.
@@ -109,7 +109,7 @@ impl<'a> Compiler<'a> {
         (self.scope.locals, self.scope.form) = (outer, form);
         // Whether a definition is at fault can depend on where it is used.
         for fault in &mut self.faults[faults..] {
-            if ["misplaced", "not-fixed", "wrong-type"].contains(&fault.code)
+            if [Code::Misplaced, Code::NotFixed, Code::WrongType].contains(&fault.code)
                 && fault.labels().len() == 1
                 && span != clause.name.span
             {
@@ -134,7 +134,7 @@ impl<'a> Compiler<'a> {
     fn unknown_value<T>(&mut self, name: &str, span: Span) -> Compiled<T> {
         if let Some((_, rule)) = self.find(name) {
             let message = format!("`{name}` is {}, not a value", described(rule));
-            return self.fault("wrong-kind-of-clause", span, message, how_to_ask(name, rule));
+            return self.fault(Code::WrongKindOfClause, span, message, how_to_ask(name, rule));
         }
         if self.game.board.rows == 0 && self.clauses().any(|(_, clause)| clause.name.text == name) {
             return self.not_yet_known(span);
@@ -152,7 +152,7 @@ impl<'a> Compiler<'a> {
             apparatus.clause_ids().map(|id| &apparatus.clause(id).name).find(|it| it.text == name);
         let fault = match elsewhere.filter(|_| self.clauses().all(|(_, clause)| clause.name.text != name)) {
             Some(declared) => Diagnostic::error(
-                "not-in-force",
+                Code::NotInForce,
                 span,
                 format!("`{name}` does not exist under these readings"),
             )
@@ -160,7 +160,7 @@ impl<'a> Compiler<'a> {
             .help(
                 "Define it in every reading of its crux, or put its use inside `under CRUX = READING { }`.",
             ),
-            None => Diagnostic::error("unknown-name", span, format!("there is {nothing} called `{name}`"))
+            None => Diagnostic::error(Code::UnknownName, span, format!("there is {nothing} called `{name}`"))
                 .help(help),
         };
         Err(self.report(fault))
@@ -199,7 +199,7 @@ impl<'a> Compiler<'a> {
         match found {
             Some((_, rule)) => {
                 let message = format!("`{}` is {}, not a {sort}", name.text, described(rule));
-                self.fault("wrong-kind-of-clause", name.span, message, help)
+                self.fault(Code::WrongKindOfClause, name.span, message, help)
             }
             None => self.unknown(&format!("no {sort}"), &name.text, name.span, help),
         }
@@ -224,8 +224,8 @@ impl<'a> Compiler<'a> {
                 this.apply_definition(id, &arguments, clause.name.span).ok();
             });
             let is_certain = |fault: &Diagnostic| match fault.code {
-                "unknown-name" | "circular-definition" | "wrong-arguments" => true,
-                code => code == "wrong-type" && parameters.is_empty(),
+                Code::UnknownName | Code::CircularDefinition | Code::WrongArguments => true,
+                code => code == Code::WrongType && parameters.is_empty(),
             };
             let found = self.faults.split_off(earlier);
             self.faults.extend(found.into_iter().filter(is_certain));

@@ -5,7 +5,7 @@ use super::game::Kind;
 use super::ir::Expr;
 use super::value::Value;
 use crate::apparatus::{ClauseId, ParamValue};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::{self, Binary, ExprKind, Rule};
 
 impl From<ParamValue> for Value {
@@ -32,7 +32,7 @@ impl<'a> Compiler<'a> {
                         == 0 =>
                 {
                     let fault = Diagnostic::error(
-                        "bad-param",
+                        Code::BadParam,
                         condition.span,
                         format!("`{}` cannot be {value}", name.text),
                     );
@@ -68,7 +68,12 @@ impl<'a> Compiler<'a> {
             };
         if let (ParamValue::Whole(_), ParamValue::Fraction { .. }) = (default, given) {
             let message = format!("`{}` cannot be {given}", name.text);
-            return self.fault("bad-param", value.span, message, "Give it a whole number, like its default.");
+            return self.fault(
+                Code::BadParam,
+                value.span,
+                message,
+                "Give it a whole number, like its default.",
+            );
         }
         Ok(given)
     }

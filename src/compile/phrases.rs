@@ -5,7 +5,7 @@ use super::game::Kind;
 use super::ir::{Expr, Extent, Piles, Selection};
 use super::pieces::{Pile, PileId};
 use super::value::Value;
-use crate::diagnostic::{Span, did_you_mean};
+use crate::diagnostic::{Code, Span, did_you_mean};
 use crate::syntax::{self, Binary, ExprKind, Name};
 
 /// Whose pieces a phrase means.
@@ -54,7 +54,7 @@ impl<'a> Compiler<'a> {
         let ((selection, span), (place, place_span)) = (pieces, squares);
         if selection.extent != Extent::Everywhere {
             let help = "Say only once where they are, with `from` if the line has one.";
-            return self.fault("wrong-type", span, "these pieces have been given a place already", help);
+            return self.fault(Code::WrongType, span, "these pieces have been given a place already", help);
         }
         let extent = match place {
             Value::One(..) => Extent::Square(self.as_one(place, Kind::Square, place_span)?.into()),
@@ -70,7 +70,7 @@ impl<'a> Compiler<'a> {
         }
         let help =
             "Name the pieces alone. To ask for so many, write `squares where count(my men on it) > 1`.";
-        self.fault("wrong-type", span, "pieces cannot have a number or a place here", help)
+        self.fault(Code::WrongType, span, "pieces cannot have a number or a place here", help)
     }
 
     pub fn single_pile(&mut self, piles: &[PileId], span: Span) -> Compiled<PileId> {
@@ -82,7 +82,7 @@ impl<'a> Compiler<'a> {
             [] => "Say whose they are, and of what kind.".to_owned(),
             _ => format!("Say which: `{}`.", phrases.join("` or `")),
         };
-        self.fault("ambiguous-pieces", span, "exactly one owner and kind of piece is needed here", help)
+        self.fault(Code::AmbiguousPieces, span, "exactly one owner and kind of piece is needed here", help)
     }
 
     fn seen_phrase(&self, id: PileId) -> String {
@@ -119,7 +119,7 @@ impl<'a> Compiler<'a> {
             };
             if ids.is_empty() {
                 return self.fault(
-                    "no-such-pieces",
+                    Code::NoSuchPieces,
                     word.span,
                     format!("`{text}` leaves no pieces to be meant"),
                     help,

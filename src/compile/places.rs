@@ -4,7 +4,7 @@ use super::compiler::{Compiled, Compiler};
 use super::game::Kind;
 use super::ir::{Expr, FIRST_PASS, Spot};
 use super::value::Value;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax;
 
 impl<'a> Compiler<'a> {
@@ -57,7 +57,7 @@ impl<'a> Compiler<'a> {
         let help = "Pieces on any pass are counted. To know who has arrived, end the track on a store, \
             or mark the pieces where they turn. If the square is meant, write its name.";
         if self.scope.viewer == 0 && !self.wants_constant() {
-            self.whole_squares.push(Diagnostic::warning("square-passed-twice", span, message).help(help));
+            self.whole_squares.push(Diagnostic::warning(Code::SquarePassedTwice, span, message).help(help));
         }
     }
 }

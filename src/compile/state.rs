@@ -5,7 +5,7 @@ use super::game::Variable;
 use super::ir::Expr;
 use super::pieces::Pile;
 use super::value::Value;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::{self, Holder, Joining, Name, Rule, Splitting};
 
 const MAX_PLAYERS: usize = 8;
@@ -20,14 +20,19 @@ impl<'a> Compiler<'a> {
             return Err(self.give_up());
         }
         let message = format!("this game has no `{keyword}` line");
-        self.fault("missing-clause", self.game.title_span, message, format!("Add one, such as `{example}`."))
+        self.fault(
+            Code::MissingClause,
+            self.game.title_span,
+            message,
+            format!("Add one, such as `{example}`."),
+        )
     }
 
     fn distinct(&mut self, names: &[Name]) -> Compiled<()> {
         for (index, name) in names.iter().enumerate() {
             if let Some(earlier) = names[..index].iter().find(|earlier| earlier.text == name.text) {
                 let fault = Diagnostic::error(
-                    "duplicate-name",
+                    Code::DuplicateName,
                     name.span,
                     format!("`{}` is listed twice", name.text),
                 );
@@ -42,7 +47,7 @@ impl<'a> Compiler<'a> {
             return Ok(());
         }
         self.fault(
-            "limit",
+            Code::Limit,
             span,
             format!("this makes {count} {things}"),
             format!("There may be at most {limit}."),

@@ -7,7 +7,7 @@ use super::game::Kind;
 use super::throw_table::{Fall, Odds, Throw, ThrowTable};
 use super::value::Value;
 use crate::apparatus::{ClauseId, ParamValue};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::{self, Device, Name, Rule, ThrowRow};
 
 const MAX_THROWN: i32 = 32;
@@ -35,7 +35,7 @@ impl<'a> Compiler<'a> {
         if !(1..=MAX_THROWN).contains(&count) {
             let help = format!("There may be from 1 to {MAX_THROWN}.");
             return self.fault(
-                "bad-throw-table",
+                Code::BadThrowTable,
                 table.count.span,
                 format!("{count} lots or dice cannot be thrown"),
                 help,
@@ -58,7 +58,7 @@ impl<'a> Compiler<'a> {
         if !missing.is_empty() {
             let message = format!("nothing says what is thrown with: {}", missing.join(", "));
             let help = format!("Add a row such as `{} -> 1`, or end with `otherwise -> ...`.", missing[0]);
-            return self.fault("bad-throw-table", name.span, message, help);
+            return self.fault(Code::BadThrowTable, name.span, message, help);
         }
         let total = weights.values().sum();
         let falls = gather(weights.iter().map(|(fall, weight)| {
@@ -83,7 +83,7 @@ impl<'a> Compiler<'a> {
                 if !(0..=below).contains(&above) {
                     let help = "It lies between 0 and 1, as in `0.5` or `50%`.";
                     return self.fault(
-                        "bad-throw-table",
+                        Code::BadThrowTable,
                         chance.span,
                         format!("a chance cannot be {value}"),
                         help,
@@ -104,7 +104,7 @@ impl<'a> Compiler<'a> {
                     let help = "Give at least one face and, after `weighted`, a whole number for each: none negative, not all 0.";
                     let span = weights.as_ref().unwrap_or(faces).span;
                     return self.fault(
-                        "bad-throw-table",
+                        Code::BadThrowTable,
                         span,
                         "these faces and weights do not make a die",
                         help,
@@ -125,7 +125,7 @@ impl<'a> Compiler<'a> {
         if single.values().sum::<u128>().checked_pow(count as u32).is_none() || extreme > i32::MAX.into() {
             let help = "Use fewer lots or dice, smaller numbers, or a chance with fewer digits.";
             return self.fault(
-                "limit",
+                Code::Limit,
                 span,
                 "the odds of this table are too fine to work out exactly",
                 help,
@@ -157,14 +157,14 @@ impl<'a> Compiler<'a> {
             let fall = self.fall_of(row, &table.device, count)?;
             if fall.is_some_and(|fall| !weights.contains_key(&fall)) {
                 return self.fault(
-                    "bad-throw-table",
+                    Code::BadThrowTable,
                     row.span,
                     "this fall cannot happen",
                     "Correct its number, or remove the row.",
                 );
             }
             let Some(earlier) = rows.insert(fall, row) else { return Ok(()) };
-            let fault = Diagnostic::error("bad-throw-table", row.span, "this fall has a row already");
+            let fault = Diagnostic::error(Code::BadThrowTable, row.span, "this fall has a row already");
             Err(self.report(fault.also(earlier.span, "the same fall").help("Remove or correct one of them.")))
         }))?;
         Ok(rows)
@@ -191,7 +191,7 @@ impl<'a> Compiler<'a> {
             }
             (_, Device::Dice { .. }) => "Dice are read by their sum: `total 7 -> ...`.".to_owned(),
         };
-        self.fault("bad-throw-table", row.span, "this row does not describe a fall of this table", help)
+        self.fault(Code::BadThrowTable, row.span, "this row does not describe a fall of this table", help)
     }
 
     fn throw_of(&mut self, row: &'a ThrowRow, device: &'a Device, fall: i32, count: i32) -> Compiled<Throw> {
@@ -210,7 +210,7 @@ impl<'a> Compiler<'a> {
             && self.throw_names.insert(text, Ok(value)).is_some_and(|earlier| earlier.ok() != Some(value))
         {
             let message = format!("`{text}` is the name of throws of different values");
-            return self.fault("bad-throw-table", *span, message, "Give each value a name of its own.");
+            return self.fault(Code::BadThrowTable, *span, message, "Give each value a name of its own.");
         }
         Ok(Throw { value, again })
     }

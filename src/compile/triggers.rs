@@ -3,6 +3,7 @@
 use super::compiler::{Compiled, Compiler, Purpose, gather};
 use super::ir::{Effect, Side, Tag};
 use crate::apparatus::ClauseId;
+use crate::diagnostic::Code;
 use crate::syntax::{Block, Event, Name, Placing, Rule};
 
 #[derive(Clone, Copy)]
@@ -74,7 +75,7 @@ impl<'a> Compiler<'a> {
                     .find_map(|it| it.placing)
                     .map_or(first.name.span, |placing| placing.anchor.span);
                 return self.fault(
-                    "bad-order",
+                    Code::BadOrder,
                     span,
                     "these triggers each wait for another",
                     "Remove one `before` or `after`.",

@@ -3,7 +3,7 @@
 use super::compiler::{Compiled, Compiler, Purpose, Reported, gather};
 use super::ir::{Action, Ending, Expr, Guard, Side, Step, Tag};
 use crate::apparatus::ClauseId;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::{self, Block, Name, Placing, Rule, Statement, StatementKind};
 
 const MAX_STEPS: usize = 200;
@@ -72,7 +72,7 @@ impl<'a> Compiler<'a> {
         {
             let name = &self.clause(step).name;
             let fault = Diagnostic::error(
-                "bad-order",
+                Code::BadOrder,
                 name.span,
                 format!("the step `{}` has no place in the turn", name.text),
             );
@@ -171,7 +171,7 @@ impl<'a> Compiler<'a> {
         let (rest, name) = (&body[conditions.len()..], self.clause(id).name.span);
         if let Some(late) = rest.iter().find(|line| condition_of(line).is_some()) {
             return self.fault(
-                "bad-ending",
+                Code::BadEnding,
                 late.span,
                 "an ending's `when` lines come first",
                 "Move it up, or use `if`.",
@@ -179,7 +179,7 @@ impl<'a> Compiler<'a> {
         }
         if conditions.is_empty() {
             return self.fault(
-                "bad-ending",
+                Code::BadEnding,
                 name,
                 "this ending does not say when it holds",
                 "Begin it with a `when` line.",
@@ -190,7 +190,7 @@ impl<'a> Compiler<'a> {
         let effects = self.as_clause(id, |this| this.block(rest)).0?;
         if !gives_outcome(rest) {
             let help = "Add `winner PLAYER`, `winner by score`, `draw` or `no winner`.";
-            return self.fault("bad-ending", name, "this ending does not say who wins", help);
+            return self.fault(Code::BadEnding, name, "this ending does not say who wins", help);
         }
         Ok(Ending { guard: Guard { clause: Tag(id), condition: Expr::all(guards?) }, effects })
     }

@@ -4,7 +4,7 @@ use super::compiler::{Compiled, Compiler, Purpose};
 use super::game::Kind;
 use super::inspect::{Inspect, Node};
 use super::ir::{Expr, Extent, List, NOBODY, NOWHERE, Selection, Slot};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax;
 
 #[derive(Clone)]
@@ -151,7 +151,7 @@ impl<'a> Compiler<'a> {
             }
         };
         let verb = if wanted == "pieces" { "are" } else { "is" };
-        let fault = Diagnostic::error("wrong-type", span, format!("{wanted} {verb} needed here"));
+        let fault = Diagnostic::error(Code::WrongType, span, format!("{wanted} {verb} needed here"));
         Err(self.report(fault.label(format!("this is {}", found.described())).help(help)))
     }
 
@@ -262,10 +262,10 @@ impl<'a> Compiler<'a> {
         });
         match failed {
             Some((0, place)) => {
-                self.fault("division-by-zero", place, "this divides by zero", "Change the divisor.")
+                self.fault(Code::DivisionByZero, place, "this divides by zero", "Change the divisor.")
             }
             Some((_, place)) => self.fault(
-                "overflow",
+                Code::Overflow,
                 place,
                 "this number is too large",
                 "Numbers run from -2147483648 to 2147483647.",
@@ -276,6 +276,6 @@ impl<'a> Compiler<'a> {
 
     pub fn not_yet_known<T>(&mut self, span: Span) -> Compiled<T> {
         let help = "It may use numbers and params and, once the board is declared, rows and squares; but no pieces, throws or variables.";
-        self.fault("not-fixed", span, "this must be fixed before play begins", help)
+        self.fault(Code::NotFixed, span, "this must be fixed before play begins", help)
     }
 }

@@ -11,7 +11,7 @@ use super::passage::page_label;
 use super::spelling::Letters;
 use super::toml_file::{Reader, Words, all, given};
 use super::{Bibliography, Corpus, Kind, NativeName, Passage, Rendering, Section, Translation};
-use crate::diagnostic::{Diagnostic, FileId, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, FileId, Span, did_you_mean};
 
 const MAX_PASSAGES: usize = 5000;
 
@@ -86,7 +86,7 @@ pub fn read(path: &Path, reader: &mut Reader<'_>) -> Option<Corpus> {
     let (file, index): (FileId, IndexFile) = reader.parse(path, reader.files.read(path))?;
     if let Some(excess) = index.passage.get(MAX_PASSAGES) {
         let message = format!("a corpus file may have at most {MAX_PASSAGES} passages");
-        let fault = Diagnostic::error("corpus-too-large", Span::new(file, excess.id.span()), message);
+        let fault = Diagnostic::error(Code::CorpusTooLarge, Span::new(file, excess.id.span()), message);
         reader.diagnostics.push(fault.help("Divide the source among several corpus files."));
         return None;
     }
@@ -122,12 +122,12 @@ pub fn check_ids<'a>(
         let (name, span) = (&id.get_ref().0, Span::new(file, id.span()));
         if !name.starts_with(char::is_alphabetic) || !name.chars().all(|c| c.is_alphanumeric() || c == '-') {
             diagnostics.push(
-                Diagnostic::error("bad-corpus-id", span, format!("`{name}` cannot be the id of a {what}"))
+                Diagnostic::error(Code::BadCorpusId, span, format!("`{name}` cannot be the id of a {what}"))
                     .help("An id is letters, digits and plain hyphens, and begins with a letter: `king-safety`."),
             );
         } else if let Some(first) = seen.insert(name, span) {
             diagnostics.push(
-                Diagnostic::error("duplicate-corpus-id", span, format!("two {what}s have the id `{name}`"))
+                Diagnostic::error(Code::DuplicateCorpusId, span, format!("two {what}s have the id `{name}`"))
                     .label("used again here")
                     .also(first, "first used here")
                     .help("Give one of them another id."),
@@ -187,7 +187,7 @@ fn passage(
     if passage.opens.is_some() != passage.closes.is_some() {
         let message = format!("passage `{}` needs both `opens` and `closes`, or neither", passage.id);
         reader.diagnostics.push(
-            Diagnostic::error("missing-corpus-key", passage.span, message).help(
+            Diagnostic::error(Code::MissingCorpusKey, passage.span, message).help(
                 "They are its first few and its last few words, by which it is found in a transcription.",
             ),
         );
@@ -207,7 +207,7 @@ fn find_section<'a>(
         let suggestion = did_you_mean(name, sections.iter().map(|section| section.id.get_ref().0.as_str()));
         diagnostics.push(
             Diagnostic::error(
-                "unknown-section",
+                Code::UnknownSection,
                 Span::new(file, id.span()),
                 format!("there is no section `{name}`"),
             )

@@ -33,7 +33,7 @@ pub use shelf::{RECORD, Shelf, read_originals};
 pub use transcription::Transcription;
 pub use upgrade::Rereading;
 
-use crate::diagnostic::{Diagnostic, SourceMap, Span};
+use crate::diagnostic::{Code, Diagnostic, SourceMap, Span};
 use crate::input::Files;
 
 /// Our index of one source, with whatever the user has added to it.
@@ -72,7 +72,7 @@ impl Corpus {
             Ok(attachment) => corpus.adopt(attachment, &shelf, named_at, diagnostics),
             Err(cause) => diagnostics.push(
                 Diagnostic::warning(
-                    "damaged-attachment",
+                    Code::DamagedAttachment,
                     named_at,
                     "the attached transcription cannot be used",
                 )
@@ -107,7 +107,7 @@ impl Corpus {
         if attachment.is_stale(self) {
             attachment.realign(self);
             let message = "the passages of this source have changed since its transcription was attached";
-            diagnostics.push(Diagnostic::note("stale-alignment", named_at, message).help(format!(
+            diagnostics.push(Diagnostic::note(Code::StaleAlignment, named_at, message).help(format!(
                 "They were aligned afresh. To keep the result, run `ludus corpus attach {}`.",
                 self.file_name()
             )));
@@ -120,7 +120,7 @@ impl Corpus {
                 Rereading::Failed { .. } => "Attach the transcription again.".to_owned(),
             };
             let message = rereading.to_string();
-            diagnostics.push(Diagnostic::warning("outdated-attachment", named_at, message).help(help));
+            diagnostics.push(Diagnostic::warning(Code::OutdatedAttachment, named_at, message).help(help));
         }
         self.take_text(&attachment);
     }

@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::index::{check_ids, facsimile_of};
 use super::toml_file::{Reader, Words, all, given};
 use super::{Corpus, Translation};
-use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 use crate::input::ReadError;
 
 #[derive(Deserialize)]
@@ -72,7 +72,7 @@ fn apply_one(
         if by.is_none() {
             reader.diagnostics.push(
                 Diagnostic::error(
-                    "unsigned-translation",
+                    Code::UnsignedTranslation,
                     span,
                     format!("the new translation of `{id}` is not signed"),
                 )

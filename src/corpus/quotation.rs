@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::matching::{Quoted, nearest};
 use super::spelling::{GAP, Letters};
 use super::{Corpus, Difference, Kind, Passage};
-use crate::diagnostic::{Diagnostic, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
 use crate::syntax::{Citation, Text};
 
 const MAX_BYTES_SHOWN: usize = 2000;
@@ -77,18 +77,18 @@ impl Corpus {
         let name = format!("{}.{}", citation.source.text, passage.id);
         let unverified = |cause: &str| {
             Diagnostic::note(
-                "unverified-quotation",
+                Code::UnverifiedQuotation,
                 quotation.span,
                 format!("this quotation is not verified: {cause}"),
             )
         };
         diagnostics.push(match self.verdict(citation) {
             _ if Letters::of(&quotation.text).is_empty() => {
-                Diagnostic::error("empty-quotation", quotation.span, "this quotation has no words")
+                Diagnostic::error(Code::EmptyQuotation, quotation.span, "this quotation has no words")
                     .help(format!("Quote the few words at issue, or cite `{name}` with no quotation."))
             }
             Some(Verdict::Misquoted) if passage.text.is_none() => {
-                Diagnostic::error("lost-passage-quoted", quotation.span, format!("`{name}` is lost, and has no words to quote"))
+                Diagnostic::error(Code::LostPassageQuoted, quotation.span, format!("`{name}` is lost, and has no words to quote"))
                     .help("Cite it with no quotation. If you have read it in the print, give its `text` in your overrides file.")
             }
             Some(Verdict::Unverified) if self.is_attached() => {
@@ -103,7 +103,7 @@ impl Corpus {
     }
 
     pub(super) fn unknown_passage(&self, id: &str, span: Span) -> Diagnostic {
-        Diagnostic::error("unknown-passage", span, format!("{} has no passage `{id}`", self.short_name()))
+        Diagnostic::error(Code::UnknownPassage, span, format!("{} has no passage `{id}`", self.short_name()))
             .maybe_help(did_you_mean(id, self.passages.iter().map(|passage| passage.id.as_str())))
             .help(format!("The passages are listed in {}.", self.file_name()))
     }
@@ -116,8 +116,11 @@ impl Corpus {
         name: &str,
     ) -> Diagnostic {
         let text = passage.text.as_deref().unwrap_or_default();
-        let fault =
-            Diagnostic::error("misquotation", quotation.span, format!("`{name}` does not have these words"));
+        let fault = Diagnostic::error(
+            Code::Misquotation,
+            quotation.span,
+            format!("`{name}` does not have these words"),
+        );
         let elsewhere =
             forms(citation).find_map(|words| self.spelt.holder_of(&self.passages, &Quoted::new(&words.text)));
         let moved = elsewhere.map(|other| format!("They stand in `{}.{}`.", citation.source.text, other.id));

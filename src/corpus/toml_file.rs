@@ -7,7 +7,7 @@ use serde::de::{self, Deserialize, DeserializeOwned, Deserializer};
 use toml::Spanned;
 
 use super::{shown, single_spaced};
-use crate::diagnostic::{Diagnostic, FileId, SourceMap, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, FileId, SourceMap, Span, did_you_mean};
 use crate::input::{Files, ReadError, has_extension, printable};
 
 const VERSION_KEY: &str = "ludus-corpus";
@@ -73,7 +73,7 @@ impl Reader<'_> {
     ) -> Result<(FileId, T), Diagnostic> {
         let name = shown(path);
         let foreign =
-            || Diagnostic::error("not-a-corpus", self.named_at, format!("{name} is not a corpus file"));
+            || Diagnostic::error(Code::NotACorpus, self.named_at, format!("{name} is not a corpus file"));
         if !has_extension(self.files, path, "toml") {
             return Err(foreign().help(
                 "The name of a corpus file, and of anything that it is a link to, ends in `.toml`. \
@@ -81,7 +81,7 @@ impl Reader<'_> {
             ));
         }
         let text = read.map_err(|cause| {
-            Diagnostic::error("unreadable-corpus", self.named_at, format!("cannot read {name}: {cause}"))
+            Diagnostic::error(Code::UnreadableCorpus, self.named_at, format!("cannot read {name}: {cause}"))
                 .maybe_help(matches!(cause, ReadError::Missing).then(|| {
                     "A path in a .lud file starts from that file's folder. `ludus init` writes the bundled corpus."
                         .to_owned()
@@ -100,9 +100,9 @@ impl Reader<'_> {
                 }
                 _ => "this is not a version of the corpus format".to_owned(),
             };
-            return Err(Diagnostic::error("corpus-version", Span::new(file, line), message).help(format!(
-                "This ludus reads `{VERSION_KEY} = {VERSION}`. A later version needs a newer ludus."
-            )));
+            return Err(Diagnostic::error(Code::CorpusVersion, Span::new(file, line), message).help(
+                format!("This ludus reads `{VERSION_KEY} = {VERSION}`. A later version needs a newer ludus."),
+            ));
         }
         let text = &self.sources.file(file).text;
         toml::from_str(text).map(|contents| (file, contents)).map_err(|error| explain(&error, file, text))
@@ -116,7 +116,7 @@ impl Reader<'_> {
         }
         self.diagnostics.push(
             Diagnostic::error(
-                "bad-facsimile",
+                Code::BadFacsimile,
                 Span::new(file, address.span()),
                 "a facsimile must be a web address",
             )
@@ -159,28 +159,28 @@ fn explain(error: &toml::de::Error, file: FileId, text: &str) -> Diagnostic {
     };
     match names.first() {
         Some(key) if message.starts_with("unknown field") => {
-            offer("unknown-corpus-key", format!("`{key}` means nothing at this place in a corpus file"), "keys")
+            offer(Code::UnknownCorpusKey, format!("`{key}` means nothing at this place in a corpus file"), "keys")
         }
         Some(value) if message.starts_with("unknown variant") => {
-            offer("bad-corpus-value", format!("`{value}` is not one of the choices"), "choices")
+            offer(Code::BadCorpusValue, format!("`{value}` is not one of the choices"), "choices")
         }
         Some(&"source") if message.starts_with("missing field") => {
-            Diagnostic::error("missing-corpus-key", span, "this corpus file does not say what its source is")
+            Diagnostic::error(Code::MissingCorpusKey, span, "this corpus file does not say what its source is")
                 .help("Add the line `[source]`, and under it `name = \"...\"`.")
         }
         Some(key) if message.starts_with("missing field") => {
-            Diagnostic::error("missing-corpus-key", span, format!("this entry has no `{key}`"))
+            Diagnostic::error(Code::MissingCorpusKey, span, format!("this entry has no `{key}`"))
                 .help(format!("Add a line `{key} = \"...\"` to it."))
         }
         _ if message.starts_with("invalid type") || message.starts_with("wanted") => {
-            Diagnostic::error("bad-corpus-value", span, "this is the wrong sort of value").help(wanted(&message))
+            Diagnostic::error(Code::BadCorpusValue, span, "this is the wrong sort of value").help(wanted(&message))
         }
         _ if text[line_start..].starts_with("```") => {
-            Diagnostic::error("corpus-syntax", span, "this line is a Markdown fence, not part of a corpus file")
+            Diagnostic::error(Code::CorpusSyntax, span, "this line is a Markdown fence, not part of a corpus file")
                 .help("Delete the lines of backticks that were copied with the text.")
         }
         _ => typographic_fault(file, line_start, &text[line_start..line_end]).unwrap_or_else(|| {
-            Diagnostic::error("corpus-syntax", span, "this line of the corpus file cannot be read").label(&message).help(
+            Diagnostic::error(Code::CorpusSyntax, span, "this line of the corpus file cannot be read").label(&message).help(
                 "Each line is `key = \"text\"` or a heading such as `[[passage]]`, and an entry has each key once. \
                  Text of several lines stands between triple quotes, \"\"\".",
             )
@@ -230,7 +230,7 @@ fn typographic_fault(file: FileId, line_start: usize, line: &str) -> Option<Diag
         let start = line_start + offset;
         let span = Span::new(file, start..start + character.len_utf8());
         Some(
-            Diagnostic::error("corpus-typography", span, format!("a corpus file cannot have {what} here"))
+            Diagnostic::error(Code::CorpusTypography, span, format!("a corpus file cannot have {what} here"))
                 .help(mend),
         )
     })

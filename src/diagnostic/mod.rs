@@ -1,9 +1,11 @@
 //! What is wrong with a user's file, and where.
 
+mod code;
 mod render;
 mod source_map;
 mod suggest;
 
+pub use code::Code;
 pub use render::{Colour, render};
 pub use source_map::{FileId, Location, SourceFile, SourceMap, Span};
 pub use suggest::{closest, did_you_mean};
@@ -31,8 +33,7 @@ pub struct Label {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
     pub severity: Severity,
-    /// The name that `ludus explain` takes, such as `unknown-name`.
-    pub code: &'static str,
+    pub code: Code,
     pub message: String,
     /// The first label is the position of the diagnostic; the rest may be in other files.
     labels: Vec<Label>,
@@ -40,20 +41,20 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    fn new(severity: Severity, code: &'static str, span: Span, message: String) -> Self {
+    fn new(severity: Severity, code: Code, span: Span, message: String) -> Self {
         let text = String::new();
         Self { severity, code, message, labels: vec![Label { span, text }], help: None }
     }
 
-    pub fn error(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+    pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self::new(Severity::Error, code, span, message.into())
     }
 
-    pub fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+    pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, code, span, message.into())
     }
 
-    pub fn note(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+    pub fn note(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self::new(Severity::Note, code, span, message.into())
     }
 

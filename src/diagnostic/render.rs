@@ -2,7 +2,7 @@
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource};
 
-use super::{Diagnostic, FileId, Label, Severity, SourceMap, Span};
+use super::{Code, Diagnostic, FileId, Label, Severity, SourceMap, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
@@ -15,7 +15,7 @@ pub enum Colour {
 #[error("{message}")]
 struct Excerpt {
     message: String,
-    code: Option<&'static str>,
+    code: Option<Code>,
     severity: miette::Severity,
     help: Option<String>,
     source_code: NamedSource<String>,

@@ -1,6 +1,6 @@
 //! Faults in the rules that show only in play.
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 
 /// Loop rounds, steps along a track and list items, for one move or one search for moves.
 pub(super) const MAX_WORK: i64 = 20_000_000;
@@ -43,73 +43,75 @@ impl Fault {
     pub fn diagnostic(&self) -> Diagnostic {
         let (code, message, help) = match self.problem {
             Problem::EndlessLoop => (
-                "endless-loop",
+                Code::EndlessLoop,
                 format!("this was still going on after {MAX_WORK} rounds"),
                 "Make sure that each round brings it nearer to stopping.",
             ),
             Problem::EndlessTurn => (
-                "endless-loop",
+                Code::EndlessLoop,
                 format!("a turn was still going on after {MAX_ACTS_IN_TURN} throws and moves"),
                 "A move that is offered `repeatedly` must use something up, and a `go to` needs a condition.",
             ),
             Problem::SearchTooLong => (
-                "limit",
+                Code::Limit,
                 format!("this was still looking ahead after {MAX_WORK} rounds"),
                 "Give `most` a number at which to stop, or limit its search with `shown(CONDITION, TRIES)`.",
             ),
             Problem::TooDeep => (
-                "limit",
+                Code::Limit,
                 "this branches or looks ahead too deeply".to_owned(),
                 "Moves counted by `most` must use something up, and a path cannot fork without end.",
             ),
             Problem::TooManyMoves => (
-                "limit",
+                Code::Limit,
                 format!("a position has more than {MAX_MOVES_IN_POSITION} legal moves"),
                 "Make a large choice a sequence of small ones.",
             ),
             Problem::TooManyPieces => {
-                ("limit", format!("this makes more than {MAX_PIECES} pieces of one kind"), "Put fewer.")
+                (Code::Limit, format!("this makes more than {MAX_PIECES} pieces of one kind"), "Put fewer.")
             }
             Problem::TooManyHeld => (
-                "limit",
+                Code::Limit,
                 format!("this puts more than {MAX_HELD} throws in a hand"),
                 "Let unused throws lapse.",
             ),
-            Problem::RecordTooLong => {
-                ("limit", format!("this makes the record longer than {MAX_RECORD} entries"), "Record less.")
-            }
+            Problem::RecordTooLong => (
+                Code::Limit,
+                format!("this makes the record longer than {MAX_RECORD} entries"),
+                "Record less.",
+            ),
             Problem::Overflow => (
-                "overflow",
+                Code::Overflow,
                 "a number here has grown too large".to_owned(),
                 "Numbers run from -2147483648 to 2147483647.",
             ),
             Problem::DivisionByZero => (
-                "division-by-zero",
+                Code::DivisionByZero,
                 "this divides by zero".to_owned(),
                 "Test the divisor first, with `if` or `when`.",
             ),
             Problem::Nowhere => (
-                "no-such-square",
+                Code::NoSuchSquare,
                 "this sends pieces to `nowhere`".to_owned(),
                 "An empty list has no first or last square. Test for `nowhere` first, with `if` or `when`.",
             ),
             Problem::NotHeld(value) => (
-                "throw-not-held",
+                Code::ThrowNotHeld,
                 format!("this spends a throw of {value} that is not in the hand"),
                 "Test for it first: `when THROW in hand`.",
             ),
             Problem::Nobody => (
-                "no-such-player",
+                Code::NoSuchPlayer,
                 "this takes the view of `nobody`".to_owned(),
                 "An empty list has no first or last player. Test for `nobody` first, with `if` or `when`.",
             ),
             Problem::NoPieces => (
-                "cannot-move",
+                Code::CannotMove,
                 "the pieces to be moved are not there, or are to go no steps".to_owned(),
                 "Test for them first, with `if` or `when`, and do not remove them earlier in the move.",
             ),
             Problem::NoPath => (
-                "cannot-move",
+                Code::CannotMove,
                 "there is no path of this length from here".to_owned(),
                 "The square is not on the track, or the track ends too soon. Test first, with `if` or `when`.",
             ),

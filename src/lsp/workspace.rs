@@ -139,7 +139,7 @@ impl Workspace {
                 Severity::Warning => DiagnosticSeverity::WARNING,
                 Severity::Note => DiagnosticSeverity::INFORMATION,
             }),
-            code: Some(NumberOrString::String(fault.code.to_owned())),
+            code: Some(NumberOrString::String(fault.code.to_string())),
             source: Some("ludus".to_owned()),
             message: remarks.join("\n"),
             related_information: Some(related.collect()),

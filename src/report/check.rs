@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, Location, Severity, SourceMap};
+use crate::diagnostic::{Code, Diagnostic, Location, Severity, SourceMap};
 use crate::wording::{after, wrapped};
 
 /// A diagnostic that no longer needs its files.
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     pub severity: Severity,
-    pub code: &'static str,
+    pub code: Code,
     pub message: String,
     #[serde(flatten)]
     pub location: Location,

@@ -2,7 +2,7 @@
 
 use super::script::{Performance, perform, prepare};
 use crate::apparatus::{Apparatus, Choices, Example, ReadingId};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::{Script, Weight};
 use crate::wording::abridged;
 
@@ -59,7 +59,7 @@ pub fn remarks(apparatus: &Apparatus, tried: &[Tried]) -> Vec<Diagnostic> {
         let own: Vec<_> = tried.iter().filter(|it| it.example.reading == Some(reading)).collect();
         let Some(first) = own.first() else {
             let has_rules = apparatus.clauses_of(reading).count() + apparatus.dropped_by(reading).count() > 0;
-            let note = Diagnostic::note("no-example", span, format!("`{label}` has no example"));
+            let note = Diagnostic::note(Code::NoExample, span, format!("`{label}` has no example"));
             return has_rules.then(|| note.help("Add one inside it that would fail under its rivals."));
         };
         let rivals: Vec<_> = (first.passes_under.iter())
@@ -67,7 +67,7 @@ pub fn remarks(apparatus: &Apparatus, tried: &[Tried]) -> Vec<Diagnostic> {
             .map(|rival| format!("`{}`", apparatus.reading(*rival).name.text))
             .collect();
         let message = format!("no example tells `{label}` from {}", abridged(&rivals, 8));
-        let note = Diagnostic::note("weak-example", first.example.script.title.span, message);
+        let note = Diagnostic::note(Code::WeakExample, first.example.script.title.span, message);
         (!rivals.is_empty()).then(|| note.help("Expect something on which the readings differ."))
     };
     readings.filter(|it| is_own(apparatus, apparatus.reading(*it).span)).filter_map(remark).collect()

@@ -6,7 +6,7 @@ use super::comments::{Comment, Comments, Place, Spacing};
 use super::{Act, Entry, GameResult, Session, plainly_typed};
 use crate::agents::AgentSpec;
 use crate::apparatus::{Choices, ParamValue};
-use crate::diagnostic::{Diagnostic, FileId, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, FileId, Span, did_you_mean};
 use crate::syntax::{Choice, Word};
 
 const VERSION: &str = "1";
@@ -183,7 +183,7 @@ fn lines(file: FileId, text: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 fn bad(span: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("bad-record", span, message).help(help)
+    Diagnostic::error(Code::BadRecord, span, message).help(help)
 }
 
 fn check_version(opening: &[Word]) -> Result<(), Diagnostic> {

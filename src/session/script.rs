@@ -8,7 +8,7 @@ use crate::agents::AgentSpec;
 use crate::apparatus::grounds::{brief, keyword};
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
 use crate::compile::{self, Game};
-use crate::diagnostic::{Diagnostic, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
 use crate::engine::{DEFAULT_MAX_TURNS, Fault, Program, Prompt, Watch};
 use crate::syntax::{Expectation, Name, Script, ScriptAction, ScriptLine, Shown, Word};
 use crate::wording::abridged;
@@ -47,13 +47,13 @@ fn unknown_name(apparatus: &Apparatus, game: &Game, line: &ScriptLine) -> Option
         {
             (
                 name,
-                "unknown-clause",
+                Code::UnknownClause,
                 "clause",
                 apparatus.clause_ids().map(|id| apparatus.clause_name(id)).collect(),
             )
         }
         ScriptAction::Expect(Expectation::Winner(name)) if !game.players.contains(&name.text) => {
-            (name, "unknown-name", "player", game.players.iter().map(String::as_str).collect())
+            (name, Code::UnknownName, "player", game.players.iter().map(String::as_str).collect())
         }
         _ => return None,
     };
@@ -73,7 +73,7 @@ pub fn perform(apparatus: &Apparatus, script: &Script, game: Game) -> Performanc
         Stop::Fault(fault) => fault_in(script, fault),
         Stop::Unmet { span, found, help } => {
             let message = format!("\"{}\" does not come out as written", script.title.text);
-            Diagnostic::error("example-failed", span, message).label(found).maybe_help(help)
+            Diagnostic::error(Code::ExampleFailed, span, message).label(found).maybe_help(help)
         }
     });
     Performance {

@@ -2,7 +2,7 @@
 
 use super::layout::{self, Token, TokenKind, is_line_break, with_straight_quotes};
 use super::parser::{meaning, parse};
-use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 
 const INDENT: usize = 2;
 const SPACED_SIGNS: &[&str] = &["{", "}", "=", "->", "<", ">", "<=", ">=", "!=", "+", "*", "/"];
@@ -22,7 +22,7 @@ pub fn format(file: FileId, text: &str) -> Result<String, Vec<Diagnostic>> {
     let formatted = printer.text + "\n";
     if meaning(&formatted) != meaning(text) {
         let message = "formatting would change what this file means, so it was left as it is";
-        let fault = Diagnostic::error("cannot-format", Span::new(file, 0..0), message);
+        let fault = Diagnostic::error(Code::CannotFormat, Span::new(file, 0..0), message);
         return Err(vec![fault.help("The fault is in ludus, not in the file. Please report it.")]);
     }
     Ok(formatted)

@@ -1,6 +1,6 @@
 //! Bounds on what a file may hold. The tree is walked recursively, so its depth must be bounded.
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 
 pub const DEEPEST_BRACKETS: usize = 32;
 pub const DEEPEST_BLOCKS: usize = 32;
@@ -18,17 +18,21 @@ pub const MOST_FAULTS: usize = 50;
 
 pub fn too_deep(span: Span, things: &str, limit: usize) -> Diagnostic {
     let message = format!("there are more than {limit} {things} within one another here");
-    Diagnostic::error("too-deep", span, message)
+    Diagnostic::error(Code::TooDeep, span, message)
         .help("Divide it into parts, and name them with `let` or give each a clause of its own.")
 }
 
 pub fn too_long(span: Span) -> Diagnostic {
-    Diagnostic::error("limit", span, format!("this file has more than {MOST_TOKENS} words and signs"))
+    Diagnostic::error(Code::Limit, span, format!("this file has more than {MOST_TOKENS} words and signs"))
         .label("reading stopped here")
         .help("Divide it into parts, and join them with `include`.")
 }
 
 pub fn statement_too_long(start: Span) -> Diagnostic {
-    Diagnostic::error("limit", start, format!("this statement is longer than {LONGEST_STATEMENT} characters"))
-        .help("Divide it into parts, and name them with `let`.")
+    Diagnostic::error(
+        Code::Limit,
+        start,
+        format!("this statement is longer than {LONGEST_STATEMENT} characters"),
+    )
+    .help("Divide it into parts, and name them with `let`.")
 }

@@ -152,38 +152,3 @@ fn links_lead_to_files() {
         }
     }
 }
-
-#[test]
-fn every_code_is_explained() {
-    let (mut folders, mut codes) = (vec![repository().join("src")], std::collections::BTreeSet::new());
-    while let Some(folder) = folders.pop() {
-        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            if path.is_dir() {
-                folders.push(path);
-            } else if path.extension().is_some_and(|it| it == "rs") {
-                let source: String = std::fs::read_to_string(path).unwrap().split_whitespace().collect();
-                for call in [
-                    "::error(\"",
-                    "::warning(\"",
-                    "::note(\"",
-                    "fault(\"",
-                    "refuse(\"",
-                    "::unknown(\"",
-                    "code:\"",
-                ] {
-                    codes.extend(
-                        source
-                            .split(call)
-                            .skip(1)
-                            .filter_map(|rest| Some(rest.split_once("\",")?.0.to_owned())),
-                    );
-                }
-            }
-        }
-    }
-    codes.retain(|code| code.chars().all(|c| c.is_ascii_lowercase() || c == '-'));
-    assert!(codes.len() > 60);
-    let listed = crate::support::ludus(&["explain"]).exits(0).stdout;
-    codes.retain(|code| !listed.lines().any(|line| line.split_whitespace().next() == Some(code)));
-    assert!(codes.is_empty(), "docs/diagnostics.md lacks {codes:?}");
-}

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::open_readings;
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
 use crate::compile::compile;
-use crate::diagnostic::{self, Diagnostic};
+use crate::diagnostic::{self, Code, Diagnostic};
 use crate::session::examples::is_own;
 use crate::session::script;
 use crate::study::claims;
@@ -98,7 +98,7 @@ impl Examiner<'_> {
 fn impossible(apparatus: &Apparatus, reading: ReadingId, constraint: diagnostic::Span) -> Option<Diagnostic> {
     let span = apparatus.reading(reading).name.span;
     let message = format!("`{}` can never be chosen", apparatus.reading_label(reading));
-    let warning = Diagnostic::warning("impossible-reading", span, message)
+    let warning = Diagnostic::warning(Code::ImpossibleReading, span, message)
         .also(constraint, "no combination meets this")
         .help("Loosen one of the `requires` or `excludes` lines that bear on it.");
     is_own(apparatus, span).then_some(warning)
@@ -109,7 +109,7 @@ fn uncited(apparatus: &Apparatus) -> Vec<Diagnostic> {
     let (readings, bare) = apparatus.groundless();
     let of_reading = |id: ReadingId| {
         let message = format!("nothing says what the reading `{}` rests on", apparatus.reading_label(id));
-        Diagnostic::warning("no-provenance", apparatus.reading(id).name.span, message).help(
+        Diagnostic::warning(Code::NoProvenance, apparatus.reading(id).name.span, message).help(
             "Add an `inferred`, `supplied` or `conjecture` line to the reading, or `cite` if the source says it \
              outright. The words that its crux cites are in dispute, and so attest none of the readings.",
         )
@@ -120,7 +120,7 @@ fn uncited(apparatus: &Apparatus) -> Vec<Diagnostic> {
             1 => format!("nothing says where {} comes from", quoted[0]),
             _ => format!("nothing says where these clauses come from: {}", abridged(&quoted, 8)),
         };
-        Diagnostic::warning("no-provenance", names[0].span, message).help(
+        Diagnostic::warning(Code::NoProvenance, names[0].span, message).help(
             "Add a `cite`, `inferred`, `supplied` or `conjecture` line to the clause, \
              or at the top of the file for all that depend on no reading.",
         )
@@ -135,7 +135,7 @@ fn unacknowledged((path, whole): (&Text, &Text)) -> Diagnostic {
         "`{}` is a part of `{}`, and what it attests may be said of that game",
         path.text, whole.text
     );
-    Diagnostic::note("no-provenance", path.span, message).help(
+    Diagnostic::note(Code::NoProvenance, path.span, message).help(
         "If this is another game, say so with `carried over by SOURCE.PASSAGE` or `carried over \"reason\"`.",
     )
 }
@@ -150,5 +150,5 @@ fn unverified(apparatus: &Apparatus) -> Option<Diagnostic> {
     let message =
         format!("quotations from {} are unverified: no transcription is attached", names.join(" and "));
     let help = format!("To verify them: ludus corpus attach {} YOUR-TRANSCRIPTION", first.corpus.file_name());
-    Some(Diagnostic::note("unverified-quotations", first.name.span, message).help(help))
+    Some(Diagnostic::note(Code::UnverifiedQuotations, first.name.span, message).help(help))
 }

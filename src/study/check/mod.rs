@@ -11,7 +11,7 @@ pub use examine::examine;
 
 use super::runner::{Runner, Stopped};
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
-use crate::diagnostic::{self, Diagnostic};
+use crate::diagnostic::{self, Code, Diagnostic};
 use crate::session::examples::{self, is_own};
 use crate::syntax::{Action, Rule};
 use crate::wording::{abridged, counted};
@@ -109,7 +109,7 @@ fn never_applied(apparatus: &Apparatus, idle: &[ClauseId], games: u64) -> Option
     let names: Vec<_> = idle.iter().map(name).collect();
     let message =
         format!("{} never applied in {} or in any example", abridged(&names, 20), counted(games, "game"));
-    let note = Diagnostic::note("never-applied", apparatus.clause(*idle.first()?).name.span, message)
+    let note = Diagnostic::note(Code::NeverApplied, apparatus.clause(*idle.first()?).name.span, message)
         .help("The case may be rare, or a condition mistaken. An example would settle it.");
     Some(idle[1..].iter().fold(note, |note, id| note.also(apparatus.clause(*id).name.span, "nor did this")))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::trial::{Bench, Kind, Mishap, Sequel, Trial};
 use crate::apparatus::{Choices, ReadingId};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::session::examples::is_own;
 use crate::study::command::{command_words, run_command};
 use crate::study::runner::Workers;
@@ -139,7 +139,8 @@ impl<'a> Troubles<'a> {
     }
 
     pub fn into_diagnostics(self) -> Vec<Diagnostic> {
-        let declared = [(Kind::Stall, "known-stall", "stall"), (Kind::Capped, "known-endless", "never end")];
+        let declared =
+            [(Kind::Stall, Code::KnownStall, "stall"), (Kind::Capped, Code::KnownEndless, "never end")];
         let notes =
             declared.into_iter().filter_map(|(kind, code, verb)| self.note_declared(kind, code, verb));
         self.culprits.iter().flat_map(|culprit| self.report(culprit)).chain(notes).collect()
@@ -147,7 +148,7 @@ impl<'a> Troubles<'a> {
 
     /// One note for all the readings that did as they declare. Those inherited and not chosen are left to
     /// the base.
-    fn note_declared(&self, kind: Kind, code: &'static str, verb: &str) -> Option<Diagnostic> {
+    fn note_declared(&self, kind: Kind, code: Code, verb: &str) -> Option<Diagnostic> {
         let Bench { apparatus, base, .. } = self.bench;
         let concerns = |reading| base.has(reading) || is_own(apparatus, self.span_of(reading));
         let seen: Vec<_> =
@@ -195,22 +196,24 @@ impl<'a> Troubles<'a> {
             }
             (Kind::Stall, _) if self.is_inherited(culprit) => {
                 return vec![
-                    Diagnostic::note("stalls", span, format!("a game stalls under {under}")).help(see),
+                    Diagnostic::note(Code::Stalls, span, format!("a game stalls under {under}")).help(see),
                 ];
             }
             (Kind::Capped, _) if self.is_inherited(culprit) && !culprit.is_merely_slow() => {
                 return vec![
-                    Diagnostic::note("never-ends", span, format!("a game never ends under {under}"))
+                    Diagnostic::note(Code::NeverEnds, span, format!("a game never ends under {under}"))
                         .help(see),
                 ];
             }
-            (Kind::Stall, _) => Diagnostic::warning("stalls", span, format!("a game stalls under {under}"))
-                .label("a player has no move, and no rule says what then")
-                .help("Say what happens, with `offer ... otherwise { }` or an `end` that tests `stuck`.")
-                .help(admit("may stall")),
+            (Kind::Stall, _) => {
+                Diagnostic::warning(Code::Stalls, span, format!("a game stalls under {under}"))
+                    .label("a player has no move, and no rule says what then")
+                    .help("Say what happens, with `offer ... otherwise { }` or an `end` that tests `stuck`.")
+                    .help(admit("may stall"))
+            }
             (Kind::Capped, None | Some(Sequel { has_ended: false, .. })) => {
                 let turns = thousands(sequel.map_or(mishap.turn, |sequel| sequel.turns).into());
-                Diagnostic::warning("never-ends", span, format!("a game never ends under {under}"))
+                Diagnostic::warning(Code::NeverEnds, span, format!("a game never ends under {under}"))
                     .label(format!("it was still going in turn {turns}"))
                     .help("Add an `end` for the case, such as one that tests `repeated`.")
                     .help(admit("may never end"))
@@ -219,7 +222,7 @@ impl<'a> Troubles<'a> {
                 let turns = thousands((*turns).into());
                 let message =
                     format!("a game under {under} took {turns} turns, which is past the turn limit");
-                Diagnostic::note("long-game", span, message)
+                Diagnostic::note(Code::LongGame, span, message)
             }
         };
         // The message names them all; an excerpt of each other file would only bury it.

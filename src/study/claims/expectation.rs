@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, ParamValue, ReadingId};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::study::measures::Measure;
 use crate::study::statistics::Scale;
 use crate::syntax::{Binary, Claim, Expr, ExprKind};
@@ -55,7 +55,7 @@ impl Expectation {
         {
             let message = format!("`{}` is a share, between 0 and 1", measure.name(apparatus));
             return Err(
-                Diagnostic::error("malformed-claim", span, message).help("Write it as `60%` or `0.6`.")
+                Diagnostic::error(Code::MalformedClaim, span, message).help("Write it as `60%` or `0.6`.")
             );
         }
         Ok(Self { measure, accepted, other })
@@ -75,11 +75,11 @@ fn operand(apparatus: &Apparatus, expr: &Expr) -> Result<Operand, Diagnostic> {
     };
     Measure::find(apparatus, &name.text)
         .map(Operand::Measure)
-        .map_err(|why| located("unknown-measure", name.span, &why))
+        .map_err(|why| located(Code::UnknownMeasure, name.span, &why))
 }
 
 /// For a message that ends in a sentence of advice.
-fn located(code: &'static str, span: Span, why: &str) -> Diagnostic {
+fn located(code: Code, span: Span, why: &str) -> Diagnostic {
     match why.split_once(". ") {
         Some((message, help)) => Diagnostic::error(code, span, message).help(help),
         None => Diagnostic::error(code, span, why),
@@ -88,7 +88,7 @@ fn located(code: &'static str, span: Span, why: &str) -> Diagnostic {
 
 fn malformed(expr: &Expr) -> Diagnostic {
     Diagnostic::error(
-        "malformed-claim",
+        Code::MalformedClaim,
         expr.span,
         "a claim compares one measure with a number or another measure",
     )
@@ -102,7 +102,7 @@ impl<'a> Checked<'a> {
         for word in &claim.agents {
             match word.text.parse::<AgentSpec>() {
                 Ok(agent) => agents.push(agent),
-                Err(why) => faults.push(located("unknown-agent", word.span, &why)),
+                Err(why) => faults.push(located(Code::UnknownAgent, word.span, &why)),
             }
         }
         // Loading has checked these names. A reading that a variant has put out of reach is passed over.

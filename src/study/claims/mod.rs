@@ -16,7 +16,7 @@ use super::statistics::{ALPHA, Estimate, holm};
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, Choices, CruxId, ReadingId};
 use crate::compile::{Game, compile};
-use crate::diagnostic::{self, Diagnostic};
+use crate::diagnostic::{self, Code, Diagnostic};
 use crate::syntax::Claim;
 use expectation::Checked;
 use judgement::Judgement;
@@ -143,7 +143,7 @@ impl<'a> Trials<'a> {
         let agents = AgentSpec::for_seats(listed, &game.players).map_err(|why| {
             let (message, help) = why.split_once('\n').unwrap_or((&why, ""));
             let span = checked.claim.agents.last().unwrap_or(&checked.claim.name).span;
-            vec![Diagnostic::error("malformed-claim", span, message).help(help)]
+            vec![Diagnostic::error(Code::MalformedClaim, span, message).help(help)]
         })?;
         let known = self.jobs.iter().position(|job| job.choices == choices && job.plan.agents == agents);
         let index = known.unwrap_or_else(|| {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::apparatus::{Apparatus, ChoiceError, Choices, CruxId, ParamValue, ReadingId};
+use crate::diagnostic::Code;
 
 const MAX_VALUES: usize = 100;
 
@@ -86,7 +87,7 @@ impl Axis {
 }
 
 pub(super) fn refusal(message: String, help: impl Into<String>) -> ChoiceError {
-    ChoiceError { code: "cannot-vary", message, help: help.into() }
+    ChoiceError { code: Code::CannotVary, message, help: help.into() }
 }
 
 /// What is asked for, or else every crux that is open and not among those `held`.
@@ -153,6 +154,6 @@ pub(super) fn axes(
 
 /// A name that is neither a crux nor a param was meant for the one that it resembles.
 fn nearer(as_crux: ChoiceError, as_param: ChoiceError) -> ChoiceError {
-    let resembles_crux = as_crux.code != "unknown-crux" || as_crux.help.starts_with("Did you mean");
+    let resembles_crux = as_crux.code != Code::UnknownCrux || as_crux.help.starts_with("Did you mean");
     if resembles_crux { as_crux } else { as_param }
 }

@@ -2,7 +2,7 @@
 
 use super::expected::{PLACES, contents, in_words, keyword, listed};
 use super::slips::foreign_sign;
-use crate::diagnostic::{Diagnostic, Span, closest};
+use crate::diagnostic::{Code, Diagnostic, Span, closest};
 use crate::syntax::forms::{FORMS, fits, keyword_of};
 use crate::syntax::grammar::{Mismatch, Rule as R, match_line};
 use crate::syntax::layout::{JOINING_WORDS, Line, Token, TokenKind};
@@ -111,14 +111,14 @@ impl Case<'_> {
             ":" => "What belongs to a declaration goes in braces, `{ ... }`, not after a colon.",
             _ => "Finish the line, or remove its last word or sign.",
         };
-        let fault = Diagnostic::error("unfinished-line", last.span, message).help(help);
+        let fault = Diagnostic::error(Code::UnfinishedLine, last.span, message).help(help);
         Some(fault.also(self.tokens[next].span, "so this was read as part of it"))
     }
 
     fn misplaced_line(&self) -> Option<Diagnostic> {
         let place = self.place().filter(|_| self.at == 0)?;
         let message = format!("`{}` cannot stand here", self.tokens[0].text);
-        let fault = Diagnostic::error("misplaced-line", self.span(), message);
+        let fault = Diagnostic::error(Code::MisplacedLine, self.span(), message);
         Some(
             fault
                 .help(format!("This line belongs {place}. Move it, or check the braces above it."))
@@ -140,7 +140,7 @@ impl Case<'_> {
                 at == self.at && expected == Some(meant) || self.fails_with(at..at + 1, meant).is_none()
             })?;
             let message = format!("`{}` is not a word that can stand here", token.text);
-            let fault = Diagnostic::error("unknown-keyword", token.span, message);
+            let fault = Diagnostic::error(Code::UnknownKeyword, token.span, message);
             Some(fault.help(format!("Did you mean `{meant}`?")))
         })
     }
@@ -152,7 +152,9 @@ impl Case<'_> {
         }
         if FORMS.iter().any(|form| first.is_word(&[keyword_of(form)])) {
             let message = format!("`{}` cannot stand here", first.text);
-            return Some(Diagnostic::error("misplaced-line", first.span, message).help(contents(self.block)));
+            return Some(
+                Diagnostic::error(Code::MisplacedLine, first.span, message).help(contents(self.block)),
+            );
         }
         let (message, help) = match first.kind {
             TokenKind::String => (
@@ -172,7 +174,11 @@ impl Case<'_> {
                 },
             ),
         };
-        Some(Diagnostic::error("unknown-keyword", first.span, message).help(contents(self.block)).help(help))
+        Some(
+            Diagnostic::error(Code::UnknownKeyword, first.span, message)
+                .help(contents(self.block))
+                .help(help),
+        )
     }
 
     fn missing_quotes(&self) -> Option<Diagnostic> {
@@ -186,7 +192,7 @@ impl Case<'_> {
         if self.at > 1 && after_name && self.tokens[self.at..].iter().any(|t| t.kind == TokenKind::String) {
             return Some(name_with_space(found.span));
         }
-        let fault = Diagnostic::error("missing-quotes", span, "these words need quotation marks");
+        let fault = Diagnostic::error(Code::MissingQuotes, span, "these words need quotation marks");
         Some(fault.help(self.model(&self.opening().text)))
     }
 
@@ -197,14 +203,15 @@ impl Case<'_> {
         }
         let message = format!("`{}` joins expressions, so it cannot name a value", word.text);
         let help = format!("Choose another name, such as `the-{}`.", word.text);
-        Some(Diagnostic::error("reserved-word", word.span, message).help(help))
+        Some(Diagnostic::error(Code::ReservedWord, word.span, message).help(help))
     }
 
     fn missing_separator(&self) -> Option<Diagnostic> {
         let (found, before) = (self.found()?, self.tokens[..self.at].last()?);
         let goes_on = |fault: usize| fault > self.at + 1 && self.tokens.len() > self.at + 1;
         if self.expected.contains(&R::comma) && self.fails_with(self.at..self.at, ",").is_none_or(goes_on) {
-            let fault = Diagnostic::error("missing-comma", before.span.to(found.span), "a comma is missing");
+            let fault =
+                Diagnostic::error(Code::MissingComma, before.span.to(found.span), "a comma is missing");
             return Some(fault.help(match self.tokens.get(self.at + 1) {
                 Some(next) if found.text == "to" => {
                     format!("A move is one word, such as `{}-{}`.", before.text, next.text)
@@ -218,7 +225,7 @@ impl Case<'_> {
             let second = &self.tokens[second];
             let help = format!("Begin a new line at `{}`, or put `;` before it.", second.text);
             let message = "two statements stand on one line";
-            return Some(Diagnostic::error("syntax-error", second.span, message).help(help));
+            return Some(Diagnostic::error(Code::SyntaxError, second.span, message).help(help));
         }
         let are_words = before.kind == TokenKind::Word && found.kind == TokenKind::Word;
         let is_one_name = self.at > 1 && are_words && !found.is_word(JOINING_WORDS);
@@ -235,7 +242,7 @@ impl Case<'_> {
             }
             Some(found) => (format!("expected {expected}, but found `{}`", found.text), ""),
         };
-        let fault = Diagnostic::error("syntax-error", self.span(), message).label(label);
+        let fault = Diagnostic::error(Code::SyntaxError, self.span(), message).label(label);
         fault.help(self.model(&self.opening().text)).maybe_help(
             self.place()
                 .filter(|_| self.block == R::in_file)
@@ -245,6 +252,6 @@ impl Case<'_> {
 }
 
 fn name_with_space(second_word: Span) -> Diagnostic {
-    Diagnostic::error("syntax-error", second_word, "a name cannot have a space in it")
+    Diagnostic::error(Code::SyntaxError, second_word, "a name cannot have a space in it")
         .help("Join its words with hyphens, as in `king-safety`.")
 }

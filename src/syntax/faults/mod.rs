@@ -9,7 +9,7 @@ pub use mismatch::{mismatch, swallowed_declaration};
 use super::VERSION;
 use super::layout::{Line, TokenKind};
 use super::limits::MOST_FAULTS;
-use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 
 /// Ludii's game descriptions also end in `.lud`.
 pub fn foreign_language(file: FileId, text: &str) -> Option<Diagnostic> {
@@ -23,7 +23,7 @@ pub fn foreign_language(file: FileId, text: &str) -> Option<Diagnostic> {
     let start = first.as_ptr() as usize - text.as_ptr() as usize;
     let span = Span::new(file, start..start + first.len());
     let message = "this file is written in Ludii's language, not in that of ludus";
-    Some(Diagnostic::error("ludii-file", span, message).help(
+    Some(Diagnostic::error(Code::LudiiFile, span, message).help(
         "Both use the ending `.lud`, but neither can read the other's files. Open this one in \
          Ludii, or run `ludus init` for games to start from.",
     ))
@@ -36,7 +36,7 @@ pub fn other_version(line: &Line) -> Option<Diagnostic> {
     }
     let message = format!("this file asks for version {} of the language", number.text);
     (number.text.parse() != Ok(VERSION)).then(|| {
-        Diagnostic::error("unknown-version", number.span, message).help(format!(
+        Diagnostic::error(Code::UnknownVersion, number.span, message).help(format!(
             "This ludus reads version {VERSION}. Install a newer one, or write `ludus {VERSION}` \
              if the number is a slip."
         ))
@@ -45,12 +45,12 @@ pub fn other_version(line: &Line) -> Option<Diagnostic> {
 
 pub fn missing_version(start: Span) -> Diagnostic {
     let message = "the file does not begin by saying which version of the language it uses";
-    Diagnostic::error("missing-version", start, message)
+    Diagnostic::error(Code::MissingVersion, start, message)
         .help(format!("Make `ludus {VERSION}` the first line, and `game \"Title\"` the second."))
 }
 
 pub fn missing_heading(start: Span) -> Diagnostic {
-    Diagnostic::error("missing-heading", start, "the file does not say what it is").help(
+    Diagnostic::error(Code::MissingHeading, start, "the file does not say what it is").help(
         "After the version write `game \"Title\"`, `variant \"Title\" of \"base.lud\"` or \
          `part \"Title\" of \"whole.lud\"`.",
     )
@@ -63,7 +63,7 @@ pub fn first_few(mut faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
         faults.truncate(MOST_FAULTS);
         let message = format!("after {MOST_FAULTS} faults, the rest of the file was not read");
         let help = "Check that this is the file you meant, then mend the first faults.";
-        faults.push(Diagnostic::error("too-many-faults", span, message).help(help));
+        faults.push(Diagnostic::error(Code::TooManyFaults, span, message).help(help));
     }
     faults
 }
@@ -80,19 +80,19 @@ pub fn unexpected_braces(line: &Line) -> Diagnostic {
         "offer" => "For what happens when no move is legal, write `offer moves otherwise { }`.",
         _ => "Remove the braces, and write what is in them on lines of their own.",
     };
-    Diagnostic::error("unexpected-braces", line.head(), format!("`{keyword}` takes no braces here"))
+    Diagnostic::error(Code::UnexpectedBraces, line.head(), format!("`{keyword}` takes no braces here"))
         .help(help)
 }
 
 pub fn missing_braces(line: &Line) -> Diagnostic {
     let message = format!("this `{}` needs braces after it", keyword(line));
-    Diagnostic::error("missing-braces", line.head(), message)
+    Diagnostic::error(Code::MissingBraces, line.head(), message)
         .help("End the line with `{`, write what belongs to it below, and close with `}`.")
 }
 
 pub fn repeated_line(line: &Line) -> Diagnostic {
     let message = format!("there can be only one `{}` line here", keyword(line));
-    Diagnostic::error("repeated-line", line.head(), message)
+    Diagnostic::error(Code::RepeatedLine, line.head(), message)
         .label("this is the second")
         .help("Remove one, or make the two into one.")
 }
@@ -100,35 +100,35 @@ pub fn repeated_line(line: &Line) -> Diagnostic {
 pub fn missing_line(declaration: &Line, form: &str) -> Diagnostic {
     let wanted = form.split(' ').next().unwrap_or_default();
     let message = format!("this `{}` has no `{wanted}` line", keyword(declaration));
-    Diagnostic::error("missing-line", declaration.head(), message)
+    Diagnostic::error(Code::MissingLine, declaration.head(), message)
         .help(format!("Add one inside its braces: `{form}`."))
 }
 
 pub fn crowded_step(action: Span, other: Span) -> Diagnostic {
     let message = "a step that throws or offers moves can do nothing else";
-    Diagnostic::error("crowded-step", other, message)
+    Diagnostic::error(Code::CrowdedStep, other, message)
         .also(action, "the step already does this")
         .help("Give this line a step of its own, and name that step in `turn`.")
 }
 
 pub fn else_without_if(span: Span) -> Diagnostic {
-    Diagnostic::error("misplaced-line", span, "this `else` follows no `if`")
+    Diagnostic::error(Code::MisplacedLine, span, "this `else` follows no `if`")
         .help("Write it straight after the closing brace: `if CONDITION { ... } else { ... }`.")
 }
 
 pub fn late_preparation(line: &Line, first_action: Span) -> Diagnostic {
     let message = format!("`{}` cannot come after play has begun", keyword(line));
-    Diagnostic::error("misplaced-line", line.head(), message)
+    Diagnostic::error(Code::MisplacedLine, line.head(), message)
         .also(first_action, "play begins here")
         .help("Move it to the top of the example.")
 }
 
 pub fn number_too_large(span: Span, largest: u64) -> Diagnostic {
-    Diagnostic::error("number-too-large", span, "this number is too large")
+    Diagnostic::error(Code::NumberTooLarge, span, "this number is too large")
         .help(format!("The largest that can stand here is {largest}."))
 }
 
 pub fn fraction_too_long(span: Span, decimals: usize) -> Diagnostic {
-    Diagnostic::error("number-too-large", span, "this fraction has too many digits")
+    Diagnostic::error(Code::NumberTooLarge, span, "this fraction has too many digits")
         .help(format!("Round it to at most {decimals} decimal places."))
 }

@@ -1,6 +1,6 @@
 //! Habits from prose and from other languages.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::layout::{Token, TokenKind};
 
 /// Explains the sign at which a line went wrong, if it is a well-known slip.
@@ -30,5 +30,5 @@ pub fn foreign_sign(tokens: &[Token], at: usize) -> Option<Diagnostic> {
         Some(odd) if !odd.is_ascii() => format!("`{sign}` (U+{:04X}) has no meaning here", odd as u32),
         _ => format!("`{sign}` has no meaning here"),
     };
-    Some(Diagnostic::error("unknown-sign", token.span, message).help(help))
+    Some(Diagnostic::error(Code::UnknownSign, token.span, message).help(help))
 }

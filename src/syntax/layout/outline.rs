@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::vec::IntoIter;
 
 use super::token::{Token, TokenKind};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::limits::{DEEPEST_BLOCKS, too_deep};
 
 /// A statement or declaration, however many lines of the file it takes.
@@ -141,23 +141,23 @@ impl Outliner<'_> {
 }
 
 fn unclosed_brace(brace: Span, last: Span) -> Diagnostic {
-    let fault = Diagnostic::error("unmatched-brace", brace, "this `{` is never closed")
+    let fault = Diagnostic::error(Code::UnmatchedBrace, brace, "this `{` is never closed")
         .label("opened here")
         .help("Add `}` after the last line that belongs to it.");
     if last == brace { fault } else { fault.also(last, "it seems to end here") }
 }
 
 fn stray_brace(brace: Span) -> Diagnostic {
-    Diagnostic::error("unmatched-brace", brace, "this `}` closes nothing")
+    Diagnostic::error(Code::UnmatchedBrace, brace, "this `}` closes nothing")
         .help("Remove it, or look above for one `}` too many or a forgotten `{`.")
 }
 
 fn missing_brace(line_end: Span) -> Diagnostic {
-    Diagnostic::error("unmatched-brace", line_end, "a `{` seems to be missing after this")
+    Diagnostic::error(Code::UnmatchedBrace, line_end, "a `{` seems to be missing after this")
         .help("The lines below are indented and end with `}`. Add `{` at the end of this line.")
 }
 
 fn headless_block(brace: Span) -> Diagnostic {
-    Diagnostic::error("unexpected-braces", brace, "these braces belong to nothing")
+    Diagnostic::error(Code::UnexpectedBraces, brace, "these braces belong to nothing")
         .help("A declaration has one pair of braces. Move these lines into it.")
 }

@@ -1,7 +1,7 @@
 //! Which line breaks end a statement, and which do not.
 
 use super::token::{Token, TokenKind};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::limits::{DEEPEST_BRACKETS, too_deep};
 
 /// The small words that join expressions, and so cannot name a value.
@@ -97,7 +97,7 @@ fn unmatched_bracket(token: &Token) -> Diagnostic {
         ")" => ("closes nothing", "Remove it, or add the `(` that it was meant to close."),
         _ => ("closes nothing", "Remove it, or add `[` where the list begins."),
     };
-    Diagnostic::error("unmatched-bracket", token.span, format!("this `{bracket}` {fault}")).help(mend)
+    Diagnostic::error(Code::UnmatchedBracket, token.span, format!("this `{bracket}` {fault}")).help(mend)
 }
 
 /// Turns each `LineEnd` inside a statement into a `RunOn`.

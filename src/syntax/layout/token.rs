@@ -2,7 +2,7 @@
 
 use super::characters::{is_blank, is_dash, is_invisible, is_line_break, is_name_letter, straighten};
 use super::quotes::{is_quote, string_length, string_value};
-use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 use crate::syntax::limits::{MOST_FAULTS, MOST_TOKENS, too_long};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,7 +150,7 @@ fn sign_length(first: char, text: &str) -> usize {
 }
 
 fn unclosed_string(span: Span) -> Diagnostic {
-    Diagnostic::error("unclosed-string", span, "this quotation is never closed")
+    Diagnostic::error(Code::UnclosedString, span, "this quotation is never closed")
         .label("it begins here")
         .help("End it with `\"`. A quotation mark inside a string is written `\\\"`.")
 }

@@ -1,7 +1,7 @@
 //! Each syntax error, with the text that causes it.
 
 use super::*;
-use crate::diagnostic::{Colour, SourceMap, render};
+use crate::diagnostic::{Code, Colour, SourceMap, render};
 
 /// Every text has exactly one fault, which must be reported once.
 fn rendered(texts: impl IntoIterator<Item = String>) -> String {
@@ -104,7 +104,7 @@ fn forms() {
 #[test]
 fn a_stray_comma_does_not_swallow_the_next_clause() {
     let (_, faults) = parsed(&game("track t = row 1,\nend last-man { when stuck; draw }"));
-    assert_eq!(faults.iter().map(|fault| fault.code).collect::<Vec<_>>(), ["unfinished-line"]);
+    assert_eq!(faults.iter().map(|fault| fault.code).collect::<Vec<_>>(), [Code::UnfinishedLine]);
     sound(&game("track t = row 1,\nrow 2 { note \"Not indented.\" }"));
 }
 

@@ -2,10 +2,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::diagnostic::Code;
 
 const MANY: usize = 3_000;
 
-fn codes(declarations: &str) -> Vec<&'static str> {
+fn codes(declarations: &str) -> Vec<Code> {
     parsed(&game(declarations)).1.iter().map(|fault| fault.code).collect()
 }
 
@@ -27,7 +28,7 @@ fn deep_nesting_is_refused() {
         ["(".repeat(30), "1".to_owned(), format!("{})", " + 1".repeat(100)).repeat(30)].concat(),
     ];
     for value in values {
-        assert_eq!(codes(&format!("let x = {value}")), ["too-deep"], "{}", &value[..40]);
+        assert_eq!(codes(&format!("let x = {value}")), [Code::TooDeep], "{}", &value[..40]);
     }
     let statements = [
         nested("if a {", "", "}"),
@@ -35,9 +36,9 @@ fn deep_nesting_is_refused() {
         format!("for {} {{}}", nested("a in b, ", "a in b", "")),
     ];
     for statement in statements {
-        assert_eq!(codes(&format!("setup s {{ {statement} }}")), ["too-deep"], "{}", &statement[..40]);
+        assert_eq!(codes(&format!("setup s {{ {statement} }}")), [Code::TooDeep], "{}", &statement[..40]);
     }
-    assert_eq!(codes(&nested("under a = b {", "", "}")), ["too-deep"]);
+    assert_eq!(codes(&nested("under a = b {", "", "}")), [Code::TooDeep]);
 }
 
 #[test]
@@ -50,8 +51,8 @@ fn what_is_merely_long_is_accepted() {
 
 #[test]
 fn an_enormous_file_is_refused() {
-    assert_eq!(codes(&"view same\n".repeat(200_000)), ["limit"]);
-    assert_eq!(codes(&format!("let x = [{}1]", "1, ".repeat(30_000))), ["limit"]);
+    assert_eq!(codes(&"view same\n".repeat(200_000)), [Code::Limit]);
+    assert_eq!(codes(&format!("let x = [{}1]", "1, ".repeat(30_000))), [Code::Limit]);
 }
 
 #[test]
