@@ -31,5 +31,5 @@ pub fn run(Args { folder, port }: Args, out: &mut dyn Write) -> Outcome {
     writeln!(out, "The workbench is at {}", workbench.address())?;
     writeln!(out, "Open that address in a browser. Ctrl-C stops it.")?;
     out.flush()?;
-    Ok(workbench.run()?)
+    workbench.run()
 }

@@ -18,21 +18,17 @@ mod view;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tiny_http::{Method, Request, Server};
 
 pub use shelf::Shelf;
 
 use crate::apparatus::{Apparatus, ChoiceError};
 use crate::diagnostic::{self, Colour, Diagnostic};
 use crate::edition::STYLESHEET;
-use http::{Reply, Status};
+use http::{Reply, Request, Status};
 
-/// So many requests are answered at once; the rest wait.
-const WORKERS: usize = 12;
 const MOST_DIAGNOSTICS: usize = 20;
 
 static ASSETS: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/serve/assets");
@@ -79,7 +75,7 @@ struct Watched {
 }
 
 pub struct Workbench {
-    server: Server,
+    listener: TcpListener,
     port: u16,
     shelf: Shelf,
     comparer: comparison::Comparer,
@@ -90,58 +86,39 @@ impl Workbench {
     pub fn bind(shelf: Shelf, port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let port = listener.local_addr()?.port();
-        let server = Server::from_listener(listener, None).map_err(io::Error::other)?;
-        Ok(Self { server, port, shelf, comparer: comparison::Comparer::new()? })
+        Ok(Self { listener, port, shelf, comparer: comparison::Comparer::new()? })
     }
 
     pub fn address(&self) -> String {
         format!("http://{}:{}/", Ipv4Addr::LOCALHOST, self.port)
     }
 
-    /// Returns only if the socket fails.
-    pub fn run(self) -> io::Result<()> {
-        let workbench = std::sync::Arc::new(self);
-        for _ in 1..WORKERS {
-            let workbench = workbench.clone();
-            std::thread::Builder::new().stack_size(crate::STACK_SIZE).spawn(move || workbench.work())?;
-        }
-        workbench.work()
+    pub fn run(self) -> ! {
+        http::serve(&self.listener, &|request| self.reply(request))
     }
 
-    fn work(&self) -> io::Result<()> {
-        loop {
-            let mut request = self.server.recv()?;
-            let reply = catch_unwind(AssertUnwindSafe(|| self.reply(&mut request))).unwrap_or_else(|_| {
-                Err(Reply::refusal(Status::Broken, "ludus itself has failed. The terminal says where."))
-            });
-            reply.unwrap_or_else(|refusal| refusal).send(request);
-        }
-    }
-
-    fn reply(&self, request: &mut Request) -> Result<Reply, Reply> {
-        http::admit(request, self.port)?;
-        let path = request.url().split('?').next().unwrap_or_default().to_owned();
+    fn reply(&self, request: &Request) -> Result<Reply, Reply> {
         let shelf = &self.shelf;
-        match (request.method().clone(), path.as_str()) {
-            (Method::Get | Method::Head, path) => asset(path).ok_or_else(Reply::not_found),
-            (Method::Post, "/api/games") => answer(request, |_: serde::de::IgnoredAny| shelf.games()),
-            (Method::Post, "/api/revision") => {
+        match (request.method, request.path) {
+            ("GET" | "HEAD", path) => asset(path).ok_or_else(Reply::not_found),
+            ("POST", "/api/games") => answer(request, |_: serde::de::IgnoredAny| shelf.games()),
+            ("POST", "/api/revision") => {
                 answer(request, |Watched { file }| Ok(shelf.load(&file)?.revision()))
             }
-            (Method::Post, "/api/rules") => answer(request, |setup| rules::describe(shelf, &setup)),
-            (Method::Post, "/api/play") => answer(request, |game| table::play(shelf, &game)),
-            (Method::Post, "/api/compare") => answer(request, |wish| self.comparer.compare(shelf, &wish)),
-            (Method::Post, _) => Err(Reply::not_found()),
+            ("POST", "/api/rules") => answer(request, |setup| rules::describe(shelf, &setup)),
+            ("POST", "/api/play") => answer(request, |game| table::play(shelf, &game)),
+            ("POST", "/api/compare") => answer(request, |wish| self.comparer.compare(shelf, &wish)),
+            ("POST", _) => Err(Reply::not_found()),
             _ => Err(Reply::refusal(Status::WrongMethod, "The workbench takes only GET and POST.")),
         }
     }
 }
 
 fn answer<Q: DeserializeOwned, A: Serialize>(
-    request: &mut Request,
+    request: &Request,
     respond: impl FnOnce(Q) -> Answer<A>,
 ) -> Result<Reply, Reply> {
-    match respond(http::read_json(request)?) {
+    match respond(request.json()?) {
         Ok(answer) => Ok(Reply::json(Status::Ok, &answer)),
         Err(trouble) => Err(Reply::json(Status::Unanswerable, &trouble)),
     }

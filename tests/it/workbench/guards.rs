@@ -90,6 +90,31 @@ fn an_unfinished_request_holds_up_no_other() {
             server.json_headers()
         ))
     };
-    let _waiting = [announce(5_000), announce(1 << 60)];
+    let silent = || [announce(5_000), announce(1 << 60), server.connect("GET / HT"), server.connect("")];
+    let _waiting: Vec<_> = std::iter::repeat_with(silent).take(20).collect();
     assert_eq!(server.ask("rules", json!({ "file": KALAH }))["title"], "Kalah");
+}
+
+#[test]
+fn understands_what_other_clients_send() {
+    let desk = Desk::empty();
+    let server = Server::start(&desk, ".");
+    let exchange = |line: &str, rest: &str| {
+        let request = format!("{line} HTTP/1.1\r\n{}{rest}", server.json_headers());
+        std::io::read_to_string(server.connect(&request)).unwrap()
+    };
+    let chunked =
+        |chunks: &str| exchange("POST /api/games", &format!("Transfer-Encoding: chunked\r\n\r\n{chunks}"));
+    assert!(chunked("1\r\n{\r\n1\r\n}\r\n0\r\n\r\n").ends_with("\r\n\r\n[]"));
+    assert!(chunked("1\r\n{\r\n100000\r\n").starts_with("HTTP/1.1 413"));
+    assert!(chunked("many\r\n").starts_with("HTTP/1.1 400"));
+    let continued = exchange("POST /api/games?x", "Expect: 100-continue\r\nContent-Length: 2\r\n\r\n{}");
+    assert!(continued.starts_with("HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200"));
+    assert!(
+        exchange("POST /api/games", &format!("Content-Length: {}\r\n\r\n", u64::MAX))
+            .starts_with("HTTP/1.1 413")
+    );
+    assert!(exchange("HEAD /", "\r\n").ends_with("close\r\n\r\n"));
+    assert!(exchange("PUT /", "\r\n").starts_with("HTTP/1.1 405"));
+    assert!(exchange("not a request", "\r\n").starts_with("HTTP/1.1 400"));
 }
