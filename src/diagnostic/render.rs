@@ -1,6 +1,8 @@
 //! Diagnostics as miette draws them.
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource};
+use textwrap::WordSeparator;
+use textwrap::core::Word;
 
 use super::{Code, Diagnostic, FileId, Label, Severity, SourceMap, Span};
 
@@ -79,6 +81,16 @@ fn excerpt(diagnostic: &Diagnostic, file: FileId, sources: &SourceMap) -> Excerp
     }
 }
 
+/// Where a line may break. textwrap's tables are older than the rule that allows it between `"a"` and `(b)`.
+fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let brackets = line.match_indices(['(', '[', '{']).map(|(at, _)| at);
+    let ends =
+        brackets.filter(|at| line[..*at].strip_suffix(' ').is_some_and(|it| it.ends_with(['"', '\''])));
+    let pieces =
+        ends.chain([line.len()]).scan(0, |start, end| Some(&line[std::mem::replace(start, end)..end]));
+    Box::new(pieces.flat_map(|piece| WordSeparator::UnicodeBreakProperties.find_words(piece)))
+}
+
 pub fn render(diagnostic: &Diagnostic, sources: &SourceMap, colour: Colour) -> String {
     let home = diagnostic.span().file;
     let mut others: Vec<FileId> = diagnostic.labels().iter().map(|label| label.span.file).collect();
@@ -108,7 +120,7 @@ pub fn render(diagnostic: &Diagnostic, sources: &SourceMap, colour: Colour) -> S
     };
     let handler = GraphicalReportHandler::new_themed(theme).with_width(100).with_break_words(false);
     let mut text = String::new();
-    match handler.render_report(&mut text, &whole) {
+    match handler.with_word_separator(WordSeparator::Custom(words)).render_report(&mut text, &whole) {
         Ok(()) => text,
         Err(_) => format!("{}: {}\n", sources.locate(diagnostic.span()), diagnostic.message),
     }
