@@ -9,6 +9,7 @@ use crate::engine::{Program, Watch};
 use crate::report::provenance::{Provenance, write_conjectures};
 use crate::report::table::Table;
 use crate::study::perft::perft;
+use crate::study::runner::Runner;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,8 +42,9 @@ pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
         )));
     }
     let max_turns = args.limit.max_turns;
-    let counts = perft(&Program::new(game.clone(), Watch::Nothing), args.depth.into(), max_turns)
-        .map_err(|fault| fail(&[fault.diagnostic()], &apparatus.sources))?;
+    let counts =
+        perft(&Program::new(game.clone(), Watch::Nothing), args.depth.into(), max_turns, Runner::ALONE)
+            .or_else(|halt| Err(fail(&[halt.fault()?.diagnostic()], &apparatus.sources)))?;
     let mut table = Table::new(["depth", "sequences"]);
     (1_u64..).zip(&counts).for_each(|(depth, count)| table.push([depth.to_string(), count.to_string()]));
     let provenance = Provenance::new(arguments, apparatus, choices, game);

@@ -8,6 +8,7 @@ use super::common::{Failure, Format, GameArgs, Opened, Outcome, TurnLimit, fail,
 use crate::engine::{Program, Watch};
 use crate::report::figures::write_wrapped;
 use crate::report::provenance::{Provenance, write_conjectures};
+use crate::study::runner::{Runner, Stopped};
 use crate::study::solve::{
     Bounds, DEFAULT_MAX_POSITIONS, Method, Refusal, Solution, TOLERANCE, Value, solve,
 };
@@ -58,9 +59,10 @@ enum Figures {
 pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
     let Opened { apparatus, choices, game } = &args.game.open()?;
     let (program, max_turns) = (Program::new(game.clone(), Watch::Nothing), args.limit.max_turns);
-    let solution = solve(&program, args.max_positions as usize, max_turns).map_err(|refusal| {
+    let solution = solve(&program, args.max_positions as usize, max_turns, Runner::ALONE).map_err(|refusal| {
         let reason = match refusal {
             Refusal::Fault(fault) => return fail(&[fault.diagnostic()], &apparatus.sources),
+            Refusal::Stopped => return Stopped.into(),
             Refusal::TooManyPlayers => "best play is defined only for one player or two".to_owned(),
             Refusal::Repetition => "its rules ask whether a position is `repeated`, and with throws or very \
                 long games the lines of play cannot all be followed\nUse `ludus simulate` to measure it."

@@ -72,8 +72,11 @@ pub fn share_games<T: Send>(
         let has_games = !numbers.batch.is_empty();
         has_games.then(|| work(numbers).inspect_err(|_| next_batch.store(games.end, Ordering::Relaxed)))
     };
-    let mut shares: Vec<_> = runner.map(&vec![(); threads], worker)?.into_iter().flatten().collect();
-    shares.sort_by_key(|share| share.as_ref().err().map(|fault| fault.game_number));
-    let shares = shares.into_iter().collect::<Result<_, _>>().map_err(Halt::Fault)?;
-    if next_batch.load(Ordering::Relaxed) < games.end { Err(Halt::Stopped) } else { Ok(shares) }
+    let shares = runner.map(&vec![(); threads], worker)?;
+    let faults = shares.iter().flatten().filter_map(|share| share.as_ref().err());
+    match faults.min_by_key(|fault| fault.game_number) {
+        Some(fault) => Err(Halt::Fault(fault.clone())),
+        None if next_batch.load(Ordering::Relaxed) < games.end => Err(Halt::Stopped),
+        None => Ok(shares.into_iter().flatten().flatten().collect()),
+    }
 }

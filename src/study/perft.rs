@@ -1,30 +1,42 @@
 //! Counting the sequences of moves, to check a set of rules against another program.
 
+use super::runner::{Halt, Runner};
 use crate::engine::{Fault, Machine, Move, Program, Prompt, State};
 
 /// How many sequences there are of exactly 1, 2, ... `depth` moves, in a game without chance.
-pub fn perft(program: &Program, depth: usize, max_turns: u32) -> Result<Vec<u64>, Fault> {
+pub fn perft(
+    program: &Program,
+    depth: usize,
+    max_turns: u32,
+    runner: Runner,
+) -> Result<Vec<u64>, Halt<Fault>> {
     let mut machine = Machine::new(program, max_turns);
     let mut counts = vec![0; depth];
-    if machine.start()? == Prompt::Move {
+    if machine.start().map_err(Halt::Fault)? == Prompt::Move {
         let mut saved = vec![(machine.state().clone(), Vec::new()); depth];
-        count(&mut machine, &mut counts, &mut saved)?;
+        count(&mut machine, &mut counts, &mut saved, runner)?;
     }
     Ok(counts)
 }
 
-fn count(machine: &mut Machine, counts: &mut [u64], saved: &mut [(State, Vec<Move>)]) -> Result<(), Fault> {
+fn count(
+    machine: &mut Machine,
+    counts: &mut [u64],
+    saved: &mut [(State, Vec<Move>)],
+    runner: Runner,
+) -> Result<(), Halt<Fault>> {
     let ([here, deeper @ ..], [(state, moves), spare @ ..]) = (counts, saved) else { return Ok(()) };
     *here += machine.moves().len() as u64;
     if deeper.is_empty() {
         return Ok(());
     }
+    runner.go_on()?;
     state.clone_from(machine.state());
     machine.moves().clone_into(moves);
     for chosen in moves {
         machine.restore(state);
-        if machine.play(*chosen)? == Prompt::Move {
-            count(machine, deeper, spare)?;
+        if machine.play(*chosen).map_err(Halt::Fault)? == Prompt::Move {
+            count(machine, deeper, spare, runner)?;
         }
     }
     Ok(())

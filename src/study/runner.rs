@@ -13,6 +13,19 @@ pub trait Workers: Sync {
     fn run(&self, jobs: usize, job: &(dyn Fn(usize) + Sync));
 }
 
+/// No threads: one thing after another.
+pub struct InTurn;
+
+impl Workers for InTurn {
+    fn count(&self) -> usize {
+        1
+    }
+
+    fn run(&self, jobs: usize, job: &(dyn Fn(usize) + Sync)) {
+        (0..jobs).for_each(job);
+    }
+}
+
 impl dyn Workers + '_ {
     /// The result for each item in order, or the error of the first that fails; none is begun after that one.
     pub fn try_map<I: Sync, T: Send, E: Send>(
@@ -20,20 +33,18 @@ impl dyn Workers + '_ {
         items: &[I],
         work: impl Fn(&I) -> Result<T, E> + Sync,
     ) -> Result<Vec<T>, E> {
-        let (done, first_failed) =
-            (Mutex::new(Vec::with_capacity(items.len())), AtomicUsize::new(usize::MAX));
+        let slots: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
+        let first_failed = AtomicUsize::new(usize::MAX);
         self.run(items.len(), &|index| {
             if index < first_failed.load(Ordering::Relaxed) {
                 let result = work(&items[index]);
                 if result.is_err() {
                     first_failed.fetch_min(index, Ordering::Relaxed);
                 }
-                done.lock().unwrap_or_else(PoisonError::into_inner).push((index, result));
+                *slots[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
             }
         });
-        let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
-        done.sort_unstable_by_key(|(index, _)| *index);
-        done.into_iter().map(|(_, result)| result).collect()
+        slots.into_iter().filter_map(|slot| slot.into_inner().ok().flatten()).collect()
     }
 
     /// What the first item to give anything gives.
@@ -50,7 +61,7 @@ pub trait Progress: Sync {
     /// So many more games or combinations are done.
     fn advance(&self, steps: u64);
 
-    /// Asked between batches of games and between rule sets.
+    /// Asked between batches of games, between rule sets, and at each position of an exact count.
     fn says_stop(&self) -> bool {
         false
     }
@@ -100,6 +111,9 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
+    /// On the calling thread, unwatched.
+    pub const ALONE: Self = Self { workers: &InTurn, progress: &(), is_counted: false };
+
     pub fn new(workers: &'a dyn Workers, progress: &'a dyn Progress) -> Self {
         Self { workers, progress, is_counted: true }
     }

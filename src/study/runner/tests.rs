@@ -1,28 +1,18 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Halt, Progress, Runner, Workers};
+use super::{Halt, InTurn, Progress, Runner};
 use crate::agents::AgentSpec;
 use crate::apparatus::Apparatus;
 use crate::disk::Disk;
+use crate::engine::{Program, Watch};
 use crate::study::check::check;
 use crate::study::claims::{self, Trials};
 use crate::study::compare::{Contender, compare};
+use crate::study::perft::perft;
 use crate::study::simulate::{Plan, simulate};
+use crate::study::solve::{Refusal, solve};
 use crate::study::sweep::{self, Sweep};
-
-/// No threads, as in a browser.
-struct InTurn;
-
-impl Workers for InTurn {
-    fn count(&self) -> usize {
-        1
-    }
-
-    fn run(&self, jobs: usize, job: &(dyn Fn(usize) + Sync)) {
-        (0..jobs).for_each(job);
-    }
-}
 
 /// Says stop once, at the given asking, so that a study which overlooks it goes on to the end.
 #[derive(Default)]
@@ -93,4 +83,24 @@ fn a_study_that_is_stopped_gives_no_figure() {
 
     let impatient = Patience { stops_at: 1, ..Patience::default() };
     assert!(check(tab, choices, 1, 50, Runner::new(&InTurn, &impatient)).is_err());
+}
+
+#[test]
+fn an_exact_count_can_be_stopped_too() {
+    let program = |file: &str, params: &[(&str, &str)]| {
+        let apparatus = Apparatus::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join(file), &Disk);
+        let params: Vec<_> =
+            params.iter().map(|(name, it)| (name.to_string(), it.parse().unwrap())).collect();
+        let game = crate::compile::compile(&apparatus, &apparatus.choices(&[], &params).unwrap());
+        Program::new(game.unwrap(), Watch::Nothing)
+    };
+    let kalah = program("variants/controls/kalah.lud", &[]);
+    is_whole_or_stopped(0, |runner| unless_stopped(perft(&kalah, 5, 99, runner)).map(|it| format!("{it:?}")));
+    let small_kalah = program("variants/controls/kalah.lud", &[("holes", "3"), ("seeds", "2")]);
+    for program in [small_kalah, program("variants/controls/ur.lud", &[("men", "1")])] {
+        is_whole_or_stopped(0, |runner| match solve(&program, 1_000_000, 1_000, runner) {
+            Err(Refusal::Stopped) => None,
+            solved => Some(format!("{:?}", solved.unwrap())),
+        });
+    }
 }

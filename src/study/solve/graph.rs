@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::key::KeyWriter;
 use super::{Allowance, Bounds, Ending, Refusal, Stake, TOLERANCE};
 use crate::engine::{Fault, Machine, Prompt, State};
+use crate::study::runner::{Runner, Stopped};
 
 /// Memory for the positions that wait their turn. Beyond it, they are played out again from the start.
 const WAITING_BYTES: usize = 128 << 20;
@@ -40,7 +41,7 @@ pub struct Graph {
 
 struct Explorer<'p> {
     machine: Machine<'p>,
-    allowance: Allowance,
+    allowance: Allowance<'p>,
     writer: KeyWriter,
     positions: FxHashMap<Box<[u8]>, u32>,
     endings: FxHashMap<Ending, u32>,
@@ -125,7 +126,7 @@ impl Explorer<'_> {
 }
 
 impl Graph {
-    pub(super) fn explore(mut machine: Machine, allowance: Allowance) -> Result<Self, Refusal> {
+    pub(super) fn explore<'p>(mut machine: Machine<'p>, allowance: Allowance<'p>) -> Result<Self, Refusal> {
         let chances = (machine.game().throws.iter())
             .map(|table| table.outcomes.iter().map(|(_, odds)| odds.as_f64()).collect())
             .collect();
@@ -161,17 +162,18 @@ impl Graph {
 
     /// Raises one set of values from the worst and lowers another from the best. The true value is
     /// between them after every round, so the error is known and not estimated.
-    pub(super) fn bounds(&self, stake: Stake) -> Bounds {
+    pub(super) fn bounds(&self, stake: Stake, runner: Runner) -> Result<Bounds, Stopped> {
         let initial = |node: &Node| match node.kind {
             Kind::Over(ending) => ending.value(stake).map_or(stake.extremes(), |value| [value; 2]),
             _ => stake.extremes(),
         };
         let mut values: Vec<_> = self.nodes.iter().map(initial).collect();
-        let is_settled = (0..MAX_EDGES_FOLLOWED / self.edges.len().max(1_000)).any(|_| {
-            let has_moved = self.pass_back(&mut values);
-            !has_moved || values[0][1] - values[0][0] <= TOLERANCE
-        });
-        Bounds { least: values[0][0], most: values[0][1], is_settled }
+        let (mut rounds, mut is_settled) = (0..MAX_EDGES_FOLLOWED / self.edges.len().max(1_000), false);
+        while !is_settled && rounds.next().is_some() {
+            runner.go_on()?;
+            is_settled = !self.pass_back(&mut values) || values[0][1] - values[0][0] <= TOLERANCE;
+        }
+        Ok(Bounds { least: values[0][0], most: values[0][1], is_settled })
     }
 
     /// Returns whether any value has moved.

@@ -10,6 +10,7 @@ mod search;
 
 use serde::Serialize;
 
+use super::runner::{Runner, Stopped};
 use crate::compile::Verdict;
 use crate::engine::{Fault, Machine, Program, Status};
 use graph::Graph;
@@ -27,6 +28,13 @@ pub enum Refusal {
     /// The rules ask whether a position is `repeated`, and every line of play cannot be followed.
     Repetition,
     Fault(Fault),
+    Stopped,
+}
+
+impl From<Stopped> for Refusal {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
 }
 
 impl From<Fault> for Refusal {
@@ -117,15 +125,17 @@ fn margin(machine: &mut Machine) -> Result<i64, Fault> {
 }
 
 /// The positions that may still be looked at.
-struct Allowance {
+struct Allowance<'a> {
     positions: usize,
     /// The sum of their weights.
     used: usize,
     limit: usize,
+    runner: Runner<'a>,
 }
 
-impl Allowance {
+impl Allowance<'_> {
     fn take(&mut self, weight: usize) -> Result<(), Refusal> {
+        self.runner.go_on()?;
         (self.positions, self.used) = (self.positions + 1, self.used + weight);
         if self.used > self.limit { Err(Refusal::TooManyPositions) } else { Ok(()) }
     }
@@ -152,13 +162,18 @@ pub enum Value {
     },
 }
 
-pub fn solve(program: &Program, max_positions: usize, max_turns: u32) -> Result<Solution, Refusal> {
+pub fn solve(
+    program: &Program,
+    max_positions: usize,
+    max_turns: u32,
+    runner: Runner,
+) -> Result<Solution, Refusal> {
     let game = program.game();
     if game.players.len() > 2 {
         return Err(Refusal::TooManyPlayers);
     }
     let machine = || Machine::new(program, max_turns);
-    let allowance = || Allowance { positions: 0, used: 0, limit: max_positions };
+    let allowance = || Allowance { positions: 0, used: 0, limit: max_positions, runner };
     if !game.has_chance() {
         match by_search(Search::new(machine(), allowance()), game.has_score()) {
             Ok(solution) => return Ok(solution),
@@ -171,10 +186,10 @@ pub fn solve(program: &Program, max_positions: usize, max_turns: u32) -> Result<
     }
     let graph = Graph::explore(machine(), allowance())?;
     let value = if game.has_chance() {
-        Value::WithChance { win_probability: graph.bounds(Stake::Win), has_draws: graph.has_draws() }
+        Value::WithChance { win_probability: graph.bounds(Stake::Win, runner)?, has_draws: graph.has_draws() }
     } else {
-        let margin = game.has_score().then(|| graph.bounds(Stake::Margin));
-        Value::WithoutChance { outcome: graph.bounds(Stake::Outcome), margin }
+        let margin = game.has_score().then(|| graph.bounds(Stake::Margin, runner)).transpose()?;
+        Value::WithoutChance { outcome: graph.bounds(Stake::Outcome, runner)?, margin }
     };
     Ok(Solution { method: Method::ValueIteration, positions: graph.positions(), value })
 }

@@ -32,7 +32,7 @@ const UNKNOWN: Known = Known { least: f64::NEG_INFINITY, most: f64::INFINITY, is
 
 pub struct Search<'p> {
     machine: Machine<'p>,
-    allowance: Allowance,
+    allowance: Allowance<'p>,
     writer: KeyWriter,
     indices: FxHashMap<Box<[u8]>, usize>,
     known: Vec<Known>,
@@ -44,7 +44,7 @@ pub struct Search<'p> {
 }
 
 impl<'p> Search<'p> {
-    pub(super) fn new(machine: Machine<'p>, allowance: Allowance) -> Self {
+    pub(super) fn new(machine: Machine<'p>, allowance: Allowance<'p>) -> Self {
         Self {
             machine,
             allowance,
@@ -80,6 +80,7 @@ impl<'p> Search<'p> {
         let [mut least, mut most] = self.stake.extremes();
         let mut target = 0.0;
         while least < most {
+            self.allowance.runner.go_on()?;
             let prompt = self.machine.start()?;
             let found = self.test(prompt, target, 0)?;
             if found >= target {
