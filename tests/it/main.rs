@@ -1,7 +1,6 @@
 //! The integration tests, in one binary so that they link once.
 
 mod bad_input;
-mod browser;
 mod commands;
 mod corpus;
 mod edition;

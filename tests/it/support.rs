@@ -1,39 +1,10 @@
 //! Running the product as a user would.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
-/// Says that a test is skipped; in CI nothing may be.
-pub fn skip(reason: &str) {
-    use std::io::Write;
-    assert!(std::env::var_os("CI").is_none(), "cannot skip in CI: {reason}");
-    // Written directly, since the harness hides what a passing test prints.
-    std::io::stderr().write_all(format!("skipped: {reason}\n").as_bytes()).unwrap();
-}
-
-/// A file of source texts or reference results, kept beside the repository.
-pub fn shared(name: &str) -> Option<PathBuf> {
-    let path = repository().join("../shared").join(name);
-    if !path.exists() {
-        skip(&format!("../shared/{name} is missing"));
-        return None;
-    }
-    Some(path)
-}
-
-/// An outside program on the PATH.
-pub fn program(name: &str) -> Option<PathBuf> {
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    let found = std::env::split_paths(&folders).map(|folder| folder.join(&file)).find(|path| path.is_file());
-    if found.is_none() {
-        skip(&format!("{name} is not installed"));
-    }
-    found
 }
 
 #[derive(Debug)]

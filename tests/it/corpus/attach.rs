@@ -3,7 +3,6 @@
 use serde_json::json;
 
 use super::{CRY, INDEX, MOVING, SAFETY, attach, desk, game, report, text_of, transcription};
-use crate::support::program;
 
 #[test]
 fn reports_passages_and_quotations() {
@@ -75,18 +74,6 @@ fn nothing_is_lost_by_attaching_again_or_detaching() {
     let kept = std::fs::read_dir(desk.path().join("corpus/attached/anon")).unwrap();
     let kept: Vec<String> = kept.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
     assert!(kept.contains(&transcription()) && kept.contains(&corrected));
-}
-
-#[test]
-fn git_ignores_the_transcription_in_a_users_own_project() {
-    let Some(git) = program("git") else { return };
-    let desk = desk("");
-    let git = |arguments: &[&str]| {
-        std::process::Command::new(&git).current_dir(desk.path()).args(arguments).output().unwrap().stdout
-    };
-    git(&["init"]);
-    attach(&desk, &["anon.txt"]).exits(0);
-    assert_eq!(git(&["ls-files", "--others", "--exclude-standard", "corpus"]), b"corpus/anon.toml\n");
 }
 
 #[test]

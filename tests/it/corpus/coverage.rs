@@ -72,3 +72,18 @@ fn each_bundled_game_accounts_for_its_own_chapter() {
         assert_eq!((&passage["status"], &passage["cited_by"]), (&json!("set-aside"), &json!([crux])));
     }
 }
+
+#[test]
+fn every_rule_passage_is_cited_or_set_aside() {
+    let report =
+        crate::support::ludus(&["corpus", "coverage", "variants", "--deny-gaps", "--format", "json"]).json();
+    let passages =
+        report["sections"].as_array().unwrap().iter().flat_map(|s| s["passages"].as_array().unwrap());
+    let covered = passages.filter(|passage| passage["kind"] == "rule" && passage["status"] != "uncovered");
+    let indexed = ["hyde-1694", "lane-1836", "culin-1896", "ludii-1.3.12"].map(|name| {
+        let index = std::fs::read_to_string(crate::support::repository().join(format!("corpus/{name}.toml")))
+            .unwrap();
+        index.matches("kind = \"rule\"").count()
+    });
+    assert_eq!(covered.count(), indexed.iter().sum::<usize>());
+}

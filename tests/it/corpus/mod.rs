@@ -1,7 +1,6 @@
 //! Corpus files, transcriptions, quotations and coverage.
 
 mod attach;
-mod bundled;
 mod coverage;
 mod diagnostics;
 mod gaps;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{CRY, MOVING, SAFETY, desk, report, text_of};
-use crate::support::{Desk, shared};
+use crate::support::Desk;
 
 #[test]
 fn files_of_one_name_are_pages_in_order() {
@@ -34,28 +34,6 @@ fn parts_are_found_in_any_order_and_under_one_name() {
     let desk = parts();
     report(&desk, &["1/t.txt"]);
     assert_eq!(report(&desk, &["2/t.txt"])["aligned"], 2);
-}
-
-#[test]
-fn hyde_in_ten_files_is_hyde_in_one() {
-    let Some(path) = shared("texts/hyde-1694.txt") else { return };
-    let hyde = std::fs::read_to_string(path).unwrap();
-    let attach = |pages: Vec<String>| {
-        let names: Vec<_> = (0..pages.len()).map(|page| format!("{page}.txt")).collect();
-        let desk =
-            names.iter().zip(pages).fold(Desk::furnished(), |desk, (name, page)| desk.with(name, page));
-        let command = ["corpus", "attach", "corpus/hyde-1694.toml", "--format", "json"];
-        let report = desk
-            .ludus(&command.into_iter().chain(names.iter().map(String::as_str)).collect::<Vec<_>>())
-            .json();
-        assert_eq!(report["unaligned"], json!([]));
-        report["passages"].clone()
-    };
-    let by_pages =
-        hyde.split('쪽').skip(1).map(|page| page.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned());
-    let by_lines = hyde.lines().collect::<Vec<_>>().chunks(5).map(|lines| lines.join("\n")).collect();
-    let whole = attach(vec![hyde.clone()]);
-    assert!(attach(by_pages.collect()) == whole && attach(by_lines) == whole);
 }
 
 /// Long enough for the anchors to be looked up in an index. A third of the openings are misread.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{attributes, files_in, publish, race};
-use crate::support::{Desk, ludus, shared};
+use crate::support::{Desk, ludus};
 
 /// Every link leads to a file and an id of the edition, and nothing is fetched from elsewhere.
 fn assert_self_contained(files: &BTreeMap<String, String>) {
@@ -41,23 +41,6 @@ fn every_bundled_game_is_published_with_sound_links() {
     assert!(files["tab/rules.html"].contains(">3/8<"), "the odds of two white");
     assert!(files["kioch/text.html"].contains("<bdi>Hyde</bdi> on <bdi>Kioz"));
     assert!(!files.contains_key("tab/findings.html") && !files.contains_key("literal/text.html"));
-}
-
-#[test]
-fn an_attached_transcription_is_printed_with_its_disputed_words_marked() {
-    let Some(text) = shared("texts/hyde-1694.txt") else { return };
-    let desk = Desk::furnished();
-    let build = || {
-        desk.ludus(&["edition", "variants/tab.lud", "--no-play", "--out", "site"]).exits(0);
-        desk.read("site/tab/text.html")
-    };
-    assert!(build().contains("No transcription was attached: each passage"));
-    desk.ludus(&["corpus", "attach", "corpus/hyde-1694.toml", text.to_str().unwrap()]).exits(0);
-    let page = build();
-    let originals = page.lines().filter(|line| line.starts_with("<p class=\"original\" lang=\"la\""));
-    let marked =
-        originals.filter(|line| line.contains("href=\"crux-king-safety.html\">")).collect::<String>();
-    assert!(marked.contains("obnoxii"), "{marked}");
 }
 
 #[test]

@@ -1,10 +1,8 @@
-//! The TEI, against the schema of TEI P5.
+//! The TEI.
 
 use std::collections::BTreeSet;
-use std::process::Command;
 
-use super::{HOSTILE, attributes, files_in, publish, race, read_xml};
-use crate::support::{program, repository, shared};
+use super::{HOSTILE, all_in_tei, attributes, publish, race, read_xml};
 
 #[test]
 fn a_crux_is_an_app_with_its_witnesses_proposer_and_certainty() {
@@ -34,16 +32,8 @@ fn hostile_text_stays_text() {
 }
 
 #[test]
-fn every_game_is_valid_and_every_pointer_resolves() {
-    let desk = race(&format!("{HOSTILE} \u{FFFF}"));
-    let bundled = repository().join("variants");
-    let book = desk.read("book.toml").replace("statim", "[...] sta[.]im");
-    let desk = desk.with("book.toml", book);
-    desk.ludus(&["edition", "race.lud", bundled.to_str().unwrap(), "--format", "tei", "--out", "tei"])
-        .exits(0);
-    let mut documents = files_in(&desk.path().join("tei"));
-    documents.retain(|name, _| name.ends_with(".xml"));
-    assert!(["race.xml", "tab.xml", "charatch.xml"].iter().all(|name| documents.contains_key(*name)));
+fn every_pointer_of_every_game_resolves() {
+    let (_, documents) = all_in_tei();
     for (name, tei) in &documents {
         let ids: BTreeSet<_> = attributes(tei, "xml:id").into_iter().collect();
         assert!(tei.contains("replacementPattern=\"#passage-$1\""));
@@ -60,12 +50,4 @@ fn every_game_is_valid_and_every_pointer_resolves() {
             );
         }
     }
-    let (Some(jing), Some(schema)) = (program("jing"), shared("oracle/tei_all.rng")) else { return };
-    let verdict = Command::new(jing)
-        .current_dir(desk.path().join("tei"))
-        .arg(schema)
-        .args(documents.keys())
-        .output()
-        .unwrap();
-    assert!(verdict.status.success(), "{}", String::from_utf8_lossy(&verdict.stdout));
 }

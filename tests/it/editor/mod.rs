@@ -1,5 +1,4 @@
 //! `ludus fmt` and `ludus lsp`.
 
 mod formatting;
-mod neovim;
 mod protocol;

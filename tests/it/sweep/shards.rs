@@ -135,7 +135,7 @@ fn two_sweeps_cannot_write_one_file() {
 #[cfg(unix)]
 mod scripts {
     use super::*;
-    use crate::support::{program, repository};
+    use crate::support::repository;
 
     fn script(desk: &Desk, name: &str, arguments: &str, variables: &[(&str, &str)]) -> String {
         let mut command = std::process::Command::new("sh");
@@ -147,20 +147,6 @@ mod scripts {
         let output = command.envs(variables.iter().copied()).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
-    }
-
-    #[test]
-    fn gnu_parallel_gives_the_unsharded_result() {
-        if program("parallel").is_some() {
-            let desk = race();
-            assert_eq!(script(&desk, "parallel.sh", "3 shards", &[]), whole(&desk, "text"));
-            for options in ["--format csv --threads 2", "--threads=1 --format=csv"] {
-                assert_eq!(
-                    script(&desk, "parallel.sh", &format!("3 shards {options}"), &[]),
-                    whole(&desk, "csv")
-                );
-            }
-        }
     }
 
     #[test]

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use minreq::Method;
 use serde_json::{Value, json};
 
-use crate::support::program;
+use crate::needs::{Need, program};
+
+pub const CHROMIUM: &[Need] = &[Need::Program("chromium"), Need::Program("chromedriver")];
 
 /// Keys as WebDriver writes them.
 pub const ENTER: &str = "\u{E007}";
@@ -34,18 +36,17 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// None, and the test is to be skipped, if Chromium or ChromeDriver is not installed.
-    pub fn start() -> Option<Self> {
+    pub fn start() -> Self {
         Self::launch(&[])
     }
 
     /// Pages run no scripts of their own.
-    pub fn without_scripts() -> Option<Self> {
+    pub fn without_scripts() -> Self {
         Self::launch(&["--blink-settings=scriptEnabled=false"])
     }
 
-    fn launch(further_flags: &[&str]) -> Option<Self> {
-        let (chromium, chromedriver) = (program("chromium")?, program("chromedriver")?);
+    fn launch(further_flags: &[&str]) -> Self {
+        let (chromium, chromedriver) = (program("chromium"), program("chromedriver"));
         let mut driver = Command::new(chromedriver)
             .arg("--port=0")
             .stdout(Stdio::piped())
@@ -70,7 +71,7 @@ impl Browser {
         });
         let session = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } })).unwrap();
         browser.address += &format!("/{}", session["sessionId"].as_str().unwrap());
-        Some(browser)
+        browser
     }
 
     fn send(&self, method: Method, path: &str, body: String) -> Result<Value, String> {

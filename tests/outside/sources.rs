@@ -2,12 +2,22 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, ludus, repository, shared};
+use crate::needs::{Need, Test, shared, tests};
+use crate::support::Desk;
 
+pub const TESTS: &[Test] = tests! {
+    the_raw_texts_align_and_bear_out_every_quotation: TEXTS,
+    a_cleaner_transcription_aligns_as_plain_text_and_as_tei: TEXTS,
+    a_non_dropped_from_hyde_is_caught: TEXTS,
+    hyde_in_ten_files_is_hyde_in_one: TEXTS,
+    an_attached_transcription_is_printed_with_its_disputed_words_marked: TEXTS,
+};
+
+const TEXTS: &[Need] = &[Need::Shared("texts")];
 const HYDE: &str = "corpus/hyde-1694.toml";
 
-fn source_text(name: &str) -> Option<String> {
-    Some(std::fs::read_to_string(shared(&format!("texts/{name}"))?).unwrap())
+fn source_text(name: &str) -> String {
+    std::fs::read_to_string(shared(&format!("texts/{name}"))).unwrap()
 }
 
 /// Attaches the files, and asserts that every passage aligns and every bundled quotation verifies.
@@ -21,7 +31,6 @@ fn attach_in_full(desk: &Desk, corpus: &str, files: &[&str]) -> Value {
     report
 }
 
-#[test]
 fn the_raw_texts_align_and_bear_out_every_quotation() {
     let sources: [(&str, &[&str]); 3] = [
         (HYDE, &["hyde-1694.txt"]),
@@ -31,8 +40,7 @@ fn the_raw_texts_align_and_bear_out_every_quotation() {
     let mut desk = Desk::furnished();
     for (corpus, names) in sources {
         for name in names {
-            let Some(text) = source_text(name) else { return };
-            desk = desk.with(name, text);
+            desk = desk.with(name, source_text(name));
         }
         attach_in_full(&desk, corpus, names);
     }
@@ -66,9 +74,8 @@ fn cleaner_pages(raw: &str) -> Vec<String> {
         .collect()
 }
 
-#[test]
 fn a_cleaner_transcription_aligns_as_plain_text_and_as_tei() {
-    let Some(raw) = source_text("hyde-1694.txt") else { return };
+    let raw = source_text("hyde-1694.txt");
     let (mut plain, mut tei) = (String::new(), String::new());
     for (page, number) in cleaner_pages(&raw).iter().zip(217..) {
         plain += &format!("\n\n{number} DE LUDIS ORIENTALIBUS.\n\n{page}");
@@ -87,23 +94,45 @@ fn a_cleaner_transcription_aligns_as_plain_text_and_as_tei() {
     assert_eq!(texts(&from_plain), texts(&from_tei));
 }
 
-#[test]
 fn a_non_dropped_from_hyde_is_caught() {
-    let Some(raw) = source_text("hyde-1694.txt") else { return };
+    let raw = source_text("hyde-1694.txt");
     let desk = Desk::furnished().with("hyde.txt", raw.replace("non sint obnoxii", "sint obnoxii"));
     let output = desk.ludus(&["corpus", "attach", HYDE, "hyde.txt"]).exits(1);
     assert!(output.stderr.contains("`hyde.king-safety` does not have these words"));
 }
 
-#[test]
-fn every_rule_passage_is_cited_or_set_aside() {
-    let report = ludus(&["corpus", "coverage", "variants", "--deny-gaps", "--format", "json"]).json();
-    let passages =
-        report["sections"].as_array().unwrap().iter().flat_map(|s| s["passages"].as_array().unwrap());
-    let covered = passages.filter(|passage| passage["kind"] == "rule" && passage["status"] != "uncovered");
-    let indexed = ["hyde-1694", "lane-1836", "culin-1896", "ludii-1.3.12"].map(|name| {
-        let index = std::fs::read_to_string(repository().join(format!("corpus/{name}.toml"))).unwrap();
-        index.matches("kind = \"rule\"").count()
-    });
-    assert_eq!(covered.count(), indexed.iter().sum::<usize>());
+fn hyde_in_ten_files_is_hyde_in_one() {
+    let hyde = source_text("hyde-1694.txt");
+    let attach = |pages: Vec<String>| {
+        let names: Vec<_> = (0..pages.len()).map(|page| format!("{page}.txt")).collect();
+        let desk =
+            names.iter().zip(pages).fold(Desk::furnished(), |desk, (name, page)| desk.with(name, page));
+        let command = ["corpus", "attach", "corpus/hyde-1694.toml", "--format", "json"];
+        let report = desk
+            .ludus(&command.into_iter().chain(names.iter().map(String::as_str)).collect::<Vec<_>>())
+            .json();
+        assert_eq!(report["unaligned"], json!([]));
+        report["passages"].clone()
+    };
+    let by_pages =
+        hyde.split('쪽').skip(1).map(|page| page.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned());
+    let by_lines = hyde.lines().collect::<Vec<_>>().chunks(5).map(|lines| lines.join("\n")).collect();
+    let whole = attach(vec![hyde.clone()]);
+    assert!(attach(by_pages.collect()) == whole && attach(by_lines) == whole);
+}
+
+fn an_attached_transcription_is_printed_with_its_disputed_words_marked() {
+    let text = shared("texts/hyde-1694.txt");
+    let desk = Desk::furnished();
+    let build = || {
+        desk.ludus(&["edition", "variants/tab.lud", "--no-play", "--out", "site"]).exits(0);
+        desk.read("site/tab/text.html")
+    };
+    assert!(build().contains("No transcription was attached: each passage"));
+    desk.ludus(&["corpus", "attach", "corpus/hyde-1694.toml", text.to_str().unwrap()]).exits(0);
+    let page = build();
+    let originals = page.lines().filter(|line| line.starts_with("<p class=\"original\" lang=\"la\""));
+    let marked =
+        originals.filter(|line| line.contains("href=\"crux-king-safety.html\">")).collect::<String>();
+    assert!(marked.contains("obnoxii"), "{marked}");
 }

@@ -1,13 +1,19 @@
 //! The site, opened from the disk in Chromium.
 
-use super::{HOSTILE, files_in, publish, race};
-use crate::browser::{Browser, ENTER, LEFT};
+use crate::browser::{Browser, CHROMIUM, ENTER, LEFT};
+use crate::editions::{HOSTILE, files_in, publish, race};
+use crate::needs::{Test, tests};
+
+pub const TESTS: &[Test] = tests! {
+    disputed_words_lead_to_a_parting_game_that_can_be_stepped_through: CHROMIUM,
+    without_scripts_every_step_is_shown: CHROMIUM,
+    hostile_text_stays_text_and_every_page_fits_a_narrow_screen: CHROMIUM,
+};
 
 const SHOWN: &str = ".steps > li:not([hidden])";
 
-#[test]
 fn disputed_words_lead_to_a_parting_game_that_can_be_stepped_through() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let desk = race("");
     publish(&desk, &["--out", "site"]).exits(0);
     browser.open_file(&desk.path().join("site/index.html"));
@@ -35,9 +41,8 @@ fn disputed_words_lead_to_a_parting_game_that_can_be_stepped_through() {
     assert_eq!(browser.errors(), Vec::<String>::new());
 }
 
-#[test]
 fn without_scripts_every_step_is_shown() {
-    let Some(browser) = Browser::without_scripts() else { return };
+    let browser = Browser::without_scripts();
     let desk = race("");
     publish(&desk, &["--out", "site"]).exits(0);
     browser.open_file(&desk.path().join("site/race/crux-meeting.html"));
@@ -46,9 +51,8 @@ fn without_scripts_every_step_is_shown() {
     assert_eq!(browser.count(".stepper[hidden]"), 1);
 }
 
-#[test]
 fn hostile_text_stays_text_and_every_page_fits_a_narrow_screen() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let desk = race(HOSTILE);
     publish(&desk, &["--out", "site"]).exits(0);
     let site = desk.path().join("site");

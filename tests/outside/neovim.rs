@@ -5,7 +5,12 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, program, repository};
+use crate::needs::{Need, Test, program, tests};
+use crate::support::{Desk, repository};
+
+pub const TESTS: &[Test] = tests! {
+    every_feature_works_in_neovim: &[Need::Program("nvim")],
+};
 
 const CORPUS: &str = r#"ludus-corpus = 1
 [source]
@@ -66,7 +71,7 @@ fn edit_in(neovim: &Path) -> Value {
         .args(["--headless", "-n", "-i", "NONE", "-u"])
         .arg(repository().join("editors/neovim/ludus.lua"))
         .arg("-S")
-        .arg(repository().join("tests/it/editor/session.lua"))
+        .arg(repository().join("tests/outside/neovim.lua"))
         .args(["-c", "cquit"])
         .current_dir(desk.path().join("Táb games"))
         .env("PATH", path)
@@ -83,9 +88,8 @@ fn says(text: &Value, words: &[&str]) {
     assert!(words.iter().all(|word| text.as_str().unwrap().contains(word)), "{text}");
 }
 
-#[test]
 fn every_feature_works_in_neovim() {
-    let Some(neovim) = program("nvim") else { return };
+    let neovim = program("nvim");
     let seen = edit_in(&neovim);
     assert_eq!(seen["failure"].as_str(), None);
 

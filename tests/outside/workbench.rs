@@ -1,19 +1,29 @@
 //! The workbench in a browser.
 
-use super::{KALAH, Server};
-use crate::browser::{Browser, ENTER, LEFT};
+use crate::browser::{Browser, CHROMIUM, ENTER, LEFT};
+use crate::needs::{Test, tests};
+use crate::server::{KALAH, Server};
 use crate::support::Desk;
+
+pub const TESTS: &[Test] = tests! {
+    plays_by_clicking_explains_a_refusal_and_switches_a_reading: CHROMIUM,
+    plays_an_agent_by_keyboard_and_compares_readings: CHROMIUM,
+    shows_a_saved_change_or_fault_and_keeps_words_as_text: CHROMIUM,
+};
+
+fn address_of(server: &Server, file: &str) -> String {
+    format!("http://{}/#file={file}", server.host)
+}
 
 fn click_squares(browser: &Browser, labels: &[&str]) {
     labels.iter().for_each(|label| browser.click(&format!("#board [data-square='{label}']")));
 }
 
-#[test]
 fn plays_by_clicking_explains_a_refusal_and_switches_a_reading() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let desk = Desk::furnished();
     let server = Server::start(&desk, ".");
-    browser.open(&server.address_of("variants/tab.lud"));
+    browser.open(&address_of(&server, "variants/tab.lud"));
     browser.click("#throws [value=own]");
     browser.click("#restart");
     browser.wait_for_text("#play[aria-busy=false]", "What was thrown?");
@@ -45,12 +55,11 @@ fn plays_by_clicking_explains_a_refusal_and_switches_a_reading() {
     assert_eq!(browser.errors(), [""; 0]);
 }
 
-#[test]
 fn plays_an_agent_by_keyboard_and_compares_readings() {
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let desk = Desk::furnished();
     let server = Server::start(&desk, ".");
-    browser.open(&server.address_of(KALAH));
+    browser.open(&address_of(&server, KALAH));
     browser.wait_for_text("#status", "south to move");
     browser.press("#board [data-square='B']", &format!("{LEFT}{ENTER}"));
     assert!(browser.wait_for_text("#account", "north plays").contains("south plays A"));
@@ -68,13 +77,12 @@ fn plays_an_agent_by_keyboard_and_compares_readings() {
     assert_eq!(browser.errors(), [""; 0]);
 }
 
-#[test]
 fn shows_a_saved_change_or_fault_and_keeps_words_as_text() {
     const TITLE: &str = "منقلة <script>x</script> & ]]>";
-    let Some(browser) = Browser::start() else { return };
+    let browser = Browser::start();
     let desk = Desk::furnished();
     let (server, original) = (Server::start(&desk, "."), desk.read(KALAH));
-    browser.open(&server.address_of(KALAH));
+    browser.open(&address_of(&server, KALAH));
     browser.wait_for_text("#status", "south to move");
     click_squares(&browser, &["C"]);
     browser.wait_for_text("#holdings", "south 1");
