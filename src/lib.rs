@@ -35,6 +35,11 @@ mod study;
 mod syntax;
 mod wording;
 
+#[cfg(fuzzing)]
+#[doc(hidden)]
+#[path = "../.fuzz/checks.rs"]
+pub mod fuzzing;
+
 #[cfg(feature = "front-ends")]
 mod cli;
 #[cfg(feature = "front-ends")]

@@ -26,7 +26,7 @@ mod play;
 mod program;
 mod questions;
 mod quick;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 mod reference;
 mod search;
 mod sow;
@@ -43,4 +43,6 @@ pub use event::Event;
 pub use fault::Fault;
 pub use machine::{DEFAULT_MAX_TURNS, Machine, Move, Prompt};
 pub use program::{Program, Watch};
+#[cfg(fuzzing)]
+pub use reference::comparison::compare_invented;
 pub use state::{Position, State, Status};

@@ -55,7 +55,11 @@ fn trespasses(path: &Path, depth: usize, below: &[&str]) -> Vec<String> {
     let is_for_tests = |name: &str| {
         let folder = path.parent().unwrap();
         let parents = [folder.join("mod.rs"), folder.with_extension("rs")].map(fs::read_to_string);
-        parents.iter().flatten().any(|text| text.contains(&format!("#[cfg(test)]\nmod {name};")))
+        parents.iter().flatten().any(|text| {
+            ["test", "any(test, fuzzing)"]
+                .iter()
+                .any(|it| text.contains(&format!("#[cfg({it})]\nmod {name};")))
+        })
     };
     if is_for_tests(path.file_stem().unwrap().to_str().unwrap()) {
         return Vec::new();

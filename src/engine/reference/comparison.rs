@@ -1,7 +1,7 @@
 //! Playing the same games on the engine and on the reference, and comparing every list of moves and every state.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::invented::invent;
@@ -11,7 +11,6 @@ use crate::agents::{Chance, ThrowStream};
 use crate::apparatus::Apparatus;
 use crate::compile::ir::FIRST_PASS;
 use crate::compile::{Game, compile};
-use crate::disk::Disk;
 use crate::engine::state::Layer;
 use crate::engine::{Fault, Machine, Program, Prompt, State, Watch};
 use crate::library::InMemory;
@@ -106,21 +105,20 @@ fn compare(game: Game, seed: u64, acts: usize, name: &str) -> usize {
     moves
 }
 
+/// The same for the rules that a seed makes up.
+pub fn compare_invented(seed: u64) -> usize {
+    let text = invent(seed);
+    let apparatus = Apparatus::load(Path::new("invented.lud"), &InMemory(&[("invented.lud", &text)]));
+    match compile(&apparatus, &apparatus.settle(&[]).unwrap()) {
+        Ok(game) if !apparatus.has_errors() => compare(game, seed, 60, &text),
+        game => panic!("{:?}{:?}\n{text}", apparatus.diagnostics, game.err()),
+    }
+}
+
 #[test]
 fn invented_rules_play_alike() {
-    let (path, seeds) = (PathBuf::from("invented.lud"), times(600));
-    let moves = (0..seeds).map(|seed| {
-        let text = invent(seed);
-        let apparatus = Apparatus::load(&path, &InMemory(&[("invented.lud", &text)]));
-        let game =
-            compile(&apparatus, &apparatus.settle(&[]).unwrap()).ok().filter(|_| !apparatus.has_errors());
-        let game = game.unwrap_or_else(|| {
-            let faults = compile(&apparatus, &apparatus.settle(&[]).unwrap()).err();
-            panic!("{:?}{faults:?}\n{text}", apparatus.diagnostics)
-        });
-        compare(game, seed, 60, &text)
-    });
-    let moves: usize = moves.sum();
+    let seeds = times(600);
+    let moves: usize = (0..seeds).map(compare_invented).sum();
     println!("{moves} moves compared");
     assert!(moves as u64 > 8 * seeds, "the invented games hardly get going: {moves} moves");
 }
@@ -141,7 +139,8 @@ fn random_combinations_of_the_bundled_readings_play_alike() {
         ("tests/language/shortcuts.lud", 20),
     ];
     for (file, combinations) in files {
-        let apparatus = Apparatus::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join(file), &Disk);
+        let apparatus =
+            Apparatus::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join(file), &crate::disk::Disk);
         let moves = (0..times(combinations)).map(|seed| {
             let (mut chance, mut wanted) = (Chance::new(seed, 0, 0), Vec::new());
             for crux in apparatus.cruxes() {

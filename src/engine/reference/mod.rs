@@ -2,7 +2,7 @@
 //!
 //! It shares no code with the engine, not even the state. Where the two differ, this one says what is right.
 
-mod comparison;
+pub mod comparison;
 mod effects;
 mod invented;
 mod moves;
