@@ -81,12 +81,13 @@ pub struct ChoiceError {
 }
 
 impl ChoiceError {
-    fn unknown(code: Code, message: String, name: &str, known: &[&str], plural: &str) -> Self {
+    /// `lack` says who has nothing called `name`, and `plural` what the known ones are.
+    fn unknown(code: Code, lack: &str, name: &str, known: &[&str], plural: &str) -> Self {
         let help = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| match known {
             [] => format!("There are no {plural}."),
             _ => format!("The {plural} are: {}.", known.join(", ")),
         });
-        Self { code, message, help }
+        Self { code, message: format!("{lack} called `{name}`"), help }
     }
 
     pub fn at(&self, span: Span) -> Diagnostic {
@@ -98,13 +99,7 @@ impl Apparatus {
     pub(super) fn find_any_crux(&self, name: &str) -> Result<CruxId, ChoiceError> {
         self.cruxes.iter().find(|crux| crux.name.text == name).map(|crux| crux.id).ok_or_else(|| {
             let known: Vec<_> = self.cruxes().map(|crux| crux.name.text.as_str()).collect();
-            ChoiceError::unknown(
-                Code::UnknownCrux,
-                format!("there is no crux called `{name}`"),
-                name,
-                &known,
-                "cruxes",
-            )
+            ChoiceError::unknown(Code::UnknownCrux, "there is no crux", name, &known, "cruxes")
         })
     }
 
@@ -129,8 +124,8 @@ impl Apparatus {
         let known: Vec<_> =
             self.crux(crux).readings.iter().map(|reading| reading.name.text.as_str()).collect();
         let index = known.iter().position(|known| *known == name).ok_or_else(|| {
-            let message = format!("the crux `{}` has no reading called `{name}`", self.crux(crux).name.text);
-            ChoiceError::unknown(Code::UnknownReading, message, name, &known, "readings")
+            let lack = format!("the crux `{}` has no reading", self.crux(crux).name.text);
+            ChoiceError::unknown(Code::UnknownReading, &lack, name, &known, "readings")
         })?;
         Ok(ReadingId { crux, index })
     }
@@ -150,13 +145,7 @@ impl Apparatus {
         if known.contains(&name) {
             return Ok(());
         }
-        Err(ChoiceError::unknown(
-            Code::UnknownParam,
-            format!("there is no param called `{name}`"),
-            name,
-            &known,
-            "params",
-        ))
+        Err(ChoiceError::unknown(Code::UnknownParam, "there is no param", name, &known, "params"))
     }
 
     pub fn chosen_reading(&self, choice: &Choice) -> Result<ReadingId, Diagnostic> {
@@ -196,30 +185,29 @@ impl Apparatus {
             choices.put(*reading);
             pinned[reading.crux.0] = true;
         }
-        self.repair(&mut choices, &mut pinned, &mut { SEARCH_BUDGET })?;
-        Ok(choices)
-    }
-
-    fn repair(&self, choices: &mut Choices, pinned: &mut [bool], budget: &mut u32) -> Result<(), Conflict> {
-        let Some(conflict) = self.conflict(choices) else { return Ok(()) };
-        for current in [conflict.other, conflict.reading] {
-            if std::mem::replace(&mut pinned[current.crux.0], true) {
-                continue;
+        let Some(first) = self.conflict(&choices) else { return Ok(choices) };
+        // A search in depth. Each step tries a reading and pins its crux, or puts one back and unpins it.
+        let (mut conflict, mut steps) = (first, Vec::new());
+        for _ in 0..SEARCH_BUDGET {
+            for current in [conflict.reading, conflict.other].into_iter().filter(|it| !pinned[it.crux.0]) {
+                let mut rivals: Vec<_> =
+                    self.crux(current.crux).reading_ids().filter(|rival| *rival != current).collect();
+                rivals.sort_by_key(|rival| self.reading(*rival).is_control);
+                steps.push((current, false));
+                steps.extend(rivals.into_iter().rev().map(|rival| (rival, true)));
             }
-            let mut rivals: Vec<_> =
-                self.crux(current.crux).reading_ids().filter(|rival| *rival != current).collect();
-            rivals.sort_by_key(|rival| self.reading(*rival).is_control);
-            for rival in rivals {
-                *budget = budget.checked_sub(1).ok_or(conflict)?;
-                choices.put(rival);
-                if self.repair(choices, pinned, budget).is_ok() {
-                    return Ok(());
+            loop {
+                let (reading, is_trial) = steps.pop().ok_or(first)?;
+                choices.put(reading);
+                pinned[reading.crux.0] = is_trial;
+                if is_trial {
+                    break;
                 }
             }
-            choices.put(current);
-            pinned[current.crux.0] = false;
+            let Some(next) = self.conflict(&choices) else { return Ok(choices) };
+            conflict = next;
         }
-        Err(conflict)
+        Err(first)
     }
 
     /// The choices that `--choose` and `--set` ask for.

@@ -107,12 +107,10 @@ impl Apparatus {
     }
 
     fn gather_item(&mut self, item: Item, context: &Context) {
+        let replaces = matches!(item, Item::Replace(_));
         match item {
-            Item::Clause(clause) => {
-                self.entries.push(Entry { clause, context: context.clone(), replaces: false })
-            }
-            Item::Replace(clause) => {
-                self.entries.push(Entry { clause, context: context.clone(), replaces: true })
+            Item::Clause(clause) | Item::Replace(clause) => {
+                self.entries.push(Entry { clause, context: context.clone(), replaces })
             }
             Item::Drop(names) => names.into_iter().for_each(|name| self.gather_drop(name, context)),
             Item::Set(setting) => self.settings.push((setting, context.clone())),

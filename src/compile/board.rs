@@ -49,7 +49,7 @@ pub struct Pass {
     pub nth: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Board {
     pub rows: u32,
     pub columns: u32,
@@ -73,22 +73,7 @@ pub struct Board {
 
 impl Board {
     pub(super) fn new(rows: u32, columns: u32, is_ring: bool, view: View) -> Self {
-        Self {
-            rows,
-            columns,
-            is_ring,
-            view,
-            stores: Vec::new(),
-            tracks: Vec::new(),
-            links: Vec::new(),
-            regions: Vec::new(),
-            gaps: Vec::new(),
-            labels: FxHashMap::default(),
-            labelled: FxHashMap::default(),
-            passes: Vec::new(),
-            places: vec![0],
-            pass_of_place: vec![0],
-        }
+        Self { rows, columns, is_ring, view, places: vec![0], pass_of_place: vec![0], ..Self::default() }
     }
 
     /// The highest number of a square or store.

@@ -125,31 +125,22 @@ impl Compiler<'_> {
         let view = self.move_view(name, span)?;
         let (motion, has_here) = (view.motion, view.has_here);
         let slot = |slot| if motion.is_some() { Expr::Slot(slot) } else { Expr::Const(0) };
-        Ok(match (name, motion) {
-            ("spent", _) => match view.spent.clone() {
-                Some(spent) => Value::Many(Kind::Number, spent),
-                None => {
-                    return self.misplaced(
-                        name,
-                        span,
-                        "It is known only to the clauses that apply to a move.",
-                    );
-                }
-            },
-            ("here", _) if !has_here => {
-                let help = "A whole move has an `origin` and a `destination`. For each square, write `any landing` or `any step`.";
-                return self.misplaced(name, span, help);
+        let why_not = match (name, motion) {
+            ("spent", _) if view.spent.is_none() => {
+                Some("It is known only to the clauses that apply to a move.")
             }
+            ("here", _) if !has_here => Some(
+                "A whole move has an `origin` and a `destination`. For each square, write `any landing` or `any step`.",
+            ),
             ("destination" | "landings", Some(MotionView::Walking)) => {
-                return self.misplaced(
-                    name,
-                    span,
-                    "Links and skips decide the path, so its end is not known to them.",
-                );
+                Some("Links and skips decide the path, so its end is not known to them.")
             }
-            ("landings", Some(MotionView::Any)) => {
-                return self.misplaced(name, span, "Tally `on landing` instead.");
-            }
+            ("landings", Some(MotionView::Any)) => Some("Tally `on landing` instead."),
+            _ => None,
+        };
+        Ok(match (name, motion) {
+            _ if let Some(why) = why_not => return self.misplaced(name, span, why),
+            ("spent", _) if let Some(spent) = &view.spent => Value::Many(Kind::Number, spent.clone()),
             ("origin", _) => Value::One(Kind::Square, slot(Slot::ORIGIN)),
             ("destination", _) => Value::One(Kind::Square, slot(Slot::DESTINATION)),
             ("here", _) => Value::One(Kind::Square, slot(Slot::HERE)),

@@ -8,21 +8,21 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::board::Board;
 use super::figures::Figures;
 use super::forms::Plan;
 use super::game::Game;
-use super::ir::{Expr, List, Side, Slot, Tag};
-use super::pieces::Pieces;
+use super::ir::{Expr, List, Side, Slot};
 use super::questions::Pending;
 use super::value::Value;
 use crate::apparatus::{Apparatus, ClauseId, ParamValue, Rules};
 use crate::diagnostic::{self, Code, Diagnostic, Span};
-use crate::syntax::{self, Rule, Script, View};
+use crate::syntax::{self, Rule, Script};
 
 /// Expressions compiled, with definitions written out at each use.
 const MAX_WORK: usize = 3_000_000;
 const MAX_NESTING: usize = 300;
+/// The same, counting through the lists and pieces that are written out wherever their names are used.
+const MAX_WRITTEN_OUT: usize = 1_000;
 
 /// A fault has been noted, or follows from one that has.
 #[derive(Clone, Copy, Debug)]
@@ -32,10 +32,22 @@ pub(super) type Compiled<T> = Result<T, Reported>;
 
 #[derive(Clone)]
 pub(super) enum Local {
+    /// A slot, or a value that is known before play.
     Value(Value),
+    /// A list or pieces, to be written out at each use, and how many levels deep that is.
+    WrittenOut(Value, usize),
     Faulty,
     /// In sight, but not to be used here, for this reason.
     OutOfReach(&'static str),
+}
+
+impl Local {
+    pub fn new(value: Value, height: usize) -> Self {
+        match value {
+            Value::One(..) | Value::Many(_, List::Fixed { .. }) => Self::Value(value),
+            _ => Self::WrittenOut(value, height),
+        }
+    }
 }
 
 /// What is known of the move that is being judged or made.
@@ -114,6 +126,8 @@ pub(super) struct Compiler<'a> {
     pub asked: u64,
     work: usize,
     nesting: usize,
+    /// How many levels deep the deepest part of the present level is, of those compiled so far.
+    pub height: usize,
 }
 
 pub(super) fn compile<'a>(rules: &'a Rules<'a>, script: Option<&'a Script>) -> Result<Game, Vec<Diagnostic>> {
@@ -130,26 +144,8 @@ impl<'a> Compiler<'a> {
         let apparatus = rules.apparatus;
         let not_nouns =
             rules.clauses.iter().filter(|id| !matches!(apparatus.clause(**id).rule, Rule::Pieces { .. }));
-        let game = Game {
-            title_span: apparatus.title_span(),
-            clauses: rules.clauses.clone(),
-            params: Vec::new(),
-            players: Vec::new(),
-            board: Board::new(0, 0, false, View::HalfTurn),
-            pieces: Pieces::default(),
-            throws: Vec::new(),
-            variables: Vec::new(),
-            initial_values: Vec::new(),
-            steps: Tag::default(),
-            sides: Vec::new(),
-            questions: Vec::new(),
-            opening: None,
-            measure_is_ratio: Vec::new(),
-            tests_repetition: false,
-            reads_turn: false,
-            remembers_places: false,
-            warnings: Vec::new(),
-        };
+        let game =
+            Game { title_span: apparatus.title_span(), clauses: rules.clauses.clone(), ..Game::default() };
         Self {
             apparatus,
             rules,
@@ -174,6 +170,7 @@ impl<'a> Compiler<'a> {
             asked: 0,
             work: 0,
             nesting: 0,
+            height: 0,
         }
     }
 
@@ -259,13 +256,34 @@ impl<'a> Compiler<'a> {
     pub fn nested<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Compiled<T>) -> Compiled<T> {
         self.charge(1, span)?;
         if self.nesting >= MAX_NESTING {
-            let help = format!("Blocks, operations and definitions may be {MAX_NESTING} deep in all.");
-            return self.fault(Code::Limit, span, "this is nested too deeply", help);
+            return Err(self.too_deep(span, MAX_NESTING));
         }
         self.nesting += 1;
-        let result = work(self);
+        let (result, height) = self.measured(work);
         self.nesting -= 1;
+        self.height = self.height.max(height + 1);
         result
+    }
+
+    /// What `work` compiles, and how many levels deep that is.
+    pub fn measured<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, usize) {
+        let siblings = std::mem::take(&mut self.height);
+        let result = work(self);
+        (result, std::mem::replace(&mut self.height, siblings))
+    }
+
+    /// Accounts for one use of a [`Local::WrittenOut`].
+    pub fn write_out(&mut self, value: Value, height: usize, span: Span) -> Compiled<Value> {
+        if self.nesting + height > MAX_WRITTEN_OUT {
+            return Err(self.too_deep(span, MAX_WRITTEN_OUT));
+        }
+        self.height = self.height.max(height);
+        self.charge(value.size(), span).map(|()| value)
+    }
+
+    fn too_deep(&mut self, span: Span, limit: usize) -> Reported {
+        let help = format!("Blocks, operations and definitions may be {limit} deep in all.");
+        self.report(Diagnostic::error(Code::Limit, span, "this is nested too deeply").help(help))
     }
 
     pub fn slot(&mut self, span: Span) -> Compiled<Slot> {

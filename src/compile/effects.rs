@@ -45,30 +45,34 @@ impl<'a> Compiler<'a> {
     }
 
     /// Brings a name into scope, and returns what must be stored for it, if anything.
-    pub fn bind(&mut self, name: &'a Name, value: Compiled<Value>) -> Compiled<Option<(Slot, Expr)>> {
-        let (local, stored) = match value {
-            Ok(Value::One(kind, expr)) if expr.constant().is_none() => match self.slot(name.span) {
-                Ok(slot) => (Local::Value(Value::One(kind, Expr::Slot(slot))), Ok(Some((slot, expr)))),
-                Err(Reported) => (Local::Faulty, Err(Reported)),
-            },
-            Ok(value) => (Local::Value(value), Ok(None)),
-            Err(Reported) => (Local::Faulty, Err(Reported)),
-        };
-        self.scope.locals.push((&name.text, local));
-        stored
+    pub fn bind(
+        &mut self,
+        name: &'a Name,
+        value: Compiled<(Value, usize)>,
+    ) -> Compiled<Option<(Slot, Expr)>> {
+        let bound = value.and_then(|(value, height)| match value {
+            Value::One(kind, expr) if expr.constant().is_none() => {
+                let slot = self.slot(name.span)?;
+                Ok((Local::Value(Value::One(kind, Expr::Slot(slot))), Some((slot, expr))))
+            }
+            value => Ok((Local::new(value, height), None)),
+        });
+        self.scope
+            .locals
+            .push((&name.text, bound.as_ref().map_or(Local::Faulty, |(local, _)| local.clone())));
+        bound.map(|(_, stored)| stored)
     }
 
     /// If the name last brought in is a list, fixes its items, so that the effects which follow cannot change them.
     pub fn keep_last_named(&mut self, span: Span) -> Compiled<Option<Effect>> {
-        if !matches!(self.scope.locals.last(), Some((_, Local::Value(Value::Many(_, list)))) if list.constant().is_none())
-        {
-            return Ok(None);
-        }
-        let ends = [self.slot(span)?, self.slot(span)?];
-        let Some((_, Local::Value(Value::Many(_, list)))) = self.scope.locals.last_mut() else {
+        let Some((name, Local::WrittenOut(Value::Many(kind, list), _))) = self.scope.locals.last().cloned()
+        else {
             return Ok(None);
         };
-        Ok(Some(Effect::Keep(ends, std::mem::replace(list, List::Kept(ends)))))
+        let ends = [self.slot(span)?, self.slot(span)?];
+        self.scope.locals.pop();
+        self.scope.locals.push((name, Local::new(Value::Many(kind, List::Kept(ends)), 0)));
+        Ok(Some(Effect::Keep(ends, list)))
     }
 
     /// Brings the variable of a `for` into scope.
@@ -100,7 +104,7 @@ impl<'a> Compiler<'a> {
             }
             StatementKind::When(_) => return self.statements(std::slice::from_ref(statement)),
             StatementKind::Let { name, value } => {
-                let value = self.value(value);
+                let value = self.measured_value(value);
                 let stored = self.bind(name, value)?.map(|(slot, value)| Effect::Let(slot, value));
                 return Ok(stored.into_iter().chain(self.keep_last_named(span)?).collect());
             }

@@ -15,7 +15,7 @@ impl<'a> Compiler<'a> {
         let builtin = FUNCTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         match (self.find(name), arguments, builtin) {
             (Some((id, Rule::Let { parameters, .. })), ..) if !parameters.is_empty() || builtin.is_none() => {
-                let values = gather(arguments.iter().map(|argument| self.value(argument)))?;
+                let values = gather(arguments.iter().map(|argument| self.measured_value(argument)))?;
                 self.apply_definition(id, &values, span)
             }
             (Some((_, Rule::Variable { holder: Holder::Square, .. })), [square], _) => {

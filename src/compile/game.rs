@@ -28,7 +28,7 @@ pub struct Variable {
 }
 
 /// One rule set, ready to be played. It never changes, so threads share it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Game {
     pub title_span: Span,
     /// The clauses in force.

@@ -168,18 +168,18 @@ impl<'a> Compiler<'a> {
                 };
                 Ok(List::fixed((1..=length).filter_map(square)))
             }
-            Expr::Const(index) => self.fault(
-                Code::OffTheBoard,
-                span,
-                format!("there is no {word} {index}"),
-                format!("The {word}s run from 1 to {count}."),
-            ),
+            Expr::Const(index) => self.off_the_board(word, index, count, span),
             index => {
                 let slot = self.slot(span)?;
                 let found = self.table_of(if is_row { "row-of" } else { "column-of" }, Expr::Slot(slot));
                 Ok(self.all_squares(span)?.filter(slot, Expr::compare(Comparison::Equal, found, index)))
             }
         }
+    }
+
+    fn off_the_board<T>(&mut self, line: &str, index: i32, count: u32, span: Span) -> Compiled<T> {
+        let help = format!("The {line}s run from 1 to {count}.");
+        self.fault(Code::OffTheBoard, span, format!("there is no {line} {index}"), help)
     }
 
     /// `leftward` or `rightward`.
@@ -205,12 +205,7 @@ impl<'a> Compiler<'a> {
         if let (Expr::Const(row), Expr::Const(column)) = (&row, &column) {
             self.survey(0, span)?;
             if is_written_out && !(1..=rows as i32).contains(row) {
-                return self.fault(
-                    Code::OffTheBoard,
-                    span,
-                    format!("there is no row {row}"),
-                    format!("The rows run from 1 to {rows}."),
-                );
+                return self.off_the_board("row", *row, rows, span);
             }
             let square = self.seen_at(*row as u32, *column as u32).unwrap_or(NOWHERE);
             return Ok(Value::One(Kind::Square, Expr::Const(square)));

@@ -2,7 +2,7 @@
 
 use super::compiler::{Compiled, Compiler, MotionView, MoveView, Scope, gather};
 use super::game::Kind;
-use super::ir::{Extent, Guard, List, Motion, Selection, Start, Tag, Walk, Way};
+use super::ir::{Guard, List, Motion, Selection, Start, Tag, Walk, Way};
 use crate::diagnostic::{Code, Span};
 use crate::syntax::{self, Event, Name, Rule, Stage};
 
@@ -36,15 +36,7 @@ impl<'a> Compiler<'a> {
             this.triggers(|event| *event == Event::Landing)
         });
         let Selection { piles, extent, amount } = selection?;
-        if extent != Extent::Everywhere {
-            let help = "Leave out `on ...`: `from` says where they are.";
-            return self.fault(
-                Code::WrongType,
-                motion.pieces.span,
-                "these pieces have been given a place already",
-                help,
-            );
-        }
+        self.has_no_place(&extent, motion.pieces.span, "Leave out `on ...`: `from` says where they are.")?;
         let pile = self.single_pile(&piles.ids, motion.pieces.span)?;
         let becoming = match &motion.becoming {
             None => pile,

@@ -172,7 +172,7 @@ impl<'a> Compiler<'a> {
                 })
             }
             StatementKind::Let { name, value } => {
-                let value = self.value(value);
+                let value = self.measured_value(value);
                 self.name_in_header(name, value, head).map(|()| Line::Named)
             }
             StatementKind::Spend(throws) => self.many(throws, Kind::Number).map(|throws| {
@@ -220,11 +220,11 @@ impl<'a> Compiler<'a> {
     fn name_in_header(
         &mut self,
         name: &'a syntax::Name,
-        value: Compiled<Value>,
+        value: Compiled<(Value, usize)>,
         head: &mut Head,
     ) -> Compiled<()> {
         // A header's slots never change, so another name for one needs no slot of its own.
-        if let Ok(value @ Value::One(_, Expr::Slot(_))) = value {
+        if let Ok((value @ Value::One(_, Expr::Slot(_)), _)) = value {
             self.scope.locals.push((&name.text, Local::Value(value)));
             return Ok(());
         }

@@ -37,6 +37,7 @@ impl<'a> Compiler<'a> {
     pub fn name(&mut self, name: &str, span: Span) -> Compiled<Value> {
         match self.local(name).cloned() {
             Some(Local::Value(value)) => return self.charge(value.size(), span).map(|()| value),
+            Some(Local::WrittenOut(value, height)) => return self.write_out(value, height, span),
             Some(Local::Faulty) => return Err(self.give_up()),
             Some(Local::OutOfReach(why)) => return self.misplaced(name, span, why),
             None => {}
@@ -87,8 +88,13 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Writes out a `let`, with its parameters bound to these values.
-    pub fn apply_definition(&mut self, id: ClauseId, arguments: &[Value], span: Span) -> Compiled<Value> {
+    /// Writes out a `let`, with its parameters bound to these values, each so many levels deep.
+    pub fn apply_definition(
+        &mut self,
+        id: ClauseId,
+        arguments: &[(Value, usize)],
+        span: Span,
+    ) -> Compiled<Value> {
         let clause = self.clause(id);
         let Rule::Let { parameters, value } = &clause.rule else { return Err(self.give_up()) };
         if parameters.len() != arguments.len() {
@@ -97,11 +103,17 @@ impl<'a> Compiler<'a> {
             return self.wrong_arguments(&clause.name.text, &format!("`{}{usage}`", clause.name.text), span);
         }
         let (mut locals, mut bindings) = (Vec::new(), Vec::new());
-        for (parameter, argument) in parameters.iter().zip(arguments) {
-            locals.push((
-                parameter.text.as_str(),
-                Local::Value(self.bound(argument.clone(), &mut bindings, span)?),
-            ));
+        for (parameter, (argument, height)) in parameters.iter().zip(arguments) {
+            let local = match argument.clone() {
+                Value::One(kind, expr) if !expr.is_trivial() => {
+                    let slot = self.slot(span)?;
+                    bindings.push((slot, expr));
+                    self.height = self.height.max(*height);
+                    Local::Value(Value::One(kind, Expr::Slot(slot)))
+                }
+                other => Local::new(other, *height),
+            };
+            locals.push((parameter.text.as_str(), local));
         }
         let (outer, faults) = (std::mem::replace(&mut self.scope.locals, locals), self.faults.len());
         let form = self.scope.form.take();
@@ -117,18 +129,6 @@ impl<'a> Compiler<'a> {
             }
         }
         Ok(bindings.into_iter().fold(result?, |result, (slot, value)| result.after_binding(slot, value)))
-    }
-
-    /// A value that is cheap to use many times, given that `bindings` are made first.
-    pub fn bound(&mut self, value: Value, bindings: &mut Vec<(Slot, Expr)>, span: Span) -> Compiled<Value> {
-        match value {
-            Value::One(kind, expr) if !expr.is_trivial() => {
-                let slot = self.slot(span)?;
-                bindings.push((slot, expr));
-                Ok(Value::One(kind, Expr::Slot(slot)))
-            }
-            other => Ok(other),
-        }
     }
 
     fn unknown_value<T>(&mut self, name: &str, span: Span) -> Compiled<T> {
@@ -220,7 +220,7 @@ impl<'a> Compiler<'a> {
                 let view =
                     MoveView { motion: Some(MotionView::Carried), has_here: true, ..MoveView::default() };
                 this.scope.judging = Some(view);
-                let arguments = vec![Value::One(Kind::Square, Expr::Slot(Slot::HERE)); parameters.len()];
+                let arguments = vec![(Value::One(Kind::Square, Expr::Slot(Slot::HERE)), 0); parameters.len()];
                 this.apply_definition(id, &arguments, clause.name.span).ok();
             });
             let is_certain = |fault: &Diagnostic| match fault.code {

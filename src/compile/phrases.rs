@@ -52,15 +52,23 @@ impl<'a> Compiler<'a> {
 
     pub fn narrowed(&mut self, pieces: (Selection, Span), squares: (Value, Span)) -> Compiled<Selection> {
         let ((selection, span), (place, place_span)) = (pieces, squares);
-        if selection.extent != Extent::Everywhere {
-            let help = "Say only once where they are, with `from` if the line has one.";
-            return self.fault(Code::WrongType, span, "these pieces have been given a place already", help);
-        }
+        self.has_no_place(
+            &selection.extent,
+            span,
+            "Say only once where they are, with `from` if the line has one.",
+        )?;
         let extent = match place {
             Value::One(..) => Extent::Square(self.as_one(place, Kind::Square, place_span)?.into()),
             _ => Extent::Squares(self.as_many(place, Kind::Square, place_span)?.distinct().into()),
         };
         Ok(Selection { extent, ..selection })
+    }
+
+    pub fn has_no_place(&mut self, extent: &Extent, span: Span, help: &str) -> Compiled<()> {
+        match extent {
+            Extent::Everywhere => Ok(()),
+            _ => self.fault(Code::WrongType, span, "these pieces have been given a place already", help),
+        }
     }
 
     /// A selection that has neither a number nor a place.

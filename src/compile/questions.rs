@@ -24,10 +24,10 @@ fn from_inside(local: &Local) -> Local {
         Local::Value(Value::One(kind, Expr::Slot(slot))) => {
             Local::Value(Value::One(*kind, Expr::Slot(Slot(slot.0 - Slot::FRAME))))
         }
-        Local::Value(Value::Pieces(it)) if it.extent != Extent::Everywhere || it.amount.is_some() => {
+        Local::WrittenOut(Value::Pieces(it), _) if it.extent != Extent::Everywhere || it.amount.is_some() => {
             Local::OutOfReach(OUTSIDE)
         }
-        Local::Value(Value::Many(_, list)) if !matches!(list, List::Fixed { .. } | List::Hand(_)) => {
+        Local::WrittenOut(Value::Many(_, list), _) if !matches!(list, List::Hand(_)) => {
             Local::OutOfReach(OUTSIDE)
         }
         other => other.clone(),

@@ -29,17 +29,21 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    fn bad_table<T>(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Compiled<T> {
+        self.fault(Code::BadThrowTable, span, message, help)
+    }
+
     fn throw_table(&mut self, id: ClauseId, table: &'a syntax::ThrowTable) -> Compiled<ThrowTable> {
         let name = &self.clause(id).name;
         let count = self.constant(&table.count, Kind::Number)?;
         if !(1..=MAX_THROWN).contains(&count) {
             let help = format!("There may be from 1 to {MAX_THROWN}.");
-            return self.fault(
-                Code::BadThrowTable,
-                table.count.span,
-                format!("{count} lots or dice cannot be thrown"),
-                help,
-            );
+            return self.bad_table(table.count.span, format!("{count} lots or dice cannot be thrown"), help);
         }
         let single = self.faces(&table.device)?;
         let weights = self.sums(&single, count, name.span)?;
@@ -58,7 +62,7 @@ impl<'a> Compiler<'a> {
         if !missing.is_empty() {
             let message = format!("nothing says what is thrown with: {}", missing.join(", "));
             let help = format!("Add a row such as `{} -> 1`, or end with `otherwise -> ...`.", missing[0]);
-            return self.fault(Code::BadThrowTable, name.span, message, help);
+            return self.bad_table(name.span, message, help);
         }
         let total = weights.values().sum();
         let falls = gather(weights.iter().map(|(fall, weight)| {
@@ -82,12 +86,7 @@ impl<'a> Compiler<'a> {
                 };
                 if !(0..=below).contains(&above) {
                     let help = "It lies between 0 and 1, as in `0.5` or `50%`.";
-                    return self.fault(
-                        Code::BadThrowTable,
-                        chance.span,
-                        format!("a chance cannot be {value}"),
-                        help,
-                    );
+                    return self.bad_table(chance.span, format!("a chance cannot be {value}"), help);
                 }
                 let odds = Odds::new(above as u128, below as u128);
                 Ok([(0, odds.denominator - odds.numerator), (1, odds.numerator)].into())
@@ -103,12 +102,7 @@ impl<'a> Compiler<'a> {
                 {
                     let help = "Give at least one face and, after `weighted`, a whole number for each: none negative, not all 0.";
                     let span = weights.as_ref().unwrap_or(faces).span;
-                    return self.fault(
-                        Code::BadThrowTable,
-                        span,
-                        "these faces and weights do not make a die",
-                        help,
-                    );
+                    return self.bad_table(span, "these faces and weights do not make a die", help);
                 }
                 let mut single = Weights::new();
                 values
@@ -156,8 +150,7 @@ impl<'a> Compiler<'a> {
         gather(table.rows.iter().map(|row| {
             let fall = self.fall_of(row, &table.device, count)?;
             if fall.is_some_and(|fall| !weights.contains_key(&fall)) {
-                return self.fault(
-                    Code::BadThrowTable,
+                return self.bad_table(
                     row.span,
                     "this fall cannot happen",
                     "Correct its number, or remove the row.",
@@ -191,7 +184,7 @@ impl<'a> Compiler<'a> {
             }
             (_, Device::Dice { .. }) => "Dice are read by their sum: `total 7 -> ...`.".to_owned(),
         };
-        self.fault(Code::BadThrowTable, row.span, "this row does not describe a fall of this table", help)
+        self.bad_table(row.span, "this row does not describe a fall of this table", help)
     }
 
     fn throw_of(&mut self, row: &'a ThrowRow, device: &'a Device, fall: i32, count: i32) -> Compiled<Throw> {
@@ -210,7 +203,7 @@ impl<'a> Compiler<'a> {
             && self.throw_names.insert(text, Ok(value)).is_some_and(|earlier| earlier.ok() != Some(value))
         {
             let message = format!("`{text}` is the name of throws of different values");
-            return self.fault(Code::BadThrowTable, *span, message, "Give each value a name of its own.");
+            return self.bad_table(*span, message, "Give each value a name of its own.");
         }
         Ok(Throw { value, again })
     }

@@ -169,21 +169,12 @@ impl<'a> Compiler<'a> {
             |line: &'a Statement| if let StatementKind::When(it) = &line.kind { Some(it) } else { None };
         let conditions: Vec<_> = body.iter().map_while(condition_of).collect();
         let (rest, name) = (&body[conditions.len()..], self.clause(id).name.span);
+        let mut refuse = |span, message, help| self.fault(Code::BadEnding, span, message, help);
         if let Some(late) = rest.iter().find(|line| condition_of(line).is_some()) {
-            return self.fault(
-                Code::BadEnding,
-                late.span,
-                "an ending's `when` lines come first",
-                "Move it up, or use `if`.",
-            );
+            return refuse(late.span, "an ending's `when` lines come first", "Move it up, or use `if`.");
         }
         if conditions.is_empty() {
-            return self.fault(
-                Code::BadEnding,
-                name,
-                "this ending does not say when it holds",
-                "Begin it with a `when` line.",
-            );
+            return refuse(name, "this ending does not say when it holds", "Begin it with a `when` line.");
         }
         let guards =
             gather(conditions.into_iter().map(|condition| Ok(self.guard(id, Some(condition))?.condition)));

@@ -211,6 +211,12 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    /// A value that is to be given a name, and how many levels deep it is.
+    pub fn measured_value(&mut self, expr: &'a syntax::Expr) -> Compiled<(Value, usize)> {
+        let (value, height) = self.measured(|this| this.value(expr));
+        Ok((value?, height))
+    }
+
     pub fn one(&mut self, expr: &'a syntax::Expr, kind: Kind) -> Compiled<Expr> {
         let value = self.value(expr)?;
         self.as_one(value, kind, expr.span)

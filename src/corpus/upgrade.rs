@@ -9,6 +9,7 @@ use super::attached::VERSION;
 use super::formats::{self, Original};
 use super::{Attachment, Corpus, Shelf, Transcription};
 use crate::input::printable;
+use crate::wording::abridged;
 
 const PASSAGES_NAMED: usize = 8;
 
@@ -41,18 +42,12 @@ impl Rereading {
 impl fmt::Display for Rereading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Changed { name, copy, passages } => {
-                let named = passages[..passages.len().min(PASSAGES_NAMED)].join(", ");
-                write!(
-                    f,
-                    "{name} was misread by an earlier ludus, so its kept copy ({copy}) was read again; "
-                )?;
-                write!(f, "that changes the text of {named}")?;
-                match passages.len().saturating_sub(PASSAGES_NAMED) {
-                    0 => Ok(()),
-                    more => write!(f, " and {more} more"),
-                }
-            }
+            Self::Changed { name, copy, passages } => write!(
+                f,
+                "{name} was misread by an earlier ludus, so its kept copy ({copy}) was read again; that changes \
+                 the text of {}",
+                abridged(passages, PASSAGES_NAMED)
+            ),
             Self::Failed { name, cause } => write!(
                 f,
                 "{name} stays as an earlier ludus read it, which may hide gaps and variant readings: {cause}"
@@ -70,8 +65,12 @@ impl Attachment {
             let name = printable(&old.name);
             let copy = likeliest(shelf.copies_of(&name), &old.text);
             let copy = copy.ok_or_else(|| format!("its copy in {} is missing or altered", shelf.name()));
-            match copy.and_then(|copy| Transcription::read(vec![copy], None, corpus)) {
-                Ok(new) if !new.passages.is_empty() || old.passages.is_empty() => {
+            let new = copy.and_then(|copy| Transcription::read(vec![copy], None, corpus)).and_then(|new| {
+                let is_lost = new.passages.is_empty() && !old.passages.is_empty();
+                if is_lost { Err("no passage is found in its copy".to_owned()) } else { Ok(new) }
+            });
+            match new {
+                Ok(new) => {
                     let ids = corpus.passages().iter().map(|passage| &passage.id);
                     let passages: Vec<_> =
                         ids.filter(|id| differ(old.text_of(id), new.text_of(id))).cloned().collect();
@@ -83,12 +82,6 @@ impl Attachment {
                         });
                     }
                     *old = new;
-                }
-                Ok(_) => {
-                    rereadings.push(Rereading::Failed {
-                        name,
-                        cause: "no passage is found in its copy".to_owned(),
-                    });
                 }
                 Err(cause) => rereadings.push(Rereading::Failed { name, cause }),
             }

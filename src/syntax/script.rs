@@ -6,7 +6,7 @@ use super::tree::{Choice, Grounds, Name, ReadingSet, Setting, Text, Word};
 use crate::diagnostic::Span;
 
 /// An `example` or a `snapshot`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Script {
     pub title: Text,
     pub grounds: Grounds,
@@ -69,7 +69,7 @@ pub enum Shown {
     Clauses,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Measure {
     pub name: Name,
     pub description: Text,

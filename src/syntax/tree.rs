@@ -8,7 +8,7 @@ use super::statement::Block;
 use crate::diagnostic::Span;
 
 /// Words from the file, and where they stand.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Word {
     pub text: String,
     pub span: Span,
@@ -168,7 +168,7 @@ pub struct ReadingSet {
     pub readings: Vec<Name>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Crux {
     pub name: Name,
     pub question: Text,
@@ -197,7 +197,7 @@ pub enum Weight {
     Cosmetic,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reading {
     pub name: Name,
     pub summary: Text,
@@ -306,8 +306,9 @@ pub enum Shape {
 }
 
 /// How the second player's view of the board is got from the first's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
+    #[default]
     HalfTurn,
     Mirror,
     Same,

@@ -288,3 +288,35 @@ fn what_cannot_be_read_is_named() {
         assert!(refusal(&contents).contains(cause), "{cause}: {}", refusal(&contents));
     }
 }
+
+/// The stack is that of a new thread, and in a release build that of WebAssembly.
+#[test]
+fn the_deepest_files_are_read_on_a_small_stack() {
+    let nest = |open: &str, core: &str, close: &str| {
+        let depth = (MAX_DEPTH - 10) / open.matches('<').count();
+        [open.repeat(depth), core.to_owned(), close.repeat(depth)].concat()
+    };
+    let line = "<TextLine><String CONTENT='a'/></TextLine>";
+    let chain = (0..MAX_DEPTH).map(|n| format!("<TextBlock ID='b{n}' IDNEXT='b{}'/>", n + 1));
+    let region = "<TextRegion id='r'><TextEquiv><Unicode>a</Unicode></TextEquiv></TextRegion>";
+    let files = [
+        tei(&nest("<hi>", "a", "</hi>")),
+        tei(&nest("<unheard-of>", "a", "</unheard-of>")),
+        tei(&nest("<app><lem>", "a", "</lem></app>")),
+        tei(&format!("<app>{}</app>", nest("<rdgGrp>", "<lem>a</lem>", "</rdgGrp>"))),
+        format!("<html>{}", nest("<div>", "a", "</div>")),
+        format!(
+            "<alto><Layout><Page>{}{}</Page></Layout></alto>",
+            chain.collect::<String>(),
+            nest("<ComposedBlock>", line, "</ComposedBlock>")
+        ),
+        format!(
+            "<PcGts><Page><ReadingOrder>{}</ReadingOrder>{}</Page></PcGts>",
+            nest("<OrderedGroup>", "", "</OrderedGroup>"),
+            nest("<TableRegion>", region, "</TableRegion>")
+        ),
+    ];
+    let thread =
+        std::thread::Builder::new().stack_size(if cfg!(debug_assertions) { 2 << 20 } else { 1 << 20 });
+    thread.spawn(|| files.map(|file| assert_eq!(text(&file), "a"))).unwrap().join().unwrap();
+}

@@ -5,7 +5,7 @@ use super::grounds::is_ground;
 use super::{Parsed, Parser, R};
 use crate::syntax::grammar::Node;
 use crate::syntax::layout::Line;
-use crate::syntax::{Crux, Doubt, Grounds, Reading, Weight};
+use crate::syntax::{Crux, Doubt, Reading, Weight};
 
 const DOUBTS: &[(R, Doubt)] = &[
     (R::Ambiguity, Doubt::Ambiguity),
@@ -18,15 +18,8 @@ const WEIGHTS: &[(R, Weight)] =
 
 impl Parser {
     pub(super) fn crux(&mut self, mut node: Node, line: &Line) -> Parsed<Crux> {
-        let mut crux = Crux {
-            name: node.name(),
-            question: node.string(),
-            grounds: Grounds::default(),
-            doubt: None,
-            weight: None,
-            readings: Vec::new(),
-            span: line.span,
-        };
+        let mut crux =
+            Crux { name: node.name(), question: node.string(), span: line.span, ..Crux::default() };
         let lines = self.braces(line)?;
         self.each_declaration(R::in_crux, lines, |parser, node, line| match node.rule {
             R::Doubt => parser.once(&mut crux.doubt, node.which(DOUBTS), line),
@@ -45,14 +38,8 @@ impl Parser {
             name: node.name(),
             summary: node.string(),
             is_default: node.rule == R::Default,
-            is_control: false,
-            may_stall: false,
-            may_never_end: false,
-            requires: Vec::new(),
-            excludes: Vec::new(),
-            grounds: Grounds::default(),
-            items: Vec::new(),
             span: line.span,
+            ..Reading::default()
         };
         let lines = line.block.as_deref().unwrap_or_default();
         self.each_declaration(R::in_reading, lines, |parser, mut node, line| {

@@ -49,6 +49,17 @@ fn what_is_merely_long_is_accepted() {
     sound(&game("let x = 2147483647"));
 }
 
+/// The stack is that of a new thread, and in a release build that of WebAssembly.
+#[test]
+fn the_deepest_text_is_formatted_on_a_small_stack() {
+    let value = ["(if ".repeat(32), "a".to_owned(), " then b else c)".repeat(32), " + 1".repeat(90)].concat();
+    let inner = format!("{}if {value} {{}}", "if a {} else ".repeat(30));
+    let text = game(&format!("setup s {{ {}{inner}{} }}", "if a { ".repeat(30), " }".repeat(30)));
+    let thread =
+        std::thread::Builder::new().stack_size(if cfg!(debug_assertions) { 2 << 20 } else { 1 << 20 });
+    thread.spawn(move || assert_eq!(format(FileId(0), &text).unwrap(), text)).unwrap().join().unwrap();
+}
+
 #[test]
 fn an_enormous_file_is_refused() {
     assert_eq!(codes(&"view same\n".repeat(200_000)), [Code::Limit]);
