@@ -31,11 +31,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
 /// The encoding that a web browser would take these bytes to be in, short of a byte-order mark.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // It weighs only what is beyond ASCII, but is slow to pass over the rest.
-    for line in bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| !line.is_ascii()) {
-        detector.feed(line, false);
-    }
-    detector.feed(&[], true);
+    detector.feed(bytes, true);
     detector.guess(None, Utf8Detection::Allow)
 }
 
