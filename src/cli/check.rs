@@ -13,10 +13,10 @@ use crate::apparatus::Apparatus;
 use crate::diagnostic::{Code, Diagnostic, Severity, SourceMap};
 use crate::disk::Disk;
 use crate::input::{Files, printable};
-use crate::report::check::{Finding, holds_command};
+use crate::report::check::{LocatedDiagnostic, holds_command};
 use crate::report::provenance::FORMAT_VERSION;
 use crate::running::pool;
-use crate::study::check::{Findings, check};
+use crate::study::check::{CheckResult, check};
 use crate::study::runner::Runner;
 use crate::study::simulate::DEFAULT_SEED;
 use crate::wording::counted;
@@ -63,7 +63,7 @@ struct Report {
     ok: bool,
     seed: u64,
     files: Vec<FileReport>,
-    diagnostics: Vec<Finding>,
+    diagnostics: Vec<LocatedDiagnostic>,
 }
 
 pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
@@ -89,7 +89,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
             writeln!(out, "{}", printable(&report.summary(args.seed)))?;
             out.flush()?;
         }
-        diagnostics.extend(Finding::all(&findings.diagnostics, sources));
+        diagnostics.extend(LocatedDiagnostic::all(&findings.diagnostics, sources));
         files.push(report);
     }
     let ok = files.iter().all(|file| file.ok);
@@ -101,7 +101,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
 }
 
 impl Args {
-    fn check(&self, apparatus: &Apparatus, runner: Runner) -> Outcome<Findings> {
+    fn check(&self, apparatus: &Apparatus, runner: Runner) -> Outcome<CheckResult> {
         let base = match self.choices.in_file(apparatus) {
             // What was asked for may stand in a declaration that did not parse.
             Err(_) if apparatus.has_errors() => apparatus.settle(&[]).ok(),
@@ -109,13 +109,13 @@ impl Args {
         };
         Ok(match base {
             Some(base) => check(apparatus, &base, self.seed, self.limit.max_turns, runner)?,
-            None => Findings { diagnostics: apparatus.diagnostics.clone(), ..Findings::default() },
+            None => CheckResult { diagnostics: apparatus.diagnostics.clone(), ..CheckResult::default() },
         })
     }
 }
 
 impl FileReport {
-    fn new(apparatus: &Apparatus, findings: &Findings, deny_warnings: bool) -> Self {
+    fn new(apparatus: &Apparatus, findings: &CheckResult, deny_warnings: bool) -> Self {
         let count = |severity| findings.diagnostics.iter().filter(|it| it.severity == severity).count();
         let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
         Self {
@@ -164,5 +164,5 @@ pub fn tell_diagnostics(diagnostics: &[Diagnostic], sources: &SourceMap) {
     if faults.len() > MOST {
         tell(format_args!("... and {} more", faults.len() - MOST));
     }
-    Finding::all(&notes, sources).iter().for_each(|note| tell(note.as_note().trim_end()));
+    LocatedDiagnostic::all(&notes, sources).iter().for_each(|note| tell(note.as_note().trim_end()));
 }

@@ -10,7 +10,7 @@ use crate::report::claims::{Report, faults};
 use crate::report::provenance::Provenance;
 use crate::report::sweep::conjectures_under;
 use crate::running::bar;
-use crate::study::claims::{Request, Trials};
+use crate::study::claims::{ClaimTests, Request};
 use crate::study::runner::Runner;
 use crate::syntax::Claim;
 
@@ -37,11 +37,11 @@ pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
     let mut plan = args.sample.plan(game)?;
     plan.agents.clone_from(&args.sample.agents);
     let request = Request { claims: args.claims(apparatus)?, cruxes: args.cruxes(apparatus)?, plan };
-    let trials =
-        Trials::new(apparatus, choices, &request).map_err(|faults| fail(&faults, &apparatus.sources))?;
-    let tested = trials.test(Runner::new(&args.sample.pool()?, &bar(trials.games_in_all(), "games")))?;
+    let tests =
+        ClaimTests::new(apparatus, choices, &request).map_err(|faults| fail(&faults, &apparatus.sources))?;
+    let tested = tests.test(Runner::new(&args.sample.pool()?, &bar(tests.games_in_all(), "games")))?;
     let mut provenance = Provenance::new(arguments, apparatus, choices, game);
-    let tried = tested.iter().flat_map(|it| &it.trials).map(|trial| trial.choices.clone());
+    let tried = tested.iter().flat_map(|it| &it.results).map(|result| result.choices.clone());
     provenance.rules.conjectures = conjectures_under(apparatus, tried);
     let report = Report { apparatus, provenance: &provenance, plan: &request.plan, tested: &tested };
     match args.format {

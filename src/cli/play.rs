@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use super::commentary::{Boards, Commentary};
 use super::common::{self, Failure, GameArgs, Outcome, fail, tell};
-use super::record_file::{Keeper, RecordFile, ensure_replaceable};
+use super::record_file::{Autosave, RecordFile, ensure_replaceable};
 use super::replay::{Saved, follow};
 use super::run::{broke, seating};
 use crate::agents::{AgentSpec, ThrowStream};
@@ -21,7 +21,7 @@ use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
 use crate::input::{Files, Lines};
 use crate::session::comments::{Comments, Spacing};
 use crate::session::transcript;
-use crate::session::{Act, Entry, Rejection, Session, record};
+use crate::session::{Entry, Rejection, Session, record};
 
 const HELP: &str = "\
 Type a move, or its number. Or:
@@ -120,21 +120,21 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     let is_in_file = file.is_some() && args.save.is_none();
     let kept = is_in_file.then(|| record::write(&comments, &session, choices, seed, &names, result.as_ref()));
     let is_asked_for = args.save.is_some() || args.resume.is_some();
-    let keeper = Arc::new(Mutex::new(Keeper::new(file, is_asked_for, kept.unwrap_or_default())));
-    say_farewell_on_interruption(keeper.clone());
+    let autosave = Arc::new(Mutex::new(Autosave::new(file, is_asked_for, kept.unwrap_or_default())));
+    say_farewell_on_interruption(autosave.clone());
     let (own_throws, kept_at) = (args.own_throws, Instant::now());
     let mut table =
-        Table { session, commentary, comments, choices, seats, seed, own_throws, keeper, kept_at, out };
+        Table { session, commentary, comments, choices, seats, seed, own_throws, autosave, kept_at, out };
     let played = table.play(&mut Lines::new(std::io::stdin().lock()));
     table.leave().and(played)
 }
 
 /// The game is safe without this, but its player should learn where.
-fn say_farewell_on_interruption(keeper: Arc<Mutex<Keeper>>) {
+fn say_farewell_on_interruption(autosave: Arc<Mutex<Autosave>>) {
     let stop = move || {
         // Held to the end, so that no file is being written.
-        let keeper = lock(&keeper);
-        if let Some(farewell) = keeper.farewell().unwrap_or_else(Some) {
+        let autosave = lock(&autosave);
+        if let Some(farewell) = autosave.farewell().unwrap_or_else(Some) {
             tell(format_args!("\n{farewell}"));
         }
         std::process::exit(INTERRUPTED)
@@ -142,8 +142,8 @@ fn say_farewell_on_interruption(keeper: Arc<Mutex<Keeper>>) {
     ctrlc::set_handler(stop).ok();
 }
 
-fn lock(keeper: &Mutex<Keeper>) -> MutexGuard<'_, Keeper> {
-    keeper.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(autosave: &Mutex<Autosave>) -> MutexGuard<'_, Autosave> {
+    autosave.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Args {
@@ -202,7 +202,7 @@ struct Table<'a> {
     seats: Vec<Seat>,
     seed: u64,
     own_throws: bool,
-    keeper: Arc<Mutex<Keeper>>,
+    autosave: Arc<Mutex<Autosave>>,
     kept_at: Instant,
     out: &'a mut dyn Write,
 }
@@ -293,7 +293,7 @@ impl Table<'_> {
     /// The nth throw of a seed is always the same, so neither undoing nor resuming changes one's luck.
     fn next_throw(&self, table: &ThrowTable) -> Throw {
         let mut stream = ThrowStream::new(self.seed, 1);
-        let earlier = self.session.acts().iter().filter(|act| matches!(act, Act::Throw { .. }));
+        let earlier = self.session.acts().iter().filter(|act| !act.is_move());
         earlier.fold(stream.throw(table), |_, _| stream.throw(table))
     }
 
@@ -374,7 +374,7 @@ impl Table<'_> {
     fn save_as(&mut self, name: &str) -> Outcome {
         let named = (!name.is_empty()).then(|| PathBuf::from(name.trim_matches('"')));
         let record = self.record();
-        let saved = lock(&self.keeper).save_as(named, record);
+        let saved = lock(&self.autosave).save_as(named, record);
         match saved {
             Err(Failure::Message(cause)) => writeln!(self.out, "Not saved: {cause}")?,
             saved => writeln!(self.out, "Saved in {}.", saved?.display())?,
@@ -387,7 +387,7 @@ impl Table<'_> {
             self.session.state().moves_played() > 0 || self.own_throws && !self.session.acts().is_empty();
         let (record, is_open) = (self.record(), self.is_open());
         let news =
-            lock(&self.keeper).keep(record, is_open, is_open && has_begun || !self.comments.is_empty());
+            lock(&self.autosave).keep(record, is_open, is_open && has_begun || !self.comments.is_empty());
         self.kept_at = Instant::now();
         let flushed = self.out.flush();
         news.iter().for_each(tell);
@@ -403,7 +403,7 @@ impl Table<'_> {
     /// An unfinished game is saved, or printed if it cannot be.
     fn leave(&mut self) -> Outcome {
         let told = self.keep();
-        let farewell = lock(&self.keeper).farewell().map_err(Failure::Message)?;
+        let farewell = lock(&self.autosave).farewell().map_err(Failure::Message)?;
         told?;
         Ok(farewell.iter().try_for_each(|farewell| writeln!(self.out, "{farewell}"))?)
     }

@@ -73,7 +73,7 @@ impl RecordFile {
 }
 
 /// Keeps a game on the disk as it goes, so that no way of stopping can lose it.
-pub struct Keeper {
+pub struct Autosave {
     file: Option<RecordFile>,
     /// Otherwise the file is there only while there is a game to go on with.
     is_asked_for: bool,
@@ -83,7 +83,7 @@ pub struct Keeper {
     failure: Option<String>,
 }
 
-impl Keeper {
+impl Autosave {
     /// `record` is what needs no writing, since it is what the game began from.
     pub fn new(file: Option<RecordFile>, is_asked_for: bool, record: String) -> Self {
         Self { file, is_asked_for, record, is_open: true, failure: None }

@@ -18,9 +18,9 @@ use crate::disk::Disk;
 use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
 use crate::input::Files;
 use crate::report::provenance::{Provenance, write_conjectures};
-use crate::session::record::{self, Record, Recorded};
+use crate::session::record::{self, Record};
 use crate::session::transcript;
-use crate::session::{Explanation, Rejection, Session};
+use crate::session::{Act, Explanation, Rejection, Session};
 use crate::study::simulate::DEFAULT_SEED;
 use crate::wording::wrapped;
 
@@ -130,22 +130,22 @@ impl Refused {
 /// since another reading may ask at other times; `spare` supplies any that a move still lacks.
 pub fn follow(
     session: &mut Session,
-    acts: &[Recorded],
+    acts: &[Act],
     mut spare: Option<ThrowStream>,
     after_each: &mut dyn FnMut(&Session) -> std::io::Result<()>,
 ) -> Outcome<Option<Refused>> {
     let (mut acts, mut waiting) = (acts.iter().peekable(), VecDeque::new());
     loop {
-        while let Some(Recorded::Throw(word)) = acts.next_if(|act| matches!(act, Recorded::Throw(_))) {
+        while let Some(Act::Throw(word)) = acts.next_if(|act| matches!(act, Act::Throw(_))) {
             waiting.push_back(word);
         }
         let table = session.awaited_throw();
         let taken = if let Some(word) = table.and_then(|_| waiting.pop_front()) {
-            session.throw_written(&word.text)
+            session.throw_written(word)
         } else if let (Some(table), Some(stream), Some(_)) = (table, &mut spare, acts.peek()) {
             session.throw(stream.throw(table)).map_err(Rejection::Fault)
-        } else if let Some(Recorded::Move(word)) = acts.next() {
-            session.play(&word.text)
+        } else if let Some(Act::Move(word)) = acts.next() {
+            session.play(word)
         } else {
             return Ok(None);
         };
@@ -251,10 +251,11 @@ impl Args {
         if self.moves.is_none() && self.throws.is_none() {
             return Err(Failure::Usage(format!("there is nothing to replay\n{how}")));
         }
-        let words =
-            |list: &Option<String>| record::words(FileId::default(), list.as_deref().unwrap_or(""), 0);
-        let throws = words(&self.throws).into_iter().map(Recorded::Throw);
-        let acts = throws.chain(words(&self.moves).into_iter().map(Recorded::Move)).collect();
+        let words = |list: &Option<String>| {
+            record::words(FileId::default(), list.as_deref().unwrap_or(""), 0).into_iter().map(|it| it.text)
+        };
+        let throws = words(&self.throws).map(Act::Throw);
+        let acts = throws.chain(words(&self.moves).map(Act::Move)).collect();
         Ok(Saved { record: Record { acts, ..Record::default() }, sources: SourceMap::default() })
     }
 }
@@ -270,13 +271,13 @@ fn lacking(saved: &Saved, stopped: &Session) -> Option<Vec<ClauseNote>> {
     let mut moves_left = stopped.state().moves_played();
     for act in &saved.record.acts {
         match act {
-            Recorded::Throw(word) => session.throw_written(&word.text).ok()?,
-            Recorded::Move(word) if moves_left > 0 => {
-                session.play(&word.text).ok()?;
+            Act::Throw(word) => session.throw_written(word).ok()?,
+            Act::Move(word) if moves_left > 0 => {
+                session.play(word).ok()?;
                 moves_left -= 1;
             }
-            Recorded::Move(word) => {
-                let info = &session.legal_moves()[session.find(&word.text)?];
+            Act::Move(word) => {
+                let info = &session.legal_moves()[session.find(word)?];
                 let used = info.clauses.iter().chain(info.motion.iter().flat_map(|motion| &motion.links));
                 let gone = used.filter(|clause| !stopped.game().clauses.contains(clause));
                 return Some(gone.map(|clause| ClauseNote::of(apparatus, *clause)).collect());

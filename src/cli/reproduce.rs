@@ -11,7 +11,7 @@ use super::{Arguments, conclude};
 use crate::disk::Disk;
 use crate::input::{Files, MAX_RESULTS_MEGABYTES, decode_verbatim, printable};
 use crate::report::provenance::FORMAT_VERSION;
-use crate::study::reproduce::{Change, Kind, Unfit, arguments, changes};
+use crate::study::reproduce::{Change, Kind, Unreproducible, arguments, changes};
 use crate::wording::{thousands, wrapped};
 
 const MOST_FIGURES_SHOWN: usize = 20;
@@ -75,7 +75,7 @@ impl Args {
         let text =
             Disk.read_bytes(&self.report, MAX_RESULTS_MEGABYTES).and_then(|bytes| decode_verbatim(&bytes));
         serde_json::from_str(&text.map_err(|cause| cause.to_string())?)
-            .map_err(|_| Unfit::NotAReport.to_string())
+            .map_err(|_| Unreproducible::NotAReport.to_string())
     }
 }
 

@@ -14,7 +14,7 @@ use crate::engine::{Fault, Program, Watch};
 use crate::report::provenance::{Provenance, write_conjectures};
 use crate::session::comments::Comments;
 use crate::session::transcript::{self, Line};
-use crate::session::{Act, Autoplay, GameResult, Session, record};
+use crate::session::{Autoplay, GameResult, Session, moves_and_throws, record};
 use crate::study::simulate::DEFAULT_SEED;
 
 #[derive(clap::Args)]
@@ -67,13 +67,8 @@ pub struct GameReport {
 
 impl GameReport {
     pub fn new(provenance: Provenance, session: &Session, result: GameResult) -> Self {
-        let (mut moves, mut throws) = (Vec::new(), Vec::new());
-        for act in session.acts() {
-            match act {
-                Act::Move { notation, .. } => moves.push(notation.clone()),
-                Act::Throw { table, throw } => throws.push(session.game().throws[*table].write(*throw)),
-            }
-        }
+        let [moves, throws] =
+            moves_and_throws(session.acts()).map(|it| it.into_iter().map(String::from).collect());
         let (legal_moves, transcript) = (session.notations(), transcript::lines(session));
         Self { provenance, result, moves, throws, legal_moves, transcript }
     }

@@ -11,7 +11,7 @@ use crate::running::{bar, pool};
 use crate::study::measures::Measure;
 use crate::study::parallel::GameFault;
 use crate::study::runner::Runner;
-use crate::study::simulate::{DEFAULT_SEED, Plan, SkillTrial, simulate};
+use crate::study::simulate::{DEFAULT_SEED, Plan, SkillGames, simulate};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct SampleArgs {
@@ -54,16 +54,16 @@ pub struct MeasureArgs {
     #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
     pub measures: Vec<String>,
     /// How many games measure skill
-    #[arg(id = "skill-games", long, value_name = "N", default_value_t = SkillTrial::default().games, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    #[arg(id = "skill-games", long, value_name = "N", default_value_t = SkillGames::default().games, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     skill_games: u64,
     /// How many iterations the search has for each move in them
-    #[arg(id = "skill-iterations", long, value_name = "N", default_value_t = SkillTrial::default().iterations, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    #[arg(id = "skill-iterations", long, value_name = "N", default_value_t = SkillGames::default().iterations, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     skill_iterations: u32,
 }
 
 impl MeasureArgs {
     pub fn add_to(&self, plan: &mut Plan, apparatus: &Apparatus) -> Outcome {
-        plan.skill = SkillTrial { games: self.skill_games, iterations: self.skill_iterations };
+        plan.skill = SkillGames { games: self.skill_games, iterations: self.skill_iterations };
         for name in &self.measures {
             match (Measure::find(apparatus, name), name.as_str()) {
                 (Ok(measure), _) => plan.measures.push(measure),

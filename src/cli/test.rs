@@ -16,11 +16,11 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::disk::Disk;
 use crate::disk::snapshots::{self, Stray};
 use crate::input::{Files, printable};
-use crate::report::check::Finding;
+use crate::report::check::LocatedDiagnostic;
 use crate::report::provenance::FORMAT_VERSION;
 use crate::running::pool;
-use crate::session::examples::{self, Tried};
-use crate::session::script::Performance;
+use crate::session::examples::{self, TriedExample};
+use crate::session::script::ScriptResult;
 use crate::session::snapshots::{Snapshot, path_for};
 use crate::syntax::Script;
 use crate::wording::counted;
@@ -65,7 +65,7 @@ struct Case {
     status: Status,
     reading: Option<String>,
     passes_under: Vec<String>,
-    faults: Vec<Finding>,
+    faults: Vec<LocatedDiagnostic>,
     diff: Option<String>,
 }
 
@@ -80,10 +80,10 @@ impl Case {
 struct FileReport {
     file: String,
     /// What kept the file, or its snapshots, from being tested at all.
-    faults: Vec<Finding>,
+    faults: Vec<LocatedDiagnostic>,
     examples: Vec<Case>,
     snapshots: Vec<Case>,
-    remarks: Vec<Finding>,
+    remarks: Vec<LocatedDiagnostic>,
 }
 
 impl FileReport {
@@ -229,14 +229,14 @@ impl Tester<'_> {
     }
 
     /// Prints diagnostics, unless the report is JSON, which holds them.
-    fn tell(&self, diagnostics: &[Diagnostic]) -> Vec<Finding> {
+    fn tell(&self, diagnostics: &[Diagnostic]) -> Vec<LocatedDiagnostic> {
         if self.args.format == Format::Text {
             tell_diagnostics(diagnostics, &self.apparatus.sources);
         }
-        Finding::all(diagnostics, &self.apparatus.sources)
+        LocatedDiagnostic::all(diagnostics, &self.apparatus.sources)
     }
 
-    fn case(&self, script: &Script, performance: &Performance) -> Case {
+    fn case(&self, script: &Script, performance: &ScriptResult) -> Case {
         let status = if performance.faults.is_empty() { Status::Passed } else { Status::Failed };
         let faults = self.tell(&performance.faults);
         if let (Some(position), Format::Text) = (&performance.position, self.args.format) {
@@ -245,12 +245,12 @@ impl Tester<'_> {
         Case { faults, ..Case::new(&script.title.text, status) }
     }
 
-    fn example_case(&self, tried: &Tried) -> Case {
+    fn example_case(&self, tried: &TriedExample) -> Case {
         let label = |reading: &_| self.apparatus.reading_label(*reading);
         Case {
             reading: tried.example.reading.as_ref().map(label),
             passes_under: tried.passes_under.iter().map(label).collect(),
-            ..self.case(&tried.example.script, &tried.performance)
+            ..self.case(&tried.example.script, &tried.result)
         }
     }
 

@@ -5,21 +5,21 @@ use std::{fs, io};
 
 use super::{Disk, files_under, write_atomically};
 use crate::input::{Files, ReadError};
-use crate::session::snapshots::{FOLDER, Kept, Snapshot, parse};
+use crate::session::snapshots::{FOLDER, Snapshot, SnapshotFile, parse};
 
 /// None are kept if there is no file. An error is the end of "cannot use FILE: ...".
-pub fn read(path: &Path) -> Result<Kept, String> {
+pub fn read(path: &Path) -> Result<SnapshotFile, String> {
     if path.parent().is_some_and(Path::is_symlink) {
         return Err(format!("`{FOLDER}` is a link, and snapshots are kept only in a real folder"));
     }
     match Disk.read(path) {
-        Err(ReadError::Missing) => Ok(Kept::default()),
+        Err(ReadError::Missing) => Ok(SnapshotFile::default()),
         other => parse(&other.map_err(|cause| cause.to_string())?),
     }
 }
 
 /// A file that would say nothing is removed.
-pub fn replace(path: &Path, kept: &Kept, snapshots: &[Snapshot]) -> io::Result<()> {
+pub fn replace(path: &Path, kept: &SnapshotFile, snapshots: &[Snapshot]) -> io::Result<()> {
     let Some(text) = kept.text_with(path, snapshots) else { return fs::remove_file(path) };
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     write_atomically(path, text)

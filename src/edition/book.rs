@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::Volume;
-use super::cruxes::{Dispute, Interpretation};
+use super::cruxes::{CruxEntry, Interpretation};
 use super::rules::Rulebook;
 use super::text::Text;
 use crate::apparatus::grounds::{Conjecture, Support, conjectures};
@@ -29,7 +29,7 @@ pub(super) struct Book<'a> {
     support: Support,
     text: Text<'a>,
     rulebook: Rulebook,
-    cruxes: Vec<Dispute>,
+    cruxes: Vec<CruxEntry>,
     interpretations: Vec<Interpretation>,
     conjectures: Vec<Conjecture>,
     pub works: Vec<Work<'a>>,
@@ -66,7 +66,7 @@ impl<'a> Book<'a> {
             rulebook: Rulebook::of(volume),
             cruxes: (1..)
                 .zip(apparatus.cruxes())
-                .map(|(number, crux)| Dispute::of(volume, crux, number))
+                .map(|(number, crux)| CruxEntry::of(volume, crux, number))
                 .collect(),
             interpretations: interpretations.iter().map(Interpretation::of).collect(),
             conjectures: conjectures(apparatus, choices),

@@ -37,7 +37,7 @@ struct Reading {
 }
 
 #[derive(Serialize)]
-pub(super) struct Dispute {
+pub(super) struct CruxEntry {
     /// Its place in the apparatus, from 1.
     number: usize,
     name: String,
@@ -113,7 +113,7 @@ fn have_same_throws(one: &Game, other: &Game) -> bool {
     falls(one) == falls(other)
 }
 
-impl Dispute {
+impl CruxEntry {
     pub fn of(volume: &Volume, crux: &Crux, number: usize) -> Self {
         let Volume { apparatus, choices, .. } = volume;
         let opinion = |variant: &Apparatus| {

@@ -4,7 +4,7 @@ use lsp_types::{CompletionItem, CompletionItemKind as Kind, CompletionTextEdit, 
 use rustc_hash::FxHashSet;
 
 use super::hover::{describe, markdown};
-use super::names::{Slot, Surroundings, Thing};
+use super::names::{Named, Slot, Surroundings};
 use super::workspace::Cursor;
 use crate::compile::{FUNCTIONS, NAMES};
 use crate::syntax::{FORMS, keyword_of};
@@ -40,14 +40,14 @@ pub fn complete(cursor: &Cursor) -> Vec<CompletionItem> {
     items
 }
 
-fn kind(thing: &Thing) -> Kind {
+fn kind(thing: &Named) -> Kind {
     match thing {
-        Thing::Clause(_) | Thing::Measure(_) | Thing::Claim(_) => Kind::FUNCTION,
-        Thing::Member(..) => Kind::CONSTANT,
-        Thing::Local(_) => Kind::VARIABLE,
-        Thing::Crux(_) => Kind::ENUM,
-        Thing::Reading(_) => Kind::ENUM_MEMBER,
-        Thing::Source(_) => Kind::MODULE,
-        Thing::Passage(..) => Kind::REFERENCE,
+        Named::Clause(_) | Named::Measure(_) | Named::Claim(_) => Kind::FUNCTION,
+        Named::Member(..) => Kind::CONSTANT,
+        Named::Local(_) => Kind::VARIABLE,
+        Named::Crux(_) => Kind::ENUM,
+        Named::Reading(_) => Kind::ENUM_MEMBER,
+        Named::Source(_) => Kind::MODULE,
+        Named::Passage(..) => Kind::REFERENCE,
     }
 }

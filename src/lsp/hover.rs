@@ -2,7 +2,7 @@
 
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 
-use super::names::{Slot, Surroundings, Thing};
+use super::names::{Named, Slot, Surroundings};
 use super::workspace::Cursor;
 use crate::apparatus::Apparatus;
 use crate::compile::{FUNCTIONS, NAMES};
@@ -20,7 +20,7 @@ pub fn hover(cursor: &Cursor) -> Option<Hover> {
             citation.quotation.iter().chain(&citation.emending).any(|words| words.span == at.span)
         });
         let passage = quoting.next().and_then(|citation| apparatus.passage(citation));
-        things.extend(passage.map(|(corpus, passage)| Thing::Passage(corpus, passage)));
+        things.extend(passage.map(|(corpus, passage)| Named::Passage(corpus, passage)));
     }
     let mut accounts: Vec<String> = things.iter().map(|thing| describe(thing, apparatus)).collect();
     if accounts.is_empty() && around.slot() == Slot::Value {
@@ -36,15 +36,15 @@ pub fn markdown(value: String) -> MarkupContent {
 }
 
 /// In Markdown.
-pub fn describe(thing: &Thing, apparatus: &Apparatus) -> String {
+pub fn describe(thing: &Named, apparatus: &Apparatus) -> String {
     let (name, span) = thing.declared(apparatus);
     let name = escape_markdown(name);
     let mut paragraphs = Vec::new();
     let evidence: &[Evidence] = match *thing {
-        Thing::Passage(corpus, passage) => return describe_passage(corpus, passage),
-        Thing::Source(source) => return escape_markdown(&source.corpus.bibliography().to_string()),
-        Thing::Local(_) => return declaring_line(apparatus, span),
-        Thing::Clause(id) | Thing::Member(_, id) => {
+        Named::Passage(corpus, passage) => return describe_passage(corpus, passage),
+        Named::Source(source) => return escape_markdown(&source.corpus.bibliography().to_string()),
+        Named::Local(_) => return declaring_line(apparatus, span),
+        Named::Clause(id) | Named::Member(_, id) => {
             paragraphs.push(declaring_line(apparatus, span));
             let reading = apparatus.entry(id).context.reading;
             paragraphs
@@ -53,7 +53,7 @@ pub fn describe(thing: &Thing, apparatus: &Apparatus) -> String {
                 .extend(apparatus.clause(id).grounds.says.iter().map(|says| escape_markdown(&says.text)));
             apparatus.evidence(id)
         }
-        Thing::Crux(crux) => {
+        Named::Crux(crux) => {
             paragraphs.push(format!("**crux {name}**: {}", escape_markdown(&crux.question.text)));
             let readings = crux.readings.iter().enumerate().map(|(index, reading)| {
                 let mark = if index == crux.default { " (default)" } else { "" };
@@ -62,21 +62,21 @@ pub fn describe(thing: &Thing, apparatus: &Apparatus) -> String {
             paragraphs.push(readings.collect::<Vec<_>>().join("\n"));
             &crux.grounds.evidence
         }
-        Thing::Reading(id) => {
+        Named::Reading(id) => {
             let label = escape_markdown(&apparatus.reading_label(id));
             paragraphs.push(format!("**{label}**: {}", escape_markdown(&apparatus.reading(id).summary.text)));
             apparatus.reading_evidence(id)
         }
-        Thing::Measure(measure) => {
+        Named::Measure(measure) => {
             paragraphs.push(format!("**measure {name}**: {}", escape_markdown(&measure.description.text)));
             &measure.grounds.evidence
         }
-        Thing::Claim(claim) => {
+        Named::Claim(claim) => {
             paragraphs.push(format!("**claim {name}**: {}", escape_markdown(&claim.statement.text)));
             &claim.grounds.evidence
         }
     };
-    if evidence.is_empty() && matches!(thing, Thing::Clause(_) | Thing::Reading(_)) {
+    if evidence.is_empty() && matches!(thing, Named::Clause(_) | Named::Reading(_)) {
         paragraphs.push("*No grounds are given.*".to_owned());
     }
     for evidence in evidence {

@@ -9,7 +9,7 @@ use crate::input::{self, Files};
 use crate::syntax::{self, Claim, Measure, Name, Rule, Token, TokenKind};
 
 /// Something that has a name.
-pub enum Thing<'a> {
+pub enum Named<'a> {
     Clause(ClauseId),
     /// A player, a kind of piece or a throw, with the clause that names it.
     Member(&'a Name, ClauseId),
@@ -23,19 +23,19 @@ pub enum Thing<'a> {
     Claim(&'a Claim),
 }
 
-impl<'a> Thing<'a> {
+impl<'a> Named<'a> {
     /// Its name, and where that is declared.
     pub fn declared(&self, apparatus: &'a Apparatus) -> (&'a str, Span) {
         let name = match *self {
-            Thing::Passage(_, passage) => return (&passage.id, passage.span),
-            Thing::Local(token) => return (&token.text, token.span),
-            Thing::Clause(id) => &apparatus.clause(id).name,
-            Thing::Member(name, _) => name,
-            Thing::Crux(crux) => &crux.name,
-            Thing::Reading(id) => &apparatus.reading(id).name,
-            Thing::Source(source) => &source.name,
-            Thing::Measure(measure) => &measure.name,
-            Thing::Claim(claim) => &claim.name,
+            Named::Passage(_, passage) => return (&passage.id, passage.span),
+            Named::Local(token) => return (&token.text, token.span),
+            Named::Clause(id) => &apparatus.clause(id).name,
+            Named::Member(name, _) => name,
+            Named::Crux(crux) => &crux.name,
+            Named::Reading(id) => &apparatus.reading(id).name,
+            Named::Source(source) => &source.name,
+            Named::Measure(measure) => &measure.name,
+            Named::Claim(claim) => &claim.name,
         };
         (&name.text, name.span)
     }
@@ -163,25 +163,25 @@ impl Surroundings {
     }
 
     /// Everything that could be named here.
-    pub fn candidates<'a>(&'a self, apparatus: &'a Apparatus) -> Vec<Thing<'a>> {
-        let clauses = apparatus.clause_ids().map(Thing::Clause);
-        let measures = apparatus.measures.iter().map(Thing::Measure);
+    pub fn candidates<'a>(&'a self, apparatus: &'a Apparatus) -> Vec<Named<'a>> {
+        let clauses = apparatus.clause_ids().map(Named::Clause);
+        let measures = apparatus.measures.iter().map(Named::Measure);
         match self.slot() {
             Slot::Prose | Slot::LineStart => Vec::new(),
-            Slot::Source => apparatus.corpora.iter().map(Thing::Source).collect(),
+            Slot::Source => apparatus.corpora.iter().map(Named::Source).collect(),
             Slot::Passage(source) => (apparatus.corpus(source).into_iter())
                 .flat_map(|corpus| {
-                    corpus.passages().iter().map(move |passage| Thing::Passage(corpus, passage))
+                    corpus.passages().iter().map(move |passage| Named::Passage(corpus, passage))
                 })
                 .collect(),
-            Slot::Crux => apparatus.all_cruxes().iter().map(Thing::Crux).collect(),
+            Slot::Crux => apparatus.all_cruxes().iter().map(Named::Crux).collect(),
             Slot::Reading(name) => (apparatus.all_cruxes().iter().filter(|crux| crux.name.text == name))
-                .flat_map(|crux| crux.reading_ids().map(Thing::Reading))
+                .flat_map(|crux| crux.reading_ids().map(Named::Reading))
                 .collect(),
             Slot::Clause => {
-                clauses.chain(measures).chain(apparatus.claims.iter().map(Thing::Claim)).collect()
+                clauses.chain(measures).chain(apparatus.claims.iter().map(Named::Claim)).collect()
             }
-            Slot::Value => (self.locals(apparatus).into_iter().rev().map(Thing::Local))
+            Slot::Value => (self.locals(apparatus).into_iter().rev().map(Named::Local))
                 .chain(clauses)
                 .chain(apparatus.clause_ids().flat_map(|id| members(apparatus, id)))
                 .chain(measures)
@@ -190,30 +190,30 @@ impl Surroundings {
     }
 
     /// What the word at the cursor names: several things, where rival readings each define it.
-    pub fn named<'a>(&'a self, apparatus: &'a Apparatus) -> Vec<Thing<'a>> {
+    pub fn named<'a>(&'a self, apparatus: &'a Apparatus) -> Vec<Named<'a>> {
         let Some(word) = &self.at else { return Vec::new() };
-        let readings = apparatus.all_cruxes().iter().flat_map(Crux::reading_ids).map(Thing::Reading);
-        let declarations = readings.chain(apparatus.claims.iter().map(Thing::Claim));
+        let readings = apparatus.all_cruxes().iter().flat_map(Crux::reading_ids).map(Named::Reading);
+        let declarations = readings.chain(apparatus.claims.iter().map(Named::Claim));
         let mut declared_here = declarations.filter(|thing| thing.declared(apparatus).1 == word.span);
         if let Some(thing) = declared_here.next() {
             return vec![thing];
         }
         let mut things = self.candidates(apparatus);
         things.retain(|thing| thing.declared(apparatus).0 == word.text);
-        if let Some(Thing::Local(_)) = things.first() {
+        if let Some(Named::Local(_)) = things.first() {
             things.truncate(1);
         }
         things
     }
 }
 
-fn members(apparatus: &Apparatus, id: ClauseId) -> impl Iterator<Item = Thing<'_>> {
+fn members(apparatus: &Apparatus, id: ClauseId) -> impl Iterator<Item = Named<'_>> {
     let names: Vec<&Name> = match &apparatus.clause(id).rule {
         Rule::Players(names) | Rule::Pieces { kinds: names, .. } => names.iter().collect(),
         Rule::Throw(table) => table.rows.iter().flat_map(|row| &row.called).collect(),
         _ => Vec::new(),
     };
-    names.into_iter().map(move |name| Thing::Member(name, id))
+    names.into_iter().map(move |name| Named::Member(name, id))
 }
 
 /// Where the thing at the cursor is declared, or the beginning of the file that it names.

@@ -7,7 +7,7 @@ use crate::wording::{after, wrapped};
 
 /// A diagnostic that no longer needs its files.
 #[derive(Clone, Debug, Serialize)]
-pub struct Finding {
+pub struct LocatedDiagnostic {
     pub severity: Severity,
     pub code: Code,
     pub message: String,
@@ -24,7 +24,7 @@ pub struct Pointer {
     pub location: Location,
 }
 
-impl Finding {
+impl LocatedDiagnostic {
     pub fn new(diagnostic: &Diagnostic, sources: &SourceMap) -> Self {
         let labels = diagnostic.labels().iter().filter(|label| !label.text.is_empty());
         Self {

@@ -13,7 +13,7 @@ use crate::agents::AgentSpec;
 use crate::apparatus::Apparatus;
 use crate::apparatus::grounds::{Depth, Support, brief};
 use crate::diagnostic::{self, Diagnostic};
-use crate::study::claims::{Standing, Tested, Trial};
+use crate::study::claims::{ClaimResult, TestOutcome, TestedClaim};
 use crate::study::simulate::Plan;
 use crate::study::statistics::Estimate;
 use crate::wording::{counted, thousands};
@@ -22,7 +22,7 @@ pub struct Report<'a> {
     pub apparatus: &'a Apparatus,
     pub provenance: &'a Provenance,
     pub plan: &'a Plan,
-    pub tested: &'a [Tested<'a>],
+    pub tested: &'a [TestedClaim<'a>],
 }
 
 #[derive(Serialize)]
@@ -46,24 +46,24 @@ struct ClaimJson<'a> {
     given: Vec<String>,
     agents: &'a [AgentSpec],
     measures: &'a [String],
-    readings: &'a [Trial],
+    readings: &'a [ClaimResult],
 }
 
-fn reading(trial: &Trial) -> &str {
-    trial.reading.as_deref().unwrap_or("(as chosen)")
+fn reading(result: &ClaimResult) -> &str {
+    result.reading.as_deref().unwrap_or("(as chosen)")
 }
 
-fn agents(tested: &Tested) -> String {
+fn agents(tested: &TestedClaim) -> String {
     tested.agents.iter().map(AgentSpec::to_string).collect::<Vec<_>>().join(", ")
 }
 
-/// What it would take to decide an undecided trial that had something to measure.
-pub fn prospect(tested: &Tested, trial: &Trial) -> Option<String> {
-    let figures: Vec<_> = [trial.measured, trial.compared_with].into_iter().flatten().collect();
-    if trial.verdict != Standing::Undecided || figures.len() < tested.measures.len() {
+/// What it would take to decide an undecided result that had something to measure.
+pub fn prospect(tested: &TestedClaim, result: &ClaimResult) -> Option<String> {
+    let figures: Vec<_> = [result.measured, result.compared_with].into_iter().flatten().collect();
+    if result.verdict != TestOutcome::Undecided || figures.len() < tested.measures.len() {
         return None;
     }
-    Some(match trial.games_needed {
+    Some(match result.games_needed {
         Some(games) => format!("needs about {} games", thousands(games)),
         None if tested.measures.iter().any(|it| it == "skill") => {
             "skill has only its own few games".to_owned()
@@ -73,22 +73,22 @@ pub fn prospect(tested: &Tested, trial: &Trial) -> Option<String> {
 }
 
 /// The warning that the figures of a claim need, if any.
-pub fn rough_warning(tested: &Tested) -> Option<String> {
+pub fn rough_warning(tested: &TestedClaim) -> Option<String> {
     let is_rough = |side: usize| {
-        tested.trials.iter().filter_map(|it| [it.measured, it.compared_with][side]).any(|it| it.is_rough)
+        tested.results.iter().filter_map(|it| [it.measured, it.compared_with][side]).any(|it| it.is_rough)
     };
     figures::rough_warning(tested.measures.iter().enumerate().filter(|it| is_rough(it.0)).map(|it| it.1))
 }
 
-fn remarks(tested: &Tested, trial: &Trial) -> String {
-    let prospect = prospect(tested, trial);
-    let is_unmeasured = trial.verdict == Standing::Undecided && prospect.is_none();
+fn remarks(tested: &TestedClaim, result: &ClaimResult) -> String {
+    let prospect = prospect(tested, result);
+    let is_unmeasured = result.verdict == TestOutcome::Undecided && prospect.is_none();
     let remarks = [
         (prospect.is_some(), prospect.as_deref().unwrap_or_default()),
-        (trial.is_exact, "exact: all games are the same game"),
+        (result.is_exact, "exact: all games are the same game"),
         (is_unmeasured, "nothing to measure"),
-        (trial.is_circular, "circular"),
-        (trial.is_control, "control"),
+        (result.is_circular, "circular"),
+        (result.is_control, "control"),
     ];
     remarks
         .into_iter()
@@ -97,25 +97,25 @@ fn remarks(tested: &Tested, trial: &Trial) -> String {
         .join("; ")
 }
 
-fn table(tested: &Tested) -> Table {
+fn table(tested: &TestedClaim) -> Table {
     let measures = tested.measures.iter().map(String::as_str);
     let mut table = Table::new(["reading", "verdict"].into_iter().chain(measures).chain([""]));
-    for trial in &tested.trials {
+    for result in &tested.results {
         let figure = |estimate: Option<Estimate>| match estimate {
             None => "-".to_owned(),
-            Some(it) if trial.is_exact || it.interval.is_none() => figures::value(&it),
+            Some(it) if result.is_exact || it.interval.is_none() => figures::value(&it),
             Some(it) => format!("{} ({})", figures::value(&it), figures::interval(&it)),
         };
         let figures =
-            [trial.measured, trial.compared_with].map(figure).into_iter().take(tested.measures.len());
-        let names = [reading(trial), trial.verdict.word()].map(String::from);
-        table.push(names.into_iter().chain(figures).chain([remarks(tested, trial)]));
+            [result.measured, result.compared_with].map(figure).into_iter().take(tested.measures.len());
+        let names = [reading(result), result.verdict.word()].map(String::from);
+        table.push(names.into_iter().chain(figures).chain([remarks(tested, result)]));
     }
     table
 }
 
 impl Report<'_> {
-    fn given(&self, tested: &Tested) -> Vec<String> {
+    fn given(&self, tested: &TestedClaim) -> Vec<String> {
         let chosen = tested.claim.choices.iter().map(|it| format!("{}={}", it.crux.text, it.reading.text));
         let value = |span| self.apparatus.sources.text(span);
         chosen
@@ -125,7 +125,7 @@ impl Report<'_> {
             .collect()
     }
 
-    fn expectation(&self, tested: &Tested) -> &str {
+    fn expectation(&self, tested: &TestedClaim) -> &str {
         self.apparatus.sources.text(tested.claim.expectation.span)
     }
 
@@ -142,7 +142,7 @@ impl Report<'_> {
                 given: self.given(tested),
                 agents: &tested.agents,
                 measures: &tested.measures,
-                readings: &tested.trials,
+                readings: &tested.results,
             }
         });
         let Plan { games, seed, max_turns, .. } = *self.plan;
@@ -155,15 +155,17 @@ impl Report<'_> {
                 .split(','),
         );
         for tested in self.tested {
-            for trial in &tested.trials {
+            for result in &tested.results {
                 let mut cells =
                     vec![tested.claim.name.text.clone(), self.expectation(tested).to_owned(), agents(tested)];
                 cells.extend([self.plan.games, self.plan.seed].map(|it| it.to_string()));
-                cells.extend([reading(trial), trial.verdict.word()].map(String::from));
-                cells.extend([trial.measured, trial.compared_with].into_iter().flat_map(figures::raw));
-                cells.extend([trial.is_exact, trial.is_circular, trial.is_control].map(|it| it.to_string()));
-                cells.push(trial.games_needed.map(|it| it.to_string()).unwrap_or_default());
-                table.push(cells.into_iter().chain(trial.fault.clone()));
+                cells.extend([reading(result), result.verdict.word()].map(String::from));
+                cells.extend([result.measured, result.compared_with].into_iter().flat_map(figures::raw));
+                cells.extend(
+                    [result.is_exact, result.is_circular, result.is_control].map(|it| it.to_string()),
+                );
+                cells.push(result.games_needed.map(|it| it.to_string()).unwrap_or_default());
+                table.push(cells.into_iter().chain(result.fault.clone()));
             }
         }
         table
@@ -192,7 +194,7 @@ impl Report<'_> {
             );
         }
         write_wrapped(out, "", &format!("{title}: {games} under each reading; seed {}", self.plan.seed))?;
-        for tested @ Tested { claim, trials, .. } in self.tested {
+        for tested @ TestedClaim { claim, results, .. } in self.tested {
             writeln!(out)?;
             write_wrapped(out, "", &format!("{}: {}", claim.name.text, claim.statement.text))?;
             let support = Support::new(self.apparatus, &claim.grounds, &claim.grounds.evidence);
@@ -206,26 +208,27 @@ impl Report<'_> {
             )?;
             writeln!(out)?;
             write_table(&table(tested), out)?;
-            let counts = [Standing::Holds, Standing::Fails, Standing::Undecided, Standing::BrokeDown]
-                .map(|verdict| (verdict, trials.iter().filter(|it| it.verdict == verdict).count()));
-            let counts = counts.iter().filter(|it| **it != (Standing::BrokeDown, 0));
+            let counts =
+                [TestOutcome::Holds, TestOutcome::Fails, TestOutcome::Undecided, TestOutcome::BrokeDown]
+                    .map(|verdict| (verdict, results.iter().filter(|it| it.verdict == verdict).count()));
+            let counts = counts.iter().filter(|it| **it != (TestOutcome::BrokeDown, 0));
             let counts: Vec<_> =
                 counts.map(|(verdict, count)| format!("{} {count}", verdict.word())).collect();
-            if trials.len() > 1 {
-                writeln!(out, "\n  Of {} readings: {}.", trials.len(), counts.join(", "))?;
+            if results.len() > 1 {
+                writeln!(out, "\n  Of {} readings: {}.", results.len(), counts.join(", "))?;
             }
-            for (trial, fault) in trials.iter().filter_map(|it| Some((it, it.fault.as_ref()?))) {
+            for (result, fault) in results.iter().filter_map(|it| Some((it, it.fault.as_ref()?))) {
                 write_wrapped(
                     out,
                     "  ",
                     &format!(
                         "Under {} the rules broke down: {fault}.",
-                        trial.reading.as_deref().unwrap_or("the readings as chosen")
+                        result.reading.as_deref().unwrap_or("the readings as chosen")
                     ),
                 )?;
             }
             rough_warning(tested).iter().try_for_each(|warning| write_wrapped(out, "  ", warning))?;
-            if trials.iter().any(|trial| trial.is_circular) {
+            if results.iter().any(|result| result.is_circular) {
                 write_wrapped(
                     out,
                     "  ",
@@ -233,7 +236,7 @@ impl Report<'_> {
                 )?;
             }
         }
-        if self.tested.iter().flat_map(|it| &it.trials).any(|trial| trial.games_needed.is_some()) {
+        if self.tested.iter().flat_map(|it| &it.results).any(|result| result.games_needed.is_some()) {
             writeln!(
                 out,
                 "\nThe games needed are a guess: it supposes that the figures found are the true ones."
@@ -245,10 +248,10 @@ impl Report<'_> {
     }
 }
 
-/// Each fault that the trials met, with the command that shows it.
-pub fn faults(apparatus: &Apparatus, tested: &[Tested], max_turns: u32) -> Vec<Diagnostic> {
-    let trials = tested.iter().flat_map(|it| &it.trials);
-    let faults = trials
+/// Each fault that the results met, with the command that shows it.
+pub fn faults(apparatus: &Apparatus, tested: &[TestedClaim], max_turns: u32) -> Vec<Diagnostic> {
+    let results = tested.iter().flat_map(|it| &it.results);
+    let faults = results
         .filter_map(|it| Some(fault_diagnostic(apparatus, &it.choices, max_turns, it.faulty_game.as_ref()?)));
     let mut faults = faults.collect();
     diagnostic::tidy(&mut faults);

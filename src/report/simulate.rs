@@ -14,7 +14,7 @@ use crate::diagnostic::Diagnostic;
 use crate::study::command::{agent_list, command_words, run_command};
 use crate::study::measures::Measure;
 use crate::study::parallel::GameFault;
-use crate::study::simulate::{Plan, SkillTrial, Summary};
+use crate::study::simulate::{Plan, SkillGames, Summary};
 use crate::study::statistics::Estimate;
 use crate::syntax::Rule;
 use crate::wording::{counted, thousands};
@@ -37,7 +37,7 @@ pub struct Figures {
     #[serde(serialize_with = "as_map")]
     measures: Vec<(String, Option<Estimate>)>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    skill_trial: Option<SkillTrial>,
+    skill_trial: Option<SkillGames>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     clauses: Vec<ClauseFigures>,
 }
@@ -225,7 +225,7 @@ impl Report<'_> {
 
 /// `1,000 games, seed 1, agents random,random, turn limit 10,000.`
 pub fn conditions(plan: &Plan) -> String {
-    let skill = plan.skill_trial().map(|SkillTrial { games, iterations }| {
+    let skill = plan.skill_trial().map(|SkillGames { games, iterations }| {
         format!(" Skill: {} of search:{iterations} against random.", counted(games, "game"))
     });
     let (games, limit) = (counted(plan.games, "game"), thousands(plan.max_turns.into()));

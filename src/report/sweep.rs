@@ -10,7 +10,7 @@ use super::figures::{self, CAVEAT, Precision, write_wrapped};
 use super::table::{Markdown, Table};
 use crate::apparatus::grounds::{self, Conjecture};
 use crate::apparatus::{Apparatus, Choices};
-use crate::study::claims::Standing;
+use crate::study::claims::TestOutcome;
 use crate::study::sweep::{Design, FactorKind, Figure, Finding, Influence, Ranking, Records, Results, Row};
 use crate::wording::{counted, thousands};
 
@@ -246,8 +246,8 @@ impl Report<'_> {
             Table::new(["finding", "in all?"].into_iter().chain(counted).chain(["fails only with"]));
         for it in &self.results.findings {
             let verdict = match it.verdict {
-                Standing::Holds => "yes",
-                Standing::Fails => "no",
+                TestOutcome::Holds => "yes",
+                TestOutcome::Fails => "no",
                 other => other.word(),
             };
             let counts =

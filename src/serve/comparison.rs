@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::effort::affords;
 use super::setup::{Settled, Setup};
-use super::table::Act;
 use super::{Answer, Shelf, Trouble};
 use crate::agents::AgentSpec;
 use crate::apparatus::grounds::ClauseNote;
@@ -16,6 +15,7 @@ use crate::report::figures::CAVEAT;
 use crate::report::simulate::fault_diagnostic;
 use crate::report::svg::{Diagram, Drawing};
 use crate::running::pool;
+use crate::session::Act;
 use crate::study::command::command_words;
 use crate::study::compare::{Contender, compare};
 use crate::study::measures::Measure;
@@ -28,7 +28,7 @@ const MAX_GAMES: u32 = 10_000;
 const PLAYINGS_OF_A_GAME: u32 = 4;
 
 #[derive(Deserialize)]
-pub(super) struct Wish {
+pub(super) struct CompareRequest {
     setup: Setup,
     crux: String,
     readings: [String; 2],
@@ -85,7 +85,7 @@ impl Comparer {
         Ok(Self(Mutex::new(pool(None)?)))
     }
 
-    pub fn compare(&self, shelf: &Shelf, wish: &Wish) -> Answer<Compared> {
+    pub fn compare(&self, shelf: &Shelf, request: &CompareRequest) -> Answer<Compared> {
         let pool = match self.0.try_lock() {
             Ok(pool) => pool,
             Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
@@ -93,12 +93,13 @@ impl Comparer {
                 return Err(Trouble::new("Another comparison is still being played. Try again shortly."));
             }
         };
-        let settled = wish.setup.settle(shelf)?;
+        let settled = request.setup.settle(shelf)?;
         let apparatus = settled.apparatus();
-        let contenders = [wish.contender(&settled, 0)?, wish.contender(&settled, 1)?];
-        let command = wish.command(&settled);
-        let is_affordable = |it: &Contender| affords(&it.game, wish.games.saturating_mul(PLAYINGS_OF_A_GAME));
-        if !(1..=MAX_GAMES).contains(&wish.games) || !contenders.iter().all(is_affordable) {
+        let contenders = [request.contender(&settled, 0)?, request.contender(&settled, 1)?];
+        let command = request.command(&settled);
+        let is_affordable =
+            |it: &Contender| affords(&it.game, request.games.saturating_mul(PLAYINGS_OF_A_GAME));
+        if !(1..=MAX_GAMES).contains(&request.games) || !contenders.iter().all(is_affordable) {
             return Err(Trouble::new(format!(
                 "The workbench plays from 1 to {MAX_GAMES} games, and no more than take about a minute. \
                  Ask for fewer, or run this in a terminal: `{command}`"
@@ -106,7 +107,7 @@ impl Comparer {
         }
         let plans = contenders.each_ref().map(|contender| {
             let agents = vec![AgentSpec::Random; contender.game.players.len()];
-            let plan = Plan::new(wish.games.into(), DEFAULT_SEED, agents, DEFAULT_MAX_TURNS);
+            let plan = Plan::new(request.games.into(), DEFAULT_SEED, agents, DEFAULT_MAX_TURNS);
             Plan { measures: Measure::further(apparatus).collect(), ..plan }
         });
         let comparison = compare(&contenders, &plans, Runner::new(&*pool, &())).map_err(|halt| {
@@ -120,7 +121,7 @@ impl Comparer {
     }
 }
 
-impl Wish {
+impl CompareRequest {
     fn contender<'a>(&self, settled: &'a Settled, side: usize) -> Answer<Contender<'a>> {
         let apparatus = settled.apparatus();
         let reading = apparatus.find_reading(apparatus.find_crux(&self.crux)?, &self.readings[side])?;
@@ -173,10 +174,6 @@ impl Compared {
 
 impl PartingGame {
     fn of(pair: [&Contender; 2], parting: &Parting) -> Self {
-        let written = parting.acts.iter().map(|act| {
-            let text = act.write(&pair[0].game);
-            if act.is_move() { Act::Move(text) } else { Act::Throw(text) }
-        });
         let branch = |side: usize| {
             let (view, contender) = (&parting.views[side], pair[side]);
             let moves: Vec<_> = view.own_moves.iter().map(|own| own.info.clone()).collect();
@@ -198,12 +195,11 @@ impl PartingGame {
                     .collect(),
             }
         };
-        let differ_in_last_act = !parting.dispute.is_about_the_next_act();
         Self {
             turn: parting.turn,
             story: Story::of(pair, parting),
-            acts: written.collect(),
-            agreed: parting.acts.len().saturating_sub(differ_in_last_act.into()),
+            acts: parting.acts.clone(),
+            agreed: parting.agreed().len(),
             branches: [0, 1].map(branch),
         }
     }

@@ -107,7 +107,7 @@ impl Workbench {
             }
             ("POST", "/api/rules") => answer(request, |setup| rules::describe(shelf, &setup)),
             ("POST", "/api/play") => answer(request, |game| table::play(shelf, &game)),
-            ("POST", "/api/compare") => answer(request, |wish| self.comparer.compare(shelf, &wish)),
+            ("POST", "/api/compare") => answer(request, |asked| self.comparer.compare(shelf, &asked)),
             ("POST", _) => Err(Reply::not_found()),
             _ => Err(Reply::refusal(Status::WrongMethod, "The workbench takes only GET and POST.")),
         }

@@ -11,7 +11,7 @@ use super::{Answer, Shelf, Trouble, clicks};
 use crate::agents::{AgentSpec, ThrowStream};
 use crate::engine::{DEFAULT_MAX_TURNS, Fault, Program, Prompt, Watch};
 use crate::session::comments::Comments;
-use crate::session::{self, Entry, Explanation, Rejection, Session, record};
+use crate::session::{Act, Entry, Explanation, Rejection, Session, record};
 
 const MAX_ACTS: usize = 20_000;
 const MAX_WRITTEN: usize = 200;
@@ -19,14 +19,6 @@ const MAX_ITERATIONS: u32 = 2_000;
 /// The page asks again for any further throws.
 const THROWS_AT_ONCE: usize = 50;
 const PERSON: &str = "human";
-
-/// A throw or a move, as it is written.
-#[derive(Clone, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Act {
-    Throw(String),
-    Move(String),
-}
 
 /// What is to happen once the game has been played again.
 #[derive(Deserialize)]
@@ -41,7 +33,7 @@ enum Step {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Sitting {
+pub(super) struct PlayRequest {
     setup: Setup,
     #[serde(default)]
     seed: u64,
@@ -75,34 +67,34 @@ pub(super) struct Played {
 }
 
 struct Table<'a> {
-    sitting: &'a Sitting,
+    request: &'a PlayRequest,
     session: Session<'a>,
     /// None for a person.
     agents: Vec<Option<AgentSpec>>,
 }
 
-pub(super) fn play(shelf: &Shelf, sitting: &Sitting) -> Answer<Played> {
-    if sitting.acts.len() > MAX_ACTS {
+pub(super) fn play(shelf: &Shelf, request: &PlayRequest) -> Answer<Played> {
+    if request.acts.len() > MAX_ACTS {
         return Err(too_long());
     }
-    let settled = sitting.setup.settle(shelf)?;
+    let settled = request.setup.settle(shelf)?;
     let apparatus = settled.apparatus();
     let broke = |fault: Fault| Trouble::in_rules(apparatus, &[fault.diagnostic()]);
     let program = Program::new(settled.compile()?, Watch::Everything);
-    let seats = sitting.seats.iter().map(String::as_str).chain(std::iter::repeat(PERSON));
+    let seats = request.seats.iter().map(String::as_str).chain(std::iter::repeat(PERSON));
     let seats: Vec<_> = seats.take(program.game().players.len()).map(str::to_owned).collect();
     let agents = seats.iter().map(|seat| agent(seat)).collect::<Answer<_>>()?;
     let session = Session::start(apparatus, &program, DEFAULT_MAX_TURNS).map_err(broke)?;
-    let mut table = Table { sitting, session, agents };
+    let mut table = Table { request, session, agents };
 
     let interruption = table.follow()?;
-    let refusal = match &sitting.step {
+    let refusal = match &request.step {
         Some(step) if interruption.is_none() => table.take(step)?,
         _ => None,
     };
     let result = table.session.result().map_err(broke)?;
     Ok(Played {
-        acts: table.acts(),
+        acts: table.session.acts().to_vec(),
         interruption,
         refusal,
         is_automatic: table.is_automatic(),
@@ -111,11 +103,11 @@ pub(super) fn play(shelf: &Shelf, sitting: &Sitting) -> Answer<Played> {
             &Comments::default(),
             &table.session,
             &settled.choices,
-            sitting.seed,
+            request.seed,
             &seats,
             Some(&result),
         ),
-        view: View::of(&table.session, result, sitting.shows_tracks),
+        view: View::of(&table.session, result, request.shows_tracks),
     })
 }
 
@@ -139,8 +131,8 @@ impl Table<'_> {
 
     /// Plays the acts that were sent, up to the first that is refused.
     fn follow(&mut self) -> Answer<Option<Explanation>> {
-        let (sitting, deadline) = (self.sitting, Instant::now() + PATIENCE);
-        for act in &sitting.acts {
+        let (request, deadline) = (self.request, Instant::now() + PATIENCE);
+        for act in &request.acts {
             if Instant::now() > deadline {
                 return Err(too_long());
             }
@@ -178,7 +170,7 @@ impl Table<'_> {
             }
             Step::Advance => self.move_for_agent().map(|()| None)?,
         };
-        if refusal.is_none() && !self.sitting.own_throws {
+        if refusal.is_none() && !self.request.own_throws {
             self.throw_by_seed().map_err(|fault| self.broke(fault))?;
         }
         Ok(refusal)
@@ -193,15 +185,15 @@ impl Table<'_> {
         {
             return Err(Trouble::new("A search would take too long in this game. Choose a quicker player."));
         }
-        let chosen = agent.build(self.sitting.seed, machine.state().moves_played() + 1, seat).choose(machine);
+        let chosen = agent.build(self.request.seed, machine.state().moves_played() + 1, seat).choose(machine);
         chosen.and_then(|index| self.session.play_nth(index)).map_err(|fault| self.broke(fault))
     }
 
     /// The nth throw of a seed is always the same, so undoing does not change one's luck.
     fn throw_by_seed(&mut self) -> Result<(), Fault> {
         let Some(first) = self.session.awaited_throw() else { return Ok(()) };
-        let mut stream = ThrowStream::new(self.sitting.seed, 1);
-        for _ in self.session.acts().iter().filter(|act| matches!(act, session::Act::Throw { .. })) {
+        let mut stream = ThrowStream::new(self.request.seed, 1);
+        for _ in self.session.acts().iter().filter(|act| !act.is_move()) {
             stream.throw(first);
         }
         for _ in 0..THROWS_AT_ONCE {
@@ -213,20 +205,10 @@ impl Table<'_> {
 
     fn is_automatic(&self) -> bool {
         match self.session.prompt() {
-            Prompt::Throw(_) => !self.sitting.own_throws,
+            Prompt::Throw(_) => !self.request.own_throws,
             Prompt::Move => self.agents[self.session.state().mover()].is_some(),
             Prompt::Over => false,
         }
-    }
-
-    fn acts(&self) -> Vec<Act> {
-        let written = |act: &session::Act| match act {
-            session::Act::Throw { table, throw } => {
-                Act::Throw(self.session.game().throws[*table].write(*throw))
-            }
-            session::Act::Move { notation, .. } => Act::Move(notation.clone()),
-        };
-        self.session.acts().iter().map(written).collect()
     }
 
     fn undo_to(&self) -> Option<usize> {
@@ -236,7 +218,7 @@ impl Table<'_> {
                 is_person = self.agents[*player].is_none();
                 None
             }
-            Entry::Throw { .. } => Some(self.sitting.own_throws),
+            Entry::Throw { .. } => Some(self.request.own_throws),
             Entry::Move { .. } => Some(is_person),
             _ => None,
         });

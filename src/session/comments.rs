@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::record::{self, Record, Recorded, Step};
+use super::record::{self, Record, Step};
 use super::{GameResult, Session};
 
 /// What a comment follows, in the order of a record.
@@ -63,11 +63,8 @@ impl Comments {
         let (mut throws, mut moves) = (places("throw"), places("play"));
         let (mut steps_after_act, mut unused) = (vec![0], Vec::new());
         for act in &record.acts {
-            let (step, word) = match act {
-                Recorded::Throw(word) => (throws.next(), word),
-                Recorded::Move(word) => (moves.next(), word),
-            };
-            unused.extend(step.is_none().then_some(word.text.as_str()));
+            let step = if act.is_move() { moves.next() } else { throws.next() };
+            unused.extend(step.is_none().then_some(act.written()));
             steps_after_act.push(step.map_or(steps.len(), |(_, at)| at));
         }
 

@@ -1,14 +1,14 @@
 //! Running a file's examples, under their own readings and under the rivals.
 
-use super::script::{Performance, perform, prepare};
+use super::script::{ScriptResult, perform, prepare};
 use crate::apparatus::{Apparatus, Choices, Example, ReadingId};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::{Script, Weight};
 use crate::wording::abridged;
 
-pub struct Tried<'a> {
+pub struct TriedExample<'a> {
     pub example: &'a Example,
-    pub performance: Performance,
+    pub result: ScriptResult,
     /// The rivals of its reading that have other rules, and under which it passes all the same.
     pub passes_under: Vec<ReadingId>,
 }
@@ -19,18 +19,18 @@ pub fn run(
     base: &Choices,
     script: &Script,
     reading: Option<ReadingId>,
-) -> Performance {
+) -> ScriptResult {
     match prepare(apparatus, base, script, reading) {
         Ok((_, game)) => perform(apparatus, script, game),
-        Err(faults) => Performance { faults, ..Performance::default() },
+        Err(faults) => ScriptResult { faults, ..ScriptResult::default() },
     }
 }
 
-pub fn try_example<'a>(apparatus: &Apparatus, base: &Choices, example: &'a Example) -> Tried<'a> {
+pub fn try_example<'a>(apparatus: &Apparatus, base: &Choices, example: &'a Example) -> TriedExample<'a> {
     let Example { script, reading } = example;
-    let performance = run(apparatus, base, script, *reading);
+    let result = run(apparatus, base, script, *reading);
     let mut passes_under = Vec::new();
-    if let (Some(reading), []) = (*reading, &performance.faults[..])
+    if let (Some(reading), []) = (*reading, &result.faults[..])
         && let Ok((choices, own)) = prepare(apparatus, base, script, Some(reading))
     {
         let passes = |rival: &ReadingId| {
@@ -41,7 +41,7 @@ pub fn try_example<'a>(apparatus: &Apparatus, base: &Choices, example: &'a Examp
         passes_under
             .extend(apparatus.crux(reading.crux).reading_ids().filter(|it| *it != reading).filter(passes));
     }
-    Tried { example, performance, passes_under }
+    TriedExample { example, result, passes_under }
 }
 
 /// Whether this is written in the file that was asked for or its parts, and not inherited.
@@ -51,7 +51,7 @@ pub fn is_own(apparatus: &Apparatus, span: Span) -> bool {
 }
 
 /// Notes on readings that no example tells from a rival.
-pub fn remarks(apparatus: &Apparatus, tried: &[Tried]) -> Vec<Diagnostic> {
+pub fn remarks(apparatus: &Apparatus, tried: &[TriedExample]) -> Vec<Diagnostic> {
     let cruxes = apparatus.cruxes().filter(|crux| crux.weight != Some(Weight::Cosmetic));
     let readings = cruxes.flat_map(|crux| crux.reading_ids());
     let remark = |reading: ReadingId| {

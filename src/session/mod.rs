@@ -17,23 +17,38 @@ pub use result::GameResult;
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use crate::apparatus::{Apparatus, ClauseId};
 use crate::compile::{Game, Kind, PileId, Square, Throw, ThrowTable};
 use crate::engine::{self, Event, Fault, Machine, MoveInfo, Program, Prompt, State};
 use crate::syntax::{self, Rule};
 
-/// Something that came from outside the rules.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What comes from outside the rules: a throw or a move, as it is written.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Act {
-    Throw {
-        table: usize,
-        throw: Throw,
-    },
-    /// `index` is its place among the legal moves.
-    Move {
-        index: usize,
-        notation: String,
-    },
+    /// Its value or name.
+    Throw(String),
+    /// Its notation.
+    Move(String),
+}
+
+impl Act {
+    /// As `replay` takes it.
+    pub fn written(&self) -> &str {
+        let (Self::Throw(written) | Self::Move(written)) = self;
+        written
+    }
+
+    pub(crate) fn is_move(&self) -> bool {
+        matches!(self, Self::Move(_))
+    }
+}
+
+/// The moves among these acts, and the throws.
+pub fn moves_and_throws(acts: &[Act]) -> [Vec<&str>; 2] {
+    [true, false].map(|is_move| acts.iter().filter(|it| it.is_move() == is_move).map(Act::written).collect())
 }
 
 /// A line of the account of a game. [`crate::session::transcript`] puts it into words.
@@ -91,9 +106,12 @@ pub struct Session<'p> {
     prompt: Prompt,
     legal: Vec<MoveInfo>,
     acts: Vec<Act>,
+    throws: Vec<Throw>,
     entries: Vec<Entry>,
     applied: BTreeSet<ClauseId>,
-    /// The clauses that had a say since the last act, before an offer found no move.
+    /// The clauses that had a say since the last act.
+    pub applied_last: Vec<ClauseId>,
+    /// Those of them that had it before an offer found no move.
     blockers: Vec<ClauseId>,
     has_moved_this_turn: bool,
     /// The last step of this turn that found no move.
@@ -109,8 +127,10 @@ impl<'p> Session<'p> {
             prompt: Prompt::Over,
             legal: Vec::new(),
             acts: Vec::new(),
+            throws: Vec::new(),
             entries: Vec::new(),
             applied: BTreeSet::new(),
+            applied_last: Vec::new(),
             blockers: Vec::new(),
             has_moved_this_turn: false,
             idle_step: None,
@@ -179,6 +199,18 @@ impl<'p> Session<'p> {
         exactly(notation).or_else(|| exactly(&plainly_typed(notation)))
     }
 
+    pub fn take(&mut self, act: &Act) -> Result<(), Rejection> {
+        match act {
+            Act::Throw(written) => self.throw_written(written),
+            Act::Move(notation) => self.play(notation),
+        }
+    }
+
+    /// Takes an act that is known to be allowed here.
+    pub fn repeat(&mut self, act: &Act) -> Result<(), Fault> {
+        if let Err(Rejection::Fault(fault)) = self.take(act) { Err(fault) } else { Ok(()) }
+    }
+
     /// Plays a move as it is written.
     pub fn play(&mut self, notation: &str) -> Result<(), Rejection> {
         match self.find(notation) {
@@ -191,7 +223,7 @@ impl<'p> Session<'p> {
     pub fn play_nth(&mut self, index: usize) -> Result<(), Fault> {
         let among = self.legal.len();
         let (chosen, info): (engine::Move, _) = (self.machine.moves()[index], self.legal[index].clone());
-        self.acts.push(Act::Move { index, notation: info.notation.clone() });
+        self.acts.push(Act::Move(info.notation.clone()));
         self.entries.push(Entry::Move { info, among });
         self.has_moved_this_turn = true;
         let prompt = self.machine.play(chosen)?;
@@ -208,8 +240,9 @@ impl<'p> Session<'p> {
 
     /// Takes a throw of [`Session::awaited_throw`]. If none is awaited, nothing happens.
     pub fn throw(&mut self, throw: Throw) -> Result<(), Fault> {
-        let Prompt::Throw(table) = self.prompt else { return Ok(()) };
-        self.acts.push(Act::Throw { table, throw });
+        let Some(table) = self.awaited_throw() else { return Ok(()) };
+        self.acts.push(Act::Throw(table.write(throw)));
+        self.throws.push(throw);
         let prompt = self.machine.throw(throw)?;
         self.arrive(prompt)
     }
@@ -219,10 +252,7 @@ impl<'p> Session<'p> {
     pub fn rewind(&mut self, kept: usize) -> Result<(), Fault> {
         let mut fresh = Self::start(self.apparatus, self.machine.program(), self.machine.max_turns())?;
         for act in self.acts.iter().take(kept) {
-            match act {
-                Act::Throw { throw, .. } => fresh.throw(*throw)?,
-                Act::Move { index, .. } => fresh.play_nth(*index)?,
-            }
+            if act.is_move() { fresh.repeat(act)? } else { fresh.throw(self.throws[fresh.throws.len()])? }
         }
         *self = fresh;
         Ok(())
@@ -234,6 +264,7 @@ impl<'p> Session<'p> {
         let last_idle = events.iter().rposition(|event| matches!(event, Event::NoMove { .. }));
         let blocked = if prompt == Prompt::Over { events.len() } else { last_idle.unwrap_or(0) };
         let clause = |event: &Event| if let Event::Applied(clause) = event { Some(*clause) } else { None };
+        self.applied_last = events.iter().filter_map(clause).collect();
         self.blockers = events[..blocked].iter().filter_map(clause).collect();
         for event in events {
             self.note(event, since);

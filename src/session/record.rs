@@ -13,12 +13,6 @@ const VERSION: &str = "1";
 const KEYWORDS: [&str; 9] =
     ["game", "choose", "set", "seed", "players", "max-turns", "throw", "play", "result"];
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Recorded {
-    Throw(Word),
-    Move(Word),
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     /// The title of the game or variant that was played, with any comment: see [`after_title`].
@@ -29,7 +23,7 @@ pub struct Record {
     /// Who played in each seat: `human` or an agent.
     pub players: Vec<Word>,
     pub max_turns: Option<u32>,
-    pub acts: Vec<Recorded>,
+    pub acts: Vec<Act>,
     /// As [`outcome`] writes it.
     pub result: Option<String>,
     pub comments: Vec<Comment>,
@@ -57,8 +51,8 @@ pub(super) fn steps(session: &Session) -> Vec<Step> {
         let act = matches!(entry, Entry::Throw { .. } | Entry::Move { .. }).then(|| acts.next()).flatten();
         let (keyword, word) = match (entry, act) {
             (Entry::Turn { turn, player }, _) => ("#", format!("Turn {turn}, {}", game.players[*player])),
-            (_, Some(Act::Throw { table, throw })) => ("throw", game.throws[*table].write(*throw)),
-            (_, Some(Act::Move { notation, .. })) => ("play", notation.clone()),
+            (_, Some(Act::Throw(written))) => ("throw", written.clone()),
+            (_, Some(Act::Move(notation))) => ("play", notation.clone()),
             _ => return None,
         };
         Some(Step { keyword, word })
@@ -281,8 +275,8 @@ impl Record {
             "seed" => self.seed = Some(joined(" ").parse().map_err(|_| number())?),
             "max-turns" => self.max_turns = Some(joined(" ").parse().map_err(|_| number())?),
             "players" => self.players = rest.to_vec(),
-            "throw" => self.acts.extend(rest.iter().cloned().map(Recorded::Throw)),
-            "play" => self.acts.extend(rest.iter().cloned().map(Recorded::Move)),
+            "throw" => self.acts.extend(rest.iter().map(|word| Act::Throw(word.text.clone()))),
+            "play" => self.acts.extend(rest.iter().map(|word| Act::Move(word.text.clone()))),
             "result" => self.result = Some(joined(" ")),
             other => {
                 let help = did_you_mean(other, KEYWORDS)

@@ -15,7 +15,7 @@ use crate::wording::abridged;
 
 /// What came of a script.
 #[derive(Default)]
-pub struct Performance {
+pub struct ScriptResult {
     /// What stopped it. Empty if it passed.
     pub faults: Vec<Diagnostic>,
     /// The board where it stopped.
@@ -62,25 +62,27 @@ fn unknown_name(apparatus: &Apparatus, game: &Game, line: &ScriptLine) -> Option
 }
 
 /// Runs a script on the game that [`prepare`] gave for it.
-pub fn perform(apparatus: &Apparatus, script: &Script, game: Game) -> Performance {
+pub fn perform(apparatus: &Apparatus, script: &Script, game: Game) -> ScriptResult {
     let program = Program::new(game, Watch::Everything);
     let session = match Session::start(apparatus, &program, DEFAULT_MAX_TURNS) {
         Ok(session) => session,
-        Err(fault) => return Performance { faults: vec![fault_in(script, fault)], ..Performance::default() },
+        Err(fault) => {
+            return ScriptResult { faults: vec![fault_in(script, fault)], ..ScriptResult::default() };
+        }
     };
-    let mut stage = Stage { session, script, throws: VecDeque::new(), probes: 0, shown: String::new() };
-    let fault = script.lines.iter().try_for_each(|line| stage.carry_out(line)).err().map(|stop| match stop {
+    let mut run = ScriptRun { session, script, throws: VecDeque::new(), probes: 0, shown: String::new() };
+    let fault = script.lines.iter().try_for_each(|line| run.carry_out(line)).err().map(|stop| match stop {
         Stop::Fault(fault) => fault_in(script, fault),
         Stop::Unmet { span, found, help } => {
             let message = format!("\"{}\" does not come out as written", script.title.text);
             Diagnostic::error(Code::ExampleFailed, span, message).label(found).maybe_help(help)
         }
     });
-    Performance {
-        position: fault.is_some().then(|| stage.board()),
+    ScriptResult {
+        position: fault.is_some().then(|| run.board()),
         faults: fault.into_iter().collect(),
-        applied: stage.session.applied().clone(),
-        shown: stage.shown,
+        applied: run.session.applied().clone(),
+        shown: run.shown,
     }
 }
 
@@ -117,7 +119,7 @@ impl Stop {
     }
 }
 
-struct Stage<'p> {
+struct ScriptRun<'p> {
     session: Session<'p>,
     script: &'p Script,
     /// Given, but not yet asked for.
@@ -126,7 +128,7 @@ struct Stage<'p> {
     shown: String,
 }
 
-impl<'p> Stage<'p> {
+impl<'p> ScriptRun<'p> {
     fn carry_out(&mut self, line: &'p ScriptLine) -> Result<(), Stop> {
         match &line.action {
             ScriptAction::Throw(words) => {

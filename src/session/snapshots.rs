@@ -54,7 +54,7 @@ pub fn path_for(game: &Path) -> PathBuf {
 
 /// What a file of snapshots holds.
 #[derive(Default)]
-pub struct Kept {
+pub struct SnapshotFile {
     pub snapshots: Vec<Snapshot>,
     /// The line that begins with [`SIGNATURE`].
     signature: String,
@@ -70,7 +70,7 @@ fn signature(path: &Path) -> String {
 }
 
 /// An error is the end of "cannot use FILE: ...".
-pub fn parse(text: &str) -> Result<Kept, String> {
+pub fn parse(text: &str) -> Result<SnapshotFile, String> {
     let first_line = text.trim_start().lines().next().unwrap_or_default();
     match first_line.strip_prefix(OPENING).map(str::trim) {
         Some(VERSION) => {}
@@ -86,10 +86,10 @@ pub fn parse(text: &str) -> Result<Kept, String> {
     let opening = sections.next().unwrap_or_default().lines().skip(1).map(str::trim_end);
     let (signatures, notes): (Vec<_>, Vec<_>) = opening.partition(|line| line.starts_with(SIGNATURE));
     let (signature, notes) = (signatures.concat(), notes.join("\n").trim_end().to_owned());
-    Ok(Kept { snapshots: sections.map(section).collect(), signature, notes })
+    Ok(SnapshotFile { snapshots: sections.map(section).collect(), signature, notes })
 }
 
-impl Kept {
+impl SnapshotFile {
     /// The file with exactly these in place of its own, unless it would say nothing.
     pub fn text_with(&self, path: &Path, snapshots: &[Snapshot]) -> Option<String> {
         if snapshots.is_empty() && self.notes.is_empty() {

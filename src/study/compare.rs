@@ -103,7 +103,7 @@ pub struct Comparison {
 
 /// A measure that the first rule set and a rival both have, and its values game by game.
 #[derive(Clone)]
-struct Joint {
+struct SharedMeasure {
     rival: usize,
     measures: [Measure; 2],
     pairs: Pairs,
@@ -148,13 +148,13 @@ pub fn compare(
     });
     let mut rivals: Vec<_> = rivals.collect();
 
-    let difference = |joint: &Joint| {
+    let difference = |joint: &SharedMeasure| {
         let first = summaries[0].sample(joint.measures[0])?;
         Difference::between(first, summaries[joint.rival].sample(joint.measures[1])?, &joint.pairs)
     };
     let found: Vec<_> = joints.iter().filter_map(|joint| Some((joint, difference(joint)?))).collect();
     // A measure that is one and the same in every game, such as draws where there are none, is no test.
-    let is_test = |joint: &Joint, difference: &Difference| {
+    let is_test = |joint: &SharedMeasure, difference: &Difference| {
         let varies = |index: usize, measure| {
             summaries[index].estimate(measure).is_some_and(|it| it.standard_error > 0.0)
         };
@@ -172,7 +172,7 @@ pub fn compare(
     Ok(Comparison { summaries, rivals })
 }
 
-fn shared_measures(contenders: &[Contender], simulations: &[Simulation]) -> Vec<Joint> {
+fn shared_measures(contenders: &[Contender], simulations: &[Simulation]) -> Vec<SharedMeasure> {
     let mut joints = Vec::new();
     for rival in 1..contenders.len() {
         for first in &simulations[0].measures {
@@ -180,7 +180,11 @@ fn shared_measures(contenders: &[Contender], simulations: &[Simulation]) -> Vec<
             let mut theirs = simulations[rival].measures.iter();
             let second =
                 theirs.find(|it| it.name(contenders[rival].apparatus) == name && it.scale() == first.scale());
-            joints.extend(second.map(|it| Joint { rival, measures: [*first, *it], pairs: Pairs::default() }));
+            joints.extend(second.map(|it| SharedMeasure {
+                rival,
+                measures: [*first, *it],
+                pairs: Pairs::default(),
+            }));
         }
     }
     joints
@@ -188,7 +192,7 @@ fn shared_measures(contenders: &[Contender], simulations: &[Simulation]) -> Vec<
 
 struct SideBySide {
     summaries: Vec<Summary>,
-    joints: Vec<Joint>,
+    joints: Vec<SharedMeasure>,
     /// For each rule set, the games whose record is not that under the first.
     changed_records: Vec<u64>,
 }
@@ -197,7 +201,7 @@ struct SideBySide {
 fn play_side_by_side(
     simulations: &[Simulation],
     games: u64,
-    blank_joints: &[Joint],
+    blank_joints: &[SharedMeasure],
     runner: Runner,
 ) -> Result<SideBySide, Halt<GameFault>> {
     let blank = || SideBySide {
@@ -215,7 +219,7 @@ fn play_side_by_side(
                 observer.play(number).map_err(|fault| GameFault { rule_set, ..fault })?;
                 summary.add(number, observer);
             }
-            for Joint { rival, measures, pairs } in &mut joints {
+            for SharedMeasure { rival, measures, pairs } in &mut joints {
                 pairs.add(observers[0].observe(measures[0]), observers[*rival].observe(measures[1]));
             }
             let record = observers[0].record_fingerprint();

@@ -55,7 +55,7 @@ const UNCERTAINTIES: &[&str] =
 const ROUNDING: f64 = 1e-9;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Unfit {
+pub enum Unreproducible {
     #[error("it is not a report of ludus\nWrite one by adding `--format json` to a command.")]
     NotAReport,
     #[error("it asks for `{0}`, and only these are run again: {all}", all = COMMANDS.join(", "))]
@@ -99,18 +99,18 @@ pub fn without_options(arguments: &[String], options: &[&str]) -> Vec<String> {
 }
 
 /// What to put after `ludus` to make the report again. The report may be a stranger's.
-pub fn arguments(report: &Value) -> Result<Vec<String>, Unfit> {
+pub fn arguments(report: &Value) -> Result<Vec<String>, Unreproducible> {
     let written: Vec<String> =
-        serde_json::from_value(report["arguments"].clone()).map_err(|_| Unfit::NotAReport)?;
+        serde_json::from_value(report["arguments"].clone()).map_err(|_| Unreproducible::NotAReport)?;
     let (command, rest) =
-        written.split_first().filter(|_| report["version"].is_string()).ok_or(Unfit::NotAReport)?;
+        written.split_first().filter(|_| report["version"].is_string()).ok_or(Unreproducible::NotAReport)?;
     if !COMMANDS.contains(&command.as_str()) {
-        return Err(Unfit::Command(command.clone()));
+        return Err(Unreproducible::Command(command.clone()));
     }
     let rest = without_options(rest, DROPPED_OPTIONS);
     let mut options = rest.iter().filter(|it| it.starts_with('-')).filter_map(|it| it.split('=').next());
     if let Some(option) = options.find(|option| !HARMLESS_OPTIONS.contains(option)) {
-        return Err(Unfit::Option(option.to_owned()));
+        return Err(Unreproducible::Option(option.to_owned()));
     }
     Ok([command.clone()].into_iter().chain(rest).chain(["--format", "json"].map(String::from)).collect())
 }

@@ -27,20 +27,20 @@ pub struct Plan {
     pub measures: Vec<Measure>,
     /// Whether to count how often each clause applies, which is several times slower.
     pub counts_clauses: bool,
-    pub skill: SkillTrial,
+    pub skill: SkillGames,
     /// Hundredths of the usual work spent in looking for a rare parting and in shrinking one.
     pub parting_effort: u64,
 }
 
 /// The games of search against random play that [`Measure::Skill`] rests on.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
-pub struct SkillTrial {
+pub struct SkillGames {
     pub games: u64,
     /// Of the search, for each move.
     pub iterations: u32,
 }
 
-impl Default for SkillTrial {
+impl Default for SkillGames {
     fn default() -> Self {
         Self { games: 40, iterations: 50 }
     }
@@ -48,7 +48,7 @@ impl Default for SkillTrial {
 
 impl Plan {
     pub fn new(games: u64, seed: u64, agents: Vec<AgentSpec>, max_turns: u32) -> Self {
-        let skill = SkillTrial::default();
+        let skill = SkillGames::default();
         Self {
             games,
             seed,
@@ -62,7 +62,7 @@ impl Plan {
     }
 
     /// The trial of skill, if it is to be played.
-    pub fn skill_trial(&self) -> Option<SkillTrial> {
+    pub fn skill_trial(&self) -> Option<SkillGames> {
         self.measures.contains(&Measure::Skill).then_some(self.skill)
     }
 

@@ -9,14 +9,14 @@ use crate::diagnostic::Diagnostic;
 use crate::edition::Volume;
 use crate::report::claims::{faults, prospect, rough_warning};
 use crate::report::figures;
-use crate::study::claims::{Request, Tested, Trial, Trials};
+use crate::study::claims::{ClaimResult, ClaimTests, Request, TestedClaim};
 use crate::study::simulate::Plan;
 use crate::study::statistics::Estimate;
 
 #[derive(Serialize)]
-struct Verdict {
+struct ClaimRow {
     #[serde(flatten)]
-    trial: Trial,
+    result: ClaimResult,
     /// For each measure, its value and any interval.
     figures: Vec<(String, String)>,
     word: &'static str,
@@ -33,7 +33,7 @@ struct Claim {
     agents: Vec<String>,
     measures: Vec<String>,
     /// The first is under the readings adopted.
-    verdicts: Vec<Verdict>,
+    verdicts: Vec<ClaimRow>,
     rough_warning: Option<String>,
 }
 
@@ -58,7 +58,7 @@ impl Study<'_> {
             cruxes: apparatus.cruxes().map(|crux| crux.id).filter(|crux| !is_held(*crux)).collect(),
             plan: Plan { agents, ..self.plan.clone() },
         };
-        let tested = Trials::new(apparatus, choices, &request)?.test(self.runner().uncounted())?;
+        let tested = ClaimTests::new(apparatus, choices, &request)?.test(self.runner().uncounted())?;
         Ok(Some(Claims {
             faults: faults(apparatus, &tested, self.plan.max_turns),
             tested: tested.iter().map(|tested| Claim::of(apparatus, tested)).collect(),
@@ -68,20 +68,25 @@ impl Study<'_> {
 }
 
 impl Claim {
-    fn of(apparatus: &Apparatus, tested @ Tested { claim, agents, measures, trials }: &Tested) -> Self {
-        let verdict = |trial: &Trial| {
+    fn of(
+        apparatus: &Apparatus,
+        tested @ TestedClaim { claim, agents, measures, results }: &TestedClaim,
+    ) -> Self {
+        let verdict = |result: &ClaimResult| {
             let written = |estimate: Option<Estimate>| match estimate {
                 None => ("none".to_owned(), String::new()),
-                Some(it) => {
-                    (figures::value(&it), if trial.is_exact { String::new() } else { figures::interval(&it) })
-                }
+                Some(it) => (
+                    figures::value(&it),
+                    if result.is_exact { String::new() } else { figures::interval(&it) },
+                ),
             };
-            let figures = [trial.measured, trial.compared_with].map(written).into_iter().take(measures.len());
-            Verdict {
+            let figures =
+                [result.measured, result.compared_with].map(written).into_iter().take(measures.len());
+            ClaimRow {
                 figures: figures.collect(),
-                word: trial.verdict.word(),
-                prospect: prospect(tested, trial),
-                trial: trial.clone(),
+                word: result.verdict.word(),
+                prospect: prospect(tested, result),
+                result: result.clone(),
             }
         };
         let chosen = claim.choices.iter().map(|it| (&it.crux.text, it.reading.text.as_str()));
@@ -92,7 +97,7 @@ impl Claim {
             expectation: apparatus.sources.text(claim.expectation.span).to_owned(),
             given: chosen.chain(set).map(|(name, value)| format!("{name} = {value}")).collect(),
             agents: agents.iter().map(ToString::to_string).collect(),
-            verdicts: trials.iter().map(verdict).collect(),
+            verdicts: results.iter().map(verdict).collect(),
             measures: measures.clone(),
             rough_warning: rough_warning(tested),
         }

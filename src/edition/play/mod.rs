@@ -40,7 +40,7 @@ impl From<Vec<Diagnostic>> for Halt<Vec<Diagnostic>> {
 #[derive(Serialize)]
 pub struct Findings {
     /// One for each open crux.
-    trials: Vec<trial::Trial>,
+    trials: Vec<trial::CruxComparison>,
     sweep: Option<sweep::Influences>,
     /// Why there is no sweep.
     unswept: Option<String>,

@@ -67,9 +67,7 @@ impl PartingGame {
     pub fn of(pair: [&Contender; 2], parting: &Parting, max_turns: u32) -> Result<Self, Fault> {
         let game = &pair[0].game;
         let Story { frequency, scene, accounts } = Story::of(pair, parting);
-        // Unless they differ in what may be done next, they differ in what the last act does.
-        let is_last_agreed = parting.dispute.is_about_the_next_act();
-        let agreed = &parting.acts[..parting.acts.len().saturating_sub(usize::from(!is_last_agreed))];
+        let agreed = parting.agreed();
         let mut undrawn = agreed.iter().filter(|act| act.is_move()).count().saturating_sub(MOST_DRAWN);
 
         let program = Program::new(game.clone(), Watch::Everything);
@@ -81,7 +79,7 @@ impl PartingGame {
         let (mut steps, mut told) = (vec![step("The start.".to_owned(), &session, &[])], 0);
         for act in agreed {
             let before = session.entries().len();
-            act.play(&mut session)?;
+            session.repeat(act)?;
             let Some(Entry::Move { info, .. }) = session.entries().get(before) else { continue };
             let effects =
                 session.entries()[before..].iter().take_while(|it| !matches!(it, Entry::Turn { .. }));

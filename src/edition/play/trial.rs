@@ -24,7 +24,7 @@ use crate::wording::thousands;
 const PARTING_EFFORT: u64 = 10;
 
 #[derive(Default, Serialize)]
-pub(super) struct Trial {
+pub(super) struct CruxComparison {
     rivals: Vec<Outcome>,
     /// Readings that could not take part, each with the reason.
     left_out: Vec<String>,
@@ -87,7 +87,7 @@ fn common_estimate(apparatus: &Apparatus, summaries: &[Summary], name: &str) -> 
 }
 
 impl Study<'_> {
-    pub(super) fn trial(&self, crux: &Crux) -> Played<Trial> {
+    pub(super) fn trial(&self, crux: &Crux) -> Played<CruxComparison> {
         let Volume { apparatus, choices, .. } = self.volume;
         let mut readings: Vec<_> = crux.reading_ids().collect();
         readings.sort_by_key(|reading| !choices.has(*reading));
@@ -111,7 +111,7 @@ impl Study<'_> {
         // A rival that breaks down is named and the rest go on, but none can without the adopted reading.
         let comparison = loop {
             if contenders.len() < 2 {
-                return Ok(Trial { left_out, breakdowns, ..Trial::default() });
+                return Ok(CruxComparison { left_out, breakdowns, ..CruxComparison::default() });
             }
             let fault = match compare::compare(&contenders, &plans, self.runner().uncounted()) {
                 Ok(comparison) => break comparison,
@@ -139,7 +139,7 @@ impl Study<'_> {
         let names: Vec<_> = contenders.iter().map(|it| it.name.as_str()).collect();
         let only =
             if breakdowns.is_empty() { String::new() } else { format!(" --readings {}", names.join(",")) };
-        Ok(Trial {
+        Ok(CruxComparison {
             rivals: (1..contenders.len()).map(|index| self.outcome(&report, index)).collect::<Played<_>>()?,
             left_out,
             breakdowns,

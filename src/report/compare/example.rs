@@ -3,9 +3,10 @@
 use super::{Report, Story};
 use crate::compile::{Game, Kind, Square};
 use crate::engine::{Prompt, State};
+use crate::session::Act;
 use crate::session::board::Diagram;
 use crate::study::compare::Contender;
-use crate::study::parting::{Act, Dispute, Fact, Parting, View};
+use crate::study::parting::{Dispute, Fact, Parting, View};
 use crate::syntax::Holder;
 
 /// How many throws or moves stand on a line, and how many expectations of one kind in an example.
@@ -45,7 +46,7 @@ fn example(pair: [&Contender; 2], parting: &Parting, side: usize) -> String {
     lines.extend(chosen.map(|id| format!("choose {}", apparatus.reading_label(id).replace('=', " = "))));
     lines.extend(choices.params.iter().map(|(param, value)| format!("set {param} = {value}")));
     for run in parting.acts.chunk_by(|a, b| a.is_move() == b.is_move()).flat_map(|run| run.chunks(MOST)) {
-        let words: Vec<_> = run.iter().map(|act: &Act| act.write(&pair[0].game)).collect();
+        let words: Vec<_> = run.iter().map(Act::written).collect();
         lines.push(format!("{} {}", if run[0].is_move() { "play" } else { "throw" }, words.join(", ")));
     }
     let board = Diagram::new(game).position(&view.state);

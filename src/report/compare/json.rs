@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Report, Story, replay_command, written};
+use super::{Report, Story, replay_command};
 use crate::apparatus::ClauseId;
 use crate::apparatus::grounds::{ClauseNote, Support};
 use crate::report::figures::CAVEAT;
@@ -135,8 +135,8 @@ fn parting(pair: [&Contender; 2], parting: &Parting) -> Value {
         "between": pair.map(|it| &it.name),
         "dispute": parting.dispute,
         "turn": parting.turn,
-        "moves": written(pair[0], parting, true),
-        "throws": written(pair[0], parting, false),
+        "moves": crate::session::moves_and_throws(&parting.acts)[0],
+        "throws": crate::session::moves_and_throws(&parting.acts)[1],
         "share": Estimate::share(parting.arises_in.0, parting.arises_in.1),
         "scene": story.scene,
         "sides": [side(0), side(1)],

@@ -11,6 +11,7 @@ pub use story::Story;
 
 use crate::apparatus::grounds::{self, Conjecture};
 use crate::apparatus::{ClauseId, Crux};
+use crate::session::moves_and_throws;
 use crate::study::command::command_words;
 use crate::study::compare::{Comparison, Contender, Contrast};
 use crate::study::parting::{Parting, Relation};
@@ -85,15 +86,10 @@ impl<'a> Report<'a> {
     }
 }
 
-/// The moves, or the throws, of a parting game as `replay` takes them.
-fn written(first: &Contender, parting: &Parting, moves: bool) -> Vec<String> {
-    parting.acts.iter().filter(|act| act.is_move() == moves).map(|act| act.write(&first.game)).collect()
-}
-
 /// The command that plays a parting game under one of its two rule sets.
 fn replay_command(pair: [&Contender; 2], side: usize, parting: &Parting) -> String {
     let rules = command_words(pair[side].apparatus, &pair[side].choices);
-    let [moves, throws] = [true, false].map(|moves| written(pair[0], parting, moves).join(" "));
+    let [moves, throws] = moves_and_throws(&parting.acts).map(|words| words.join(" "));
     let throws = if throws.is_empty() { throws } else { format!(" --throws \"{throws}\"") };
     format!("ludus replay {rules} --moves \"{moves}\"{throws}")
 }

@@ -12,10 +12,11 @@ use crate::input::printable;
 use crate::report::figures::CAVEAT;
 use crate::report::provenance::write_conjectures;
 use crate::report::simulate::{conditions, write_remarks};
+use crate::session::Act;
 use crate::session::board::Diagram;
 use crate::study::command::command_words;
 use crate::study::compare::Contender;
-use crate::study::parting::{Act, Dispute, Parting, Relation};
+use crate::study::parting::{Dispute, Parting, Relation};
 use crate::syntax::{Doubt, Evidence};
 use crate::wording::{abridged, counted, hanging, wrapped};
 

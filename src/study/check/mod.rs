@@ -1,9 +1,9 @@
 //! Whether a file is well-formed, cited and playable under every reading.
 
+mod blame;
 mod covering;
 mod examine;
-mod trial;
-mod troubles;
+mod playtest;
 
 use std::collections::BTreeSet;
 
@@ -15,15 +15,15 @@ use crate::diagnostic::{self, Code, Diagnostic};
 use crate::session::examples::{self, is_own};
 use crate::syntax::{Action, Rule};
 use crate::wording::{abridged, counted};
-use trial::Bench;
-use troubles::Troubles;
+use blame::Culprits;
+use playtest::Playtester;
 
 const GAMES_OF_THE_CHOSEN_RULES: u64 = 24;
 const GAMES_OF_EACH_READING: u64 = 4;
 const GAMES_OF_EACH_COMBINATION: u64 = 4;
 
 #[derive(Default)]
-pub struct Findings {
+pub struct CheckResult {
     pub diagnostics: Vec<Diagnostic>,
     /// How many rule sets were played, and how many games in all.
     pub combinations: usize,
@@ -37,8 +37,8 @@ pub fn check(
     seed: u64,
     max_turns: u32,
     runner: Runner,
-) -> Result<Findings, Stopped> {
-    let mut findings = Findings { diagnostics: examine(apparatus, base), ..Findings::default() };
+) -> Result<CheckResult, Stopped> {
+    let mut findings = CheckResult { diagnostics: examine(apparatus, base), ..CheckResult::default() };
     if apparatus.has_errors() || crate::compile::compile(apparatus, base).is_err() {
         return Ok(findings);
     }
@@ -47,31 +47,31 @@ pub fn check(
         .map(&apparatus.examples, |it| examples::run(apparatus, base, &it.script, it.reading).applied)?;
     scripts.iter().for_each(|applied| unseen.retain(|id| !applied.contains(id)));
 
-    let bench = Bench::new(apparatus, base, seed, max_turns);
-    let first = bench.play(base.clone(), GAMES_OF_THE_CHOSEN_RULES, &unseen);
-    let bench = bench.suited_to(&first);
-    let mut troubles = Troubles::new(&bench, runner.workers);
+    let tester = Playtester::new(apparatus, base, seed, max_turns);
+    let first = tester.play(base.clone(), GAMES_OF_THE_CHOSEN_RULES, &unseen);
+    let tester = tester.suited_to(&first);
+    let mut culprits = Culprits::new(&tester, runner.workers);
     let (mut in_force, mut first) = (BTreeSet::new(), Some(first));
-    let mut round = |rule_sets: Vec<Choices>, games: u64, troubles: &mut Troubles| {
-        first.iter().for_each(|trial| unseen.retain(|id| !trial.applied.contains(id)));
-        let trials = runner.map(&rule_sets, |it| bench.play(it.clone(), games, &unseen))?;
-        for trial in first.take().into_iter().chain(trials) {
+    let mut round = |rule_sets: Vec<Choices>, games: u64, culprits: &mut Culprits| {
+        first.iter().for_each(|playtest| unseen.retain(|id| !playtest.applied.contains(id)));
+        let playtests = runner.map(&rule_sets, |it| tester.play(it.clone(), games, &unseen))?;
+        for playtest in first.take().into_iter().chain(playtests) {
             findings.combinations += 1;
-            findings.games += trial.games;
-            unseen.retain(|id| !trial.applied.contains(id));
-            in_force.extend(trial.clauses.iter().copied());
+            findings.games += playtest.games;
+            unseen.retain(|id| !playtest.applied.contains(id));
+            in_force.extend(playtest.clauses.iter().copied());
             runner.go_on()?;
-            troubles.consider(&trial);
+            culprits.consider(&playtest);
         }
         Ok(())
     };
     let rivals = open_readings(apparatus).filter(|reading| !base.has(*reading));
     let singles = rivals.filter_map(|reading| apparatus.adjust(base, &[reading]).ok());
-    round(singles.collect(), GAMES_OF_EACH_READING, &mut troubles)?;
-    let is_suspect = |reading| troubles.suspects(reading);
-    round(covering::combinations(apparatus, base, &is_suspect), GAMES_OF_EACH_COMBINATION, &mut troubles)?;
+    round(singles.collect(), GAMES_OF_EACH_READING, &mut culprits)?;
+    let is_suspect = |reading| culprits.suspects(reading);
+    round(covering::combinations(apparatus, base, &is_suspect), GAMES_OF_EACH_COMBINATION, &mut culprits)?;
 
-    findings.diagnostics.extend(troubles.into_diagnostics());
+    findings.diagnostics.extend(culprits.into_diagnostics());
     let idle: Vec<_> = unseen.intersection(&in_force).copied().collect();
     // Games that a fault cut short say nothing of what applies.
     if !findings.diagnostics.iter().any(Diagnostic::is_error) {

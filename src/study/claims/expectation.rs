@@ -25,7 +25,7 @@ pub struct Expectation {
 }
 
 /// A claim whose names are all known.
-pub struct Checked<'a> {
+pub struct CheckedClaim<'a> {
     pub claim: &'a Claim,
     pub expectation: Expectation,
     pub agents: Vec<AgentSpec>,
@@ -95,7 +95,7 @@ fn malformed(expr: &Expr) -> Diagnostic {
     .help("Write `expect finished > 99%` or `expect moves > turns`. Declare a `measure` for anything more.")
 }
 
-impl<'a> Checked<'a> {
+impl<'a> CheckedClaim<'a> {
     pub fn new(apparatus: &Apparatus, claim: &'a Claim) -> Result<Self, Vec<Diagnostic>> {
         let mut faults = Vec::new();
         let mut agents = Vec::new();

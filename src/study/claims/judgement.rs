@@ -14,7 +14,7 @@ const MOST_GAMES: f64 = 1e12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Standing {
+pub enum TestOutcome {
     Holds,
     Fails,
     Undecided,
@@ -22,7 +22,7 @@ pub enum Standing {
     BrokeDown,
 }
 
-impl Standing {
+impl TestOutcome {
     pub fn of(holds: bool) -> Self {
         if holds { Self::Holds } else { Self::Fails }
     }

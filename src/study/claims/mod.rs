@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-pub use judgement::Standing;
+pub use judgement::TestOutcome;
 
 use super::parallel::GameFault;
 use super::runner::{Runner, Stopped};
@@ -18,7 +18,7 @@ use crate::apparatus::{Apparatus, Choices, CruxId, ReadingId};
 use crate::compile::{Game, compile};
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::syntax::Claim;
-use expectation::Checked;
+use expectation::CheckedClaim;
 use judgement::Judgement;
 
 pub struct Request<'a> {
@@ -31,20 +31,20 @@ pub struct Request<'a> {
 
 /// One claim under each reading.
 #[derive(Clone, Debug)]
-pub struct Tested<'a> {
+pub struct TestedClaim<'a> {
     pub claim: &'a Claim,
     pub agents: Vec<AgentSpec>,
     /// The names of the one or two measures that it compares.
     pub measures: Vec<String>,
     /// The first is under the readings as chosen.
-    pub trials: Vec<Trial>,
+    pub results: Vec<ClaimResult>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Trial {
+pub struct ClaimResult {
     /// `crux=reading`; none for the readings as chosen.
     pub reading: Option<String>,
-    pub verdict: Standing,
+    pub verdict: TestOutcome,
     /// None if no game had anything to measure.
     pub measured: Option<Estimate>,
     pub compared_with: Option<Estimate>,
@@ -71,10 +71,10 @@ struct Job {
 }
 
 /// Claims that are ready to be tested.
-pub struct Trials<'a> {
+pub struct ClaimTests<'a> {
     apparatus: &'a Apparatus,
     jobs: Vec<Job>,
-    claims: Vec<(Checked<'a>, Vec<Case>)>,
+    claims: Vec<(CheckedClaim<'a>, Vec<Case>)>,
 }
 
 struct Case {
@@ -86,20 +86,20 @@ struct Case {
 pub fn faults(apparatus: &Apparatus, choices: &Choices) -> Vec<Diagnostic> {
     let plan = Plan::new(0, 0, Vec::new(), 0);
     let request = Request { claims: apparatus.claims.iter().collect(), cruxes: Vec::new(), plan };
-    Trials::new(apparatus, choices, &request).err().unwrap_or_default()
+    ClaimTests::new(apparatus, choices, &request).err().unwrap_or_default()
 }
 
-impl<'a> Trials<'a> {
+impl<'a> ClaimTests<'a> {
     pub fn new(
         apparatus: &'a Apparatus,
         base: &Choices,
         request: &Request<'a>,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let mut trials = Self { apparatus, jobs: Vec::new(), claims: Vec::new() };
-        let added = request.claims.iter().map(|claim| trials.add_claim(claim, base, request));
+        let mut tests = Self { apparatus, jobs: Vec::new(), claims: Vec::new() };
+        let added = request.claims.iter().map(|claim| tests.add_claim(claim, base, request));
         let mut faults: Vec<_> = added.filter_map(Result::err).flatten().collect();
         diagnostic::tidy(&mut faults);
-        if faults.is_empty() { Ok(trials) } else { Err(faults) }
+        if faults.is_empty() { Ok(tests) } else { Err(faults) }
     }
 
     fn add_claim(
@@ -109,7 +109,7 @@ impl<'a> Trials<'a> {
         request: &Request,
     ) -> Result<(), Vec<Diagnostic>> {
         let apparatus = self.apparatus;
-        let checked = Checked::new(apparatus, claim)?;
+        let checked = CheckedClaim::new(apparatus, claim)?;
         let with = |wanted: &[ReadingId]| {
             apparatus.choices_as_written(base, &claim.choices, &claim.settings, wanted)
         };
@@ -131,7 +131,7 @@ impl<'a> Trials<'a> {
 
     fn add_job(
         &mut self,
-        checked: &Checked,
+        checked: &CheckedClaim,
         choices: Choices,
         plan: &Plan,
     ) -> Result<usize, Vec<Diagnostic>> {
@@ -159,13 +159,13 @@ impl<'a> Trials<'a> {
         self.jobs.iter().map(|job| job.plan.games_in_all()).sum()
     }
 
-    pub fn test(&self, runner: Runner) -> Result<Vec<Tested<'a>>, Stopped> {
+    pub fn test(&self, runner: Runner) -> Result<Vec<TestedClaim<'a>>, Stopped> {
         let apparatus = self.apparatus;
         let play = |job: &Job| {
             simulate(apparatus, &job.game, &job.plan, runner).map(Ok).or_else(|halt| halt.fault().map(Err))
         };
         let played = self.jobs.iter().map(play).collect::<Result<Vec<_>, _>>()?;
-        let test = |(checked, cases): &(Checked<'a>, Vec<Case>)| {
+        let test = |(checked, cases): &(CheckedClaim<'a>, Vec<Case>)| {
             let judge = |case: &Case| {
                 played[case.job]
                     .as_ref()
@@ -175,14 +175,14 @@ impl<'a> Trials<'a> {
             let judgements: Vec<_> = cases.iter().map(judge).collect();
             let corrected = holm(&judgements.iter().map(Judgement::chance).collect::<Vec<_>>());
             let open = corrected.iter().filter(|p| **p >= ALPHA).count();
-            let trials = cases.iter().zip(judgements).zip(corrected).map(|((case, judgement), p)| {
+            let results = cases.iter().zip(judgements).zip(corrected).map(|((case, judgement), p)| {
                 let (choices, fault) = (self.jobs[case.job].choices.clone(), played[case.job].as_ref().err());
-                Trial {
+                ClaimResult {
                     reading: case.reading.map(|it| apparatus.reading_label(it)),
                     verdict: match fault {
-                        Some(_) => Standing::BrokeDown,
-                        None if p < ALPHA => Standing::of(judgement.is_met),
-                        None => Standing::Undecided,
+                        Some(_) => TestOutcome::BrokeDown,
+                        None if p < ALPHA => TestOutcome::of(judgement.is_met),
+                        None => TestOutcome::Undecided,
                     },
                     games_needed: (p >= ALPHA).then(|| judgement.games_needed(ALPHA / open as f64)).flatten(),
                     fault: fault.map(|it| it.in_brief(apparatus)),
@@ -195,11 +195,11 @@ impl<'a> Trials<'a> {
                     choices,
                 }
             });
-            Tested {
+            TestedClaim {
                 claim: checked.claim,
                 agents: self.jobs[cases[0].job].plan.agents.clone(),
                 measures: checked.expectation.measures().map(|it| it.name(apparatus)).collect(),
-                trials: trials.collect(),
+                results: results.collect(),
             }
         };
         Ok(self.claims.iter().map(test).collect())

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Dispute;
 use super::correspondence::Correspondence;
-use super::{Act, Dispute};
 use crate::agents::Players;
 use crate::compile::Throw;
 use crate::engine::{Fault, Machine, Move, Program, Prompt, Status};
+use crate::session::Act;
 
 /// What putting the legal moves into words costs, in throws and moves.
 const COST_OF_WORDS: u64 = 8;
@@ -22,7 +23,7 @@ pub(super) enum Step {
 
 /// How legal moves are compared.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Care {
+pub(super) enum MoveCheck {
     /// By their notation, and the game is written down.
     Written,
     /// Always by their notation.
@@ -55,7 +56,7 @@ pub(super) struct Lockstep<'a, 'p> {
     correspondence: &'a Correspondence<'p>,
     /// The game so far.
     pub steps: Vec<Step>,
-    /// The same in writing, under [`Care::Written`].
+    /// The same in writing, under [`MoveCheck::Written`].
     pub acts: Vec<Act>,
     /// A measure of the time spent that is the same on every computer.
     pub work: u64,
@@ -85,7 +86,7 @@ impl<'a, 'p> Lockstep<'a, 'p> {
     pub fn play(
         &mut self,
         driver: &mut impl Driver<'p>,
-        care: Care,
+        move_check: MoveCheck,
         most_steps: usize,
     ) -> Result<Option<Dispute>, Blamed> {
         self.steps.clear();
@@ -97,7 +98,7 @@ impl<'a, 'p> Lockstep<'a, 'p> {
                 return Ok(Some(dispute));
             }
             let notations = match prompts[0] {
-                Prompt::Move => self.notations(care)?,
+                Prompt::Move => self.notations(move_check)?,
                 _ => None,
             };
             if notations.as_ref().is_some_and(|[first, second]| !is_same_set(first, second)) {
@@ -110,7 +111,8 @@ impl<'a, 'p> Lockstep<'a, 'p> {
                 Prompt::Throw(table) => {
                     let throw = driver.throw(&self.machines[0], table);
                     self.steps.push(Step::Throw(mover, throw));
-                    self.acts.extend((care == Care::Written).then_some(Act::Throw { table, throw }));
+                    let written = || Act::Throw(self.machines[0].game().throws[table].write(throw));
+                    self.acts.extend((move_check == MoveCheck::Written).then(written));
                     self.both(|_, machine| machine.throw(throw))?
                 }
                 Prompt::Move => {
@@ -119,7 +121,7 @@ impl<'a, 'p> Lockstep<'a, 'p> {
                     if let Some([mut first, second]) = notations {
                         let notation = first.swap_remove(indices[0]);
                         indices[1] = second.iter().position(|it| *it == notation).unwrap_or_default();
-                        self.acts.extend((care == Care::Written).then_some(Act::Move(notation)));
+                        self.acts.extend((move_check == MoveCheck::Written).then_some(Act::Move(notation)));
                     }
                     self.both(|side, machine| machine.play(machine.moves()[indices[side]]))?
                 }
@@ -136,13 +138,13 @@ impl<'a, 'p> Lockstep<'a, 'p> {
     }
 
     /// None if the moves can be taken to be the same, in the same order.
-    fn notations(&mut self, care: Care) -> Result<Option<[Vec<String>; 2]>, Blamed> {
+    fn notations(&mut self, move_check: MoveCheck) -> Result<Option<[Vec<String>; 2]>, Blamed> {
         let look_alike = self.correspondence.moves_look_alike(self.machines.each_ref().map(Machine::moves));
-        if care == Care::Quick && look_alike {
+        if move_check == MoveCheck::Quick && look_alike {
             return Ok(None);
         }
         self.work += COST_OF_WORDS;
-        if care == Care::Exact && look_alike && self.are_known_to_be_written_alike()? {
+        if move_check == MoveCheck::Exact && look_alike && self.are_known_to_be_written_alike()? {
             return Ok(None);
         }
         let described = self.both(|_, machine| machine.describe_moves())?;

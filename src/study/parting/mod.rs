@@ -18,12 +18,11 @@ use super::parallel::{GameFault, share_games};
 use super::runner::{Halt, Runner};
 use super::simulate::Plan;
 use crate::agents::{AgentSpec, Players};
-use crate::apparatus::Apparatus;
-use crate::compile::{Game, Throw};
-use crate::engine::{Fault, Program, Watch};
-use crate::session::Session;
+use crate::compile::Game;
+use crate::engine::{Program, Watch};
+use crate::session::Act;
 use correspondence::Correspondence;
-use lockstep::{Blamed, Care, Lockstep, Step};
+use lockstep::{Blamed, Lockstep, MoveCheck, Step};
 use shrink::{Follower, shrink};
 
 /// So many games are compared exactly; the rest too, if these show that they must be.
@@ -72,17 +71,6 @@ impl Dispute {
     }
 }
 
-/// A throw or a move that both rule sets allow.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Act {
-    /// `table` is that of the first rule set.
-    Throw {
-        table: usize,
-        throw: Throw,
-    },
-    Move(String),
-}
-
 #[derive(Clone, Debug)]
 pub struct Parting {
     pub dispute: Dispute,
@@ -96,38 +84,11 @@ pub struct Parting {
     pub arises_in: (u64, u64),
 }
 
-impl Act {
-    /// Plays it in a game under either rule set.
-    pub fn play(&self, session: &mut Session) -> Result<(), Fault> {
-        match self {
-            Act::Throw { throw, .. } => session.throw(*throw),
-            Act::Move(notation) => session.find(notation).map_or(Ok(()), |index| session.play_nth(index)),
-        }
+impl Parting {
+    /// The acts after which the two still show the same position.
+    pub fn agreed(&self) -> &[Act] {
+        &self.acts[..self.acts.len().saturating_sub(usize::from(!self.dispute.is_about_the_next_act()))]
     }
-
-    /// As `replay` takes it. `game` is the first rule set.
-    pub fn write(&self, game: &Game) -> String {
-        match self {
-            Act::Throw { table, throw } => game.throws[*table].write(*throw),
-            Act::Move(notation) => notation.clone(),
-        }
-    }
-
-    pub fn is_move(&self) -> bool {
-        matches!(self, Act::Move(_))
-    }
-}
-
-/// A game under either rule set, after these acts.
-pub fn replay<'p>(
-    apparatus: &'p Apparatus,
-    program: &'p Program,
-    acts: &[Act],
-    max_turns: u32,
-) -> Result<Session<'p>, Fault> {
-    let mut session = Session::start(apparatus, program, max_turns)?;
-    acts.iter().try_for_each(|act| act.play(&mut session))?;
-    Ok(session)
 }
 
 /// The games that ended in one kind of dispute.
@@ -149,8 +110,8 @@ struct Survey {
 
 impl Survey {
     /// How much these games have shown to be needed.
-    fn care(&self) -> Care {
-        if self.is_quick_unsound { Care::Exact } else { Care::Quick }
+    fn move_check(&self) -> MoveCheck {
+        if self.is_quick_unsound { MoveCheck::Exact } else { MoveCheck::Quick }
     }
 
     fn note(&mut self, dispute: Dispute, count: u64, number: u64, steps: &[Step]) {
@@ -186,7 +147,7 @@ impl Search<'_> {
         &self,
         games: Range<u64>,
         agents: &[AgentSpec],
-        care: Care,
+        move_check: MoveCheck,
         runner: Runner,
     ) -> Result<Survey, Halt<GameFault>> {
         let shares = share_games(games, runner, |numbers| {
@@ -195,7 +156,7 @@ impl Search<'_> {
             for number in numbers {
                 players.begin(number);
                 survey.games += 1;
-                let played = lockstep.play(&mut players, care, usize::MAX);
+                let played = lockstep.play(&mut players, move_check, usize::MAX);
                 if let Some(dispute) = played.map_err(|it| fault_in(self.plan.seed, number, agents, it))? {
                     survey.note(dispute, 1, number, &lockstep.steps);
                 }
@@ -208,9 +169,9 @@ impl Search<'_> {
     /// The planned games, and then random ones until one parts or patience runs out.
     fn survey_until_parted(&self, runner: Runner) -> Result<Survey, Halt<GameFault>> {
         let Plan { games, agents, .. } = self.plan;
-        let mut survey = self.survey(1..EXACT_GAMES.min(*games) + 1, agents, Care::Exact, runner)?;
+        let mut survey = self.survey(1..EXACT_GAMES.min(*games) + 1, agents, MoveCheck::Exact, runner)?;
 
-        let rest = self.survey(survey.games + 1..games + 1, agents, survey.care(), runner)?;
+        let rest = self.survey(survey.games + 1..games + 1, agents, survey.move_check(), runner)?;
         survey = survey.merge(rest);
         let (work_limit, random) = (
             survey.work + FURTHER_WORK * self.plan.parting_effort / 100,
@@ -218,7 +179,7 @@ impl Search<'_> {
         );
         while survey.cases.is_empty() && survey.games < games + FURTHER_GAMES && survey.work < work_limit {
             let round = survey.games + 1..survey.games + 1 + ROUND;
-            survey = survey.merge(self.survey(round, &random, Care::Quick, runner.uncounted())?);
+            survey = survey.merge(self.survey(round, &random, MoveCheck::Quick, runner.uncounted())?);
         }
         Ok(survey)
     }
@@ -248,7 +209,7 @@ pub fn find(pair: [&Contender; 2], plan: &Plan, runner: Runner) -> Result<Relati
     let programs = &pair.map(|contender| Program::new(contender.game.clone(), Watch::Nothing));
     let search = Search { programs, correspondence: Correspondence::new(pair), plan };
     let survey = search.survey_until_parted(runner)?;
-    let care = survey.care();
+    let move_check = survey.move_check();
     let parted = survey.cases.values().map(|cases| cases.count).sum();
     let Some((commonest, Cases { number, steps, .. })) =
         survey.cases.into_iter().max_by_key(|(_, it)| it.count)
@@ -256,9 +217,10 @@ pub fn find(pair: [&Contender; 2], plan: &Plan, runner: Runner) -> Result<Relati
         return Ok(Relation::NoDifference { games: survey.games });
     };
     let (mut lockstep, mut follower) = (search.lockstep(), Follower::new(first.players.len(), plan.seed));
-    let steps = shrink(&mut lockstep, &mut follower, care, commonest, steps, plan.parting_effort);
+    let steps = shrink(&mut lockstep, &mut follower, move_check, commonest, steps, plan.parting_effort);
     follower.follow(&steps);
-    let dispute = lockstep.play(&mut follower, Care::Written, steps.len()).map_err(|it| blame(number, it))?;
+    let dispute =
+        lockstep.play(&mut follower, MoveCheck::Written, steps.len()).map_err(|it| blame(number, it))?;
     let facts = search.correspondence.differences(lockstep.machines.each_ref().map(|it| it.state()));
     // The further games were random and were stopped at the first find, so they give no fair share.
     let arises_in = (if survey.games > plan.games { 0 } else { parted }, plan.games);

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::Dispute;
-use super::lockstep::{Care, Driver, Lockstep, Step};
+use super::lockstep::{Driver, Lockstep, MoveCheck, Step};
 use crate::agents::Chance;
 use crate::compile::Throw;
 use crate::engine::{Fault, Machine, Move};
@@ -95,7 +95,7 @@ impl<'p> Driver<'p> for Follower {
 pub(super) fn shrink(
     lockstep: &mut Lockstep,
     follower: &mut Follower,
-    care: Care,
+    move_check: MoveCheck,
     dispute: Dispute,
     mut steps: Vec<Step>,
     effort: u64,
@@ -105,7 +105,7 @@ pub(super) fn shrink(
         follower.follow_altered(&steps);
         fruitless += 1;
         // A game of the same length is taken too, since it may be easier to shorten.
-        if lockstep.play(follower, care, steps.len()) == Ok(Some(dispute)) {
+        if lockstep.play(follower, move_check, steps.len()) == Ok(Some(dispute)) {
             if lockstep.steps.len() < steps.len() {
                 fruitless = 0;
             }

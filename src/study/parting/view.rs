@@ -1,10 +1,10 @@
 //! What each rule set does at a parting, and by which clauses.
 
 use super::lockstep::Blamed;
-use super::{Act, Dispute, Fact, replay};
+use super::{Dispute, Fact};
 use crate::apparatus::ClauseId;
-use crate::engine::{Event, Fault, Machine, MoveInfo, Program, Prompt, State, Watch};
-use crate::session::{self, Entry, GameResult, Session};
+use crate::engine::{Fault, MoveInfo, Program, Prompt, State, Watch};
+use crate::session::{Act, Entry, GameResult, Session};
 use crate::study::compare::Contender;
 
 /// How many of the moves that only one rule set allows are looked into.
@@ -51,11 +51,15 @@ pub(super) fn views(
     let notations = arrivals.each_ref().map(|(session, _)| session.notations());
     for (side, (session, view)) in arrivals.iter_mut().enumerate() {
         view.facts = facts.iter().filter_map(|pair| pair[side]).collect();
-        let implicated = match dispute {
-            Dispute::Moves => examine_moves(session, view, &notations[1 - side]),
-            _ => applied_last(session),
+        view.responsible = match dispute {
+            Dispute::Moves => examine_moves(session, view, &notations[1 - side]).map_err(|it| (side, it))?,
+            _ => session
+                .applied_last
+                .iter()
+                .copied()
+                .chain(session.awaited_throw().map(|it| it.clause))
+                .collect(),
         };
-        view.responsible = implicated.map_err(|fault| (side, fault))?;
     }
     let mut views = arrivals.map(|(_, view)| view);
     narrow_down(pair, dispute, &mut views);
@@ -69,9 +73,10 @@ fn arrive<'p>(
     acts: &[Act],
     max_turns: u32,
 ) -> Result<(Session<'p>, View), Fault> {
-    let mut session = replay(contender.apparatus, program, &acts[..acts.len().saturating_sub(1)], max_turns)?;
+    let mut session = Session::start(contender.apparatus, program, max_turns)?;
+    acts[..acts.len().saturating_sub(1)].iter().try_for_each(|act| session.repeat(act))?;
     let (before, told) = (session.state().clone(), if acts.is_empty() { 0 } else { session.entries().len() });
-    acts.last().map_or(Ok(()), |act| act.play(&mut session))?;
+    acts.last().map_or(Ok(()), |act| session.repeat(act))?;
     let view = View {
         before,
         state: session.state().clone(),
@@ -110,22 +115,6 @@ fn examine_moves(session: &mut Session, view: &mut View, others: &[String]) -> R
         view.own_moves.push(OwnMove { info: info.clone(), captures });
     }
     Ok(clauses)
-}
-
-/// The clauses that applied from the last act on, and the table of any throw that is awaited.
-fn applied_last(session: &Session) -> Result<Vec<ClauseId>, Fault> {
-    let mut machine = Machine::new(session.machine().program(), session.machine().max_turns());
-    machine.start()?;
-    for act in session.acts() {
-        machine.drain_events().for_each(drop);
-        match act {
-            session::Act::Throw { throw, .. } => machine.throw(*throw)?,
-            session::Act::Move { index, .. } => machine.play(machine.moves()[*index])?,
-        };
-    }
-    let applied =
-        machine.drain_events().filter_map(|it| if let Event::Applied(id) = it { Some(id) } else { None });
-    Ok(applied.chain(session.awaited_throw().map(|table| table.clause)).collect())
 }
 
 /// Keeps the clauses that the other rule set lacks. If none of those had a say, the cause is one

@@ -7,7 +7,7 @@ use crate::apparatus::Apparatus;
 use crate::disk::Disk;
 use crate::engine::{Program, Watch};
 use crate::study::check::check;
-use crate::study::claims::{self, Trials};
+use crate::study::claims::{self, ClaimTests};
 use crate::study::compare::{Contender, compare};
 use crate::study::perft::perft;
 use crate::study::simulate::{Plan, simulate};
@@ -68,9 +68,9 @@ fn a_study_that_is_stopped_gives_no_figure() {
         cruxes: Vec::new(),
         plan: plan.clone(),
     };
-    let trials = Trials::new(tab, choices, &request).unwrap();
-    is_whole_or_stopped(trials.games_in_all(), |runner| {
-        trials.test(runner).ok().map(|it| serde_json::to_string(&it[0].trials).unwrap())
+    let tests = ClaimTests::new(tab, choices, &request).unwrap();
+    is_whole_or_stopped(tests.games_in_all(), |runner| {
+        tests.test(runner).ok().map(|it| serde_json::to_string(&it[0].results).unwrap())
     });
 
     let request =

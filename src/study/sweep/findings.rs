@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Design, Figure, Row};
-use crate::study::claims::Standing;
+use crate::study::claims::TestOutcome;
 use crate::study::statistics::{ALPHA, Spread};
 
 /// A statement about play, and in how many combinations it holds.
@@ -11,7 +11,7 @@ use crate::study::statistics::{ALPHA, Spread};
 pub struct Finding {
     pub statement: &'static str,
     /// It holds only if it does in each combination, and fails if it does in one.
-    pub verdict: Standing,
+    pub verdict: TestOutcome,
     pub holds: usize,
     pub fails: usize,
     pub undecided: usize,
@@ -42,15 +42,15 @@ const STATEMENTS: [(&str, &str, Test); 6] = [
 
 impl Test {
     /// To say "in all" each test must pass, so that needs no correction; "in one of them" does.
-    fn judge(&self, figure: Figure, is_exact: bool, combinations: usize) -> Standing {
-        let &Test::Between(low, high) = self else { return Standing::of(figure.mean == 0.0) };
+    fn judge(&self, figure: Figure, is_exact: bool, combinations: usize) -> TestOutcome {
+        let &Test::Between(low, high) = self else { return TestOutcome::of(figure.mean == 0.0) };
         let is_inside = low < figure.mean && figure.mean < high;
         let chance = |bound: f64| Spread::of_share(figure.mean, figure.games as f64).chance_of(bound);
         let is_sure = match is_inside {
             true => chance(low).max(chance(high)) < ALPHA,
             false => chance(figure.mean.clamp(low, high)) < ALPHA / combinations as f64,
         };
-        if is_exact || is_sure { Standing::of(is_inside) } else { Standing::Undecided }
+        if is_exact || is_sure { TestOutcome::of(is_inside) } else { TestOutcome::Undecided }
     }
 }
 
@@ -60,17 +60,20 @@ impl Finding {
         statement: &'static str,
         design: &Design,
         rows: &[Row],
-        standings: &[Standing],
+        outcomes: &[TestOutcome],
         witnesses: Option<f64>,
     ) -> Self {
         let [holds, fails, undecided, broke_down] =
-            [Standing::Holds, Standing::Fails, Standing::Undecided, Standing::BrokeDown]
-                .map(|wanted| standings.iter().filter(|it| **it == wanted).count());
-        let verdict =
-            if fails == 0 && holds < rows.len() { Standing::Undecided } else { Standing::of(fails == 0) };
+            [TestOutcome::Holds, TestOutcome::Fails, TestOutcome::Undecided, TestOutcome::BrokeDown]
+                .map(|wanted| outcomes.iter().filter(|it| **it == wanted).count());
+        let verdict = if fails == 0 && holds < rows.len() {
+            TestOutcome::Undecided
+        } else {
+            TestOutcome::of(fails == 0)
+        };
         // In a sample, the combinations themselves are drawn by chance.
         let witnesses = if design.is_exhaustive() { witnesses } else { Some(fails as f64) };
-        let fails_only_with = common_readings(design, rows, standings, witnesses);
+        let fails_only_with = common_readings(design, rows, outcomes, witnesses);
         Self { statement, verdict, holds, fails, undecided, broke_down, fails_only_with }
     }
 }
@@ -79,32 +82,32 @@ pub(super) fn draw(design: &Design, rows: &[Row]) -> Vec<Finding> {
     let finding = |(statement, name, test): &(&'static str, &str, Test)| {
         let measure = design.measures.iter().position(|measure| measure.name == *name)?;
         let judge = |row: &Row| match row.figures[measure] {
-            _ if row.fault.is_some() => Standing::BrokeDown,
+            _ if row.fault.is_some() => TestOutcome::BrokeDown,
             Some(figure) => test.judge(figure, row.is_exact_in(measure), rows.len()),
-            None => Standing::Undecided,
+            None => TestOutcome::Undecided,
         };
-        let standings: Vec<_> = rows.iter().map(judge).collect();
+        let outcomes: Vec<_> = rows.iter().map(judge).collect();
         let witnesses = match test {
             Test::Never if rows.iter().all(|row| row.is_exact_in(measure)) => None,
             Test::Never => {
                 let figures = rows.iter().filter_map(|row| row.figures[measure]);
                 Some(figures.map(|it| (it.mean * it.games as f64).round()).sum())
             }
-            Test::Between(..) => (standings.contains(&Standing::Undecided))
-                .then(|| standings.iter().filter(|it| **it == Standing::Fails).count() as f64),
+            Test::Between(..) => (outcomes.contains(&TestOutcome::Undecided))
+                .then(|| outcomes.iter().filter(|it| **it == TestOutcome::Fails).count() as f64),
         };
-        Some(Finding::new(statement, design, rows, &standings, witnesses))
+        Some(Finding::new(statement, design, rows, &outcomes, witnesses))
     };
     let meaningful = STATEMENTS.iter().filter(|(_, measure, _)| super::means_something(rows, measure));
     let mut findings: Vec<_> = meaningful.filter_map(finding).collect();
-    let standings: Vec<_> = rows.iter().map(|row| Standing::of(row.fault.is_none())).collect();
+    let outcomes: Vec<_> = rows.iter().map(|row| TestOutcome::of(row.fault.is_none())).collect();
     let faults = rows.iter().filter(|row| row.fault.is_some()).count();
     if faults > 0 {
         findings.push(Finding::new(
             "the rules never broke down",
             design,
             rows,
-            &standings,
+            &outcomes,
             Some(faults as f64),
         ));
     }
@@ -114,13 +117,13 @@ pub(super) fn draw(design: &Design, rows: &[Row]) -> Vec<Finding> {
 fn common_readings(
     design: &Design,
     rows: &[Row],
-    standings: &[Standing],
+    outcomes: &[TestOutcome],
     witnesses: Option<f64>,
 ) -> Vec<String> {
-    let with = |is_wanted: fn(Standing) -> bool| -> Vec<_> {
-        rows.iter().zip(standings).filter(|(_, it)| is_wanted(**it)).map(|(row, _)| row).collect()
+    let with = |is_wanted: fn(TestOutcome) -> bool| -> Vec<_> {
+        rows.iter().zip(outcomes).filter(|(_, it)| is_wanted(**it)).map(|(row, _)| row).collect()
     };
-    let (failing, judged) = (with(|it| it == Standing::Fails), with(|it| it != Standing::BrokeDown));
+    let (failing, judged) = (with(|it| it == TestOutcome::Fails), with(|it| it != TestOutcome::BrokeDown));
     let Some(first) = failing.first() else { return Vec::new() };
     let common = design.factors.iter().enumerate().filter(|(index, _)| {
         let has_it = |row: &Row| row.levels[*index] == first.levels[*index];
@@ -140,7 +143,7 @@ mod calibration {
     use crate::study::sweep::{Factor, FactorKind, MeasureInfo};
 
     /// The first player wins just half the games, so that "most" is on the very line in each combination.
-    fn standings(chance: &mut Chance, games: u64, combinations: usize) -> Vec<Standing> {
+    fn outcomes(chance: &mut Chance, games: u64, combinations: usize) -> Vec<TestOutcome> {
         let mut figure = || {
             let mean = (0..games).map(|_| chance.below(2)).sum::<usize>() as f64 / games as f64;
             Figure { mean, interval: None, standard_error: 0.0, games }
@@ -154,8 +157,8 @@ mod calibration {
     fn a_finding_is_seldom_decided_by_chance() {
         for combinations in [1, 12] {
             assert_seldom(&format!("finding, {combinations} combinations"), |chance, games| {
-                let standings = standings(chance, games, combinations);
-                standings.contains(&Standing::Fails) || standings.iter().all(|it| *it == Standing::Holds)
+                let outcomes = outcomes(chance, games, combinations);
+                outcomes.contains(&TestOutcome::Fails) || outcomes.iter().all(|it| *it == TestOutcome::Holds)
             });
         }
     }

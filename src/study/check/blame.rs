@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::trial::{Bench, Kind, Mishap, Sequel, Trial};
+use super::playtest::{LongerRun, Mishap, MishapKind, Playtest, Playtester};
 use crate::apparatus::{Choices, ReadingId};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::session::examples::is_own;
@@ -20,57 +20,57 @@ struct Culprit {
     choices: Choices,
     mishap: Mishap,
     /// For a capped game.
-    sequel: Option<Sequel>,
+    longer_run: Option<LongerRun>,
 }
 
 impl Culprit {
     fn is_merely_slow(&self) -> bool {
-        self.sequel.is_some_and(|sequel| sequel.has_ended)
+        self.longer_run.is_some_and(|longer_run| longer_run.has_ended)
     }
 }
 
-pub struct Troubles<'a> {
-    bench: &'a Bench<'a>,
+pub struct Culprits<'a> {
+    tester: &'a Playtester<'a>,
     workers: &'a dyn Workers,
-    culprits: Vec<Culprit>,
+    found: Vec<Culprit>,
     inquests: usize,
     /// Mishaps that a reading owns up to, each with a command that shows it.
-    declared: BTreeMap<(Kind, ReadingId), String>,
+    declared: BTreeMap<(MishapKind, ReadingId), String>,
 }
 
-impl<'a> Troubles<'a> {
-    pub fn new(bench: &'a Bench<'a>, workers: &'a dyn Workers) -> Self {
-        Self { bench, workers, culprits: Vec::new(), inquests: 0, declared: BTreeMap::new() }
+impl<'a> Culprits<'a> {
+    pub fn new(tester: &'a Playtester<'a>, workers: &'a dyn Workers) -> Self {
+        Self { tester, workers, found: Vec::new(), inquests: 0, declared: BTreeMap::new() }
     }
 
     /// Whether a reading is known to go wrong by itself.
     pub fn suspects(&self, reading: ReadingId) -> bool {
-        let written = self.bench.apparatus.reading(reading);
-        written.may_stall || written.may_never_end || self.culprits.iter().any(|it| it.readings == [reading])
+        let written = self.tester.apparatus.reading(reading);
+        written.may_stall || written.may_never_end || self.found.iter().any(|it| it.readings == [reading])
     }
 
-    pub fn consider(&mut self, trial: &Trial) {
-        let changed: Vec<_> = trial.choices.readings().filter(|it| !self.bench.base.has(*it)).collect();
-        for mishap in &trial.mishaps {
-            let declaring = self.bench.declaring(&trial.choices, mishap.kind);
+    pub fn consider(&mut self, playtest: &Playtest) {
+        let changed: Vec<_> = playtest.choices.readings().filter(|it| !self.tester.base.has(*it)).collect();
+        for mishap in &playtest.mishaps {
+            let declaring = self.tester.declaring(&playtest.choices, mishap.kind);
             if let [reading] = declaring[..] {
-                let command = self.command(&trial.choices, mishap);
+                let command = self.command(&playtest.choices, mishap);
                 self.declared.entry((mishap.kind, reading)).or_insert(command);
             }
-            if !declaring.is_empty() || self.is_known(&trial.choices, mishap) {
+            if !declaring.is_empty() || self.is_known(&playtest.choices, mishap) {
                 continue;
             }
             // One reading alone needs no inquest, and is always reported.
             self.inquests += usize::from(changed.len() > 1);
             if self.inquests <= MOST_INQUESTS {
-                let whole = self.weigh(changed.clone(), trial.choices.clone(), mishap.clone());
+                let whole = self.weigh(changed.clone(), playtest.choices.clone(), mishap.clone());
                 // A game that ends within the turn limit is no news, however much effort it took.
-                if whole.sequel.is_some_and(|it| it.has_ended && it.turns <= self.bench.max_turns) {
+                if whole.longer_run.is_some_and(|it| it.has_ended && it.turns <= self.tester.max_turns) {
                     continue;
                 }
                 let culprit = self.shrink(whole);
                 if !self.is_known(&culprit.choices, &culprit.mishap) {
-                    self.culprits.push(culprit);
+                    self.found.push(culprit);
                 }
             }
         }
@@ -78,25 +78,25 @@ impl<'a> Troubles<'a> {
 
     fn is_known(&self, choices: &Choices, mishap: &Mishap) -> bool {
         let is_cause = |it: &Culprit| it.readings.iter().all(|reading| choices.has(*reading));
-        self.culprits.iter().any(|culprit| is_same(&culprit.mishap, mishap) && is_cause(culprit))
+        self.found.iter().any(|culprit| is_same(&culprit.mishap, mishap) && is_cause(culprit))
     }
 
     fn weigh(&self, readings: Vec<ReadingId>, choices: Choices, mishap: Mishap) -> Culprit {
-        let is_capped = mishap.kind == Kind::Capped;
-        let sequel = is_capped.then(|| self.bench.sequel(&choices, mishap.game_number)).flatten();
-        Culprit { readings, choices, mishap, sequel }
+        let is_capped = mishap.kind == MishapKind::Capped;
+        let longer_run = is_capped.then(|| self.tester.longer_run(&choices, mishap.game_number)).flatten();
+        Culprit { readings, choices, mishap, longer_run }
     }
 
     /// These readings alone, if they go wrong as `like` does.
     fn attempt(&self, readings: Vec<ReadingId>, like: &Mishap) -> Option<(Vec<ReadingId>, Choices, Mishap)> {
-        let choices = self.bench.apparatus.adjust(self.bench.base, &readings).ok()?;
-        if !self.bench.declaring(&choices, like.kind).is_empty() {
+        let choices = self.tester.apparatus.adjust(self.tester.base, &readings).ok()?;
+        if !self.tester.declaring(&choices, like.kind).is_empty() {
             return None;
         }
-        let games = if like.kind == Kind::Uncompiled { 0 } else { GAMES_TO_CLEAR };
-        let trial = self.bench.play(choices, games, &BTreeSet::new());
-        let mishap = trial.mishaps.into_iter().find(|mishap| is_same(mishap, like))?;
-        Some((readings, trial.choices, mishap))
+        let games = if like.kind == MishapKind::Uncompiled { 0 } else { GAMES_TO_CLEAR };
+        let playtest = self.tester.play(choices, games, &BTreeSet::new());
+        let mishap = playtest.mishaps.into_iter().find(|mishap| is_same(mishap, like))?;
+        Some((readings, playtest.choices, mishap))
     }
 
     /// Leaves out readings while the mishap remains, until none can be spared. Compiling is cheap enough
@@ -114,7 +114,7 @@ impl<'a> Troubles<'a> {
                 None => stride /= 2,
             }
         }
-        if best.0.len() > 2 && whole.mishap.kind == Kind::Uncompiled {
+        if best.0.len() > 2 && whole.mishap.kind == MishapKind::Uncompiled {
             let all = &whole.readings;
             let pairs: Vec<_> =
                 (0..all.len()).flat_map(|at| (0..at).map(move |to| vec![all[to], all[at]])).collect();
@@ -132,24 +132,27 @@ impl<'a> Troubles<'a> {
     }
 
     fn command(&self, choices: &Choices, mishap: &Mishap) -> String {
-        let rules = command_words(self.bench.apparatus, choices);
+        let rules = command_words(self.tester.apparatus, choices);
         // Of a game that does not end, no more is shown than was needed to suspect it.
-        let max_turns = if mishap.kind == Kind::Capped { mishap.turn.max(1) } else { self.bench.max_turns };
-        run_command(&rules, self.bench.seed, mishap.game_number, &[], max_turns)
+        let max_turns =
+            if mishap.kind == MishapKind::Capped { mishap.turn.max(1) } else { self.tester.max_turns };
+        run_command(&rules, self.tester.seed, mishap.game_number, &[], max_turns)
     }
 
     pub fn into_diagnostics(self) -> Vec<Diagnostic> {
-        let declared =
-            [(Kind::Stall, Code::KnownStall, "stall"), (Kind::Capped, Code::KnownEndless, "never end")];
+        let declared = [
+            (MishapKind::Stall, Code::KnownStall, "stall"),
+            (MishapKind::Capped, Code::KnownEndless, "never end"),
+        ];
         let notes =
             declared.into_iter().filter_map(|(kind, code, verb)| self.note_declared(kind, code, verb));
-        self.culprits.iter().flat_map(|culprit| self.report(culprit)).chain(notes).collect()
+        self.found.iter().flat_map(|culprit| self.report(culprit)).chain(notes).collect()
     }
 
     /// One note for all the readings that did as they declare. Those inherited and not chosen are left to
     /// the base.
-    fn note_declared(&self, kind: Kind, code: Code, verb: &str) -> Option<Diagnostic> {
-        let Bench { apparatus, base, .. } = self.bench;
+    fn note_declared(&self, kind: MishapKind, code: Code, verb: &str) -> Option<Diagnostic> {
+        let Playtester { apparatus, base, .. } = self.tester;
         let concerns = |reading| base.has(reading) || is_own(apparatus, self.span_of(reading));
         let seen: Vec<_> =
             self.declared.iter().filter(|((of, reading), _)| *of == kind && concerns(*reading)).collect();
@@ -161,13 +164,13 @@ impl<'a> Troubles<'a> {
     }
 
     fn span_of(&self, reading: ReadingId) -> Span {
-        self.bench.apparatus.reading(reading).name.span
+        self.tester.apparatus.reading(reading).name.span
     }
 
     /// Whether a variant has merely come upon something among the readings of its base, which its author
     /// cannot mend: it takes several of them, or the variant has no clause of its own in force.
     fn is_inherited(&self, culprit: &Culprit) -> bool {
-        let apparatus = self.bench.apparatus;
+        let apparatus = self.tester.apparatus;
         let clauses = apparatus.resolve(&culprit.choices).map(|rules| rules.clauses).unwrap_or_default();
         let has_own_clause = clauses.iter().any(|id| is_own(apparatus, apparatus.clause(*id).span));
         culprit.readings.iter().all(|reading| !is_own(apparatus, self.span_of(*reading)))
@@ -175,8 +178,8 @@ impl<'a> Troubles<'a> {
     }
 
     fn report(&self, culprit: &Culprit) -> Vec<Diagnostic> {
-        let Culprit { readings, choices, mishap, sequel } = culprit;
-        let apparatus = self.bench.apparatus;
+        let Culprit { readings, choices, mishap, longer_run } = culprit;
+        let apparatus = self.tester.apparatus;
         let labels: Vec<_> =
             readings.iter().map(|it| format!("`{}`", apparatus.reading_label(*it))).collect();
         let under = if labels.is_empty() { "these rules".to_owned() } else { labels.join(" with ") };
@@ -187,38 +190,38 @@ impl<'a> Troubles<'a> {
             1 => format!("If that is the reading's meaning, write `{words}` in it."),
             _ => format!("Or keep them apart with `excludes`, or write `{words}` in one of them."),
         };
-        let found = match (mishap.kind, sequel) {
-            (Kind::Uncompiled | Kind::Fault, _) => {
+        let found = match (mishap.kind, longer_run) {
+            (MishapKind::Uncompiled | MishapKind::Fault, _) => {
                 let help =
                     if labels.is_empty() { see } else { format!("This happens under {under}.\n{see}") };
                 let located = |fault: &Diagnostic| fault.clone().help(&help);
                 return mishap.faults.iter().map(located).collect();
             }
-            (Kind::Stall, _) if self.is_inherited(culprit) => {
+            (MishapKind::Stall, _) if self.is_inherited(culprit) => {
                 return vec![
                     Diagnostic::note(Code::Stalls, span, format!("a game stalls under {under}")).help(see),
                 ];
             }
-            (Kind::Capped, _) if self.is_inherited(culprit) && !culprit.is_merely_slow() => {
+            (MishapKind::Capped, _) if self.is_inherited(culprit) && !culprit.is_merely_slow() => {
                 return vec![
                     Diagnostic::note(Code::NeverEnds, span, format!("a game never ends under {under}"))
                         .help(see),
                 ];
             }
-            (Kind::Stall, _) => {
+            (MishapKind::Stall, _) => {
                 Diagnostic::warning(Code::Stalls, span, format!("a game stalls under {under}"))
                     .label("a player has no move, and no rule says what then")
                     .help("Say what happens, with `offer ... otherwise { }` or an `end` that tests `stuck`.")
                     .help(admit("may stall"))
             }
-            (Kind::Capped, None | Some(Sequel { has_ended: false, .. })) => {
-                let turns = thousands(sequel.map_or(mishap.turn, |sequel| sequel.turns).into());
+            (MishapKind::Capped, None | Some(LongerRun { has_ended: false, .. })) => {
+                let turns = thousands(longer_run.map_or(mishap.turn, |longer_run| longer_run.turns).into());
                 Diagnostic::warning(Code::NeverEnds, span, format!("a game never ends under {under}"))
                     .label(format!("it was still going in turn {turns}"))
                     .help("Add an `end` for the case, such as one that tests `repeated`.")
                     .help(admit("may never end"))
             }
-            (Kind::Capped, Some(Sequel { turns, .. })) => {
+            (MishapKind::Capped, Some(LongerRun { turns, .. })) => {
                 let turns = thousands((*turns).into());
                 let message =
                     format!("a game under {under} took {turns} turns, which is past the turn limit");

@@ -8,7 +8,7 @@ use crate::compile::compile;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Event, Fault, Machine, Program, Prompt, Status, Watch};
 
-/// A game counts as endless only if it outlasts the limits of a trial so many times over.
+/// A game counts as endless only if it outlasts the limits of a playtest so many times over.
 const PATIENCE: u32 = 10;
 /// The effort allowed for a game of the chosen rules, of which nothing is known yet.
 const FIRST_EFFORT: u64 = 5_000_000;
@@ -17,7 +17,7 @@ const LEEWAY: u64 = 25;
 const LEAST_EFFORT: u64 = 60_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum MishapKind {
     Uncompiled,
     Fault,
     Stall,
@@ -27,14 +27,14 @@ pub enum Kind {
 /// The first time that something of one kind went wrong.
 #[derive(Clone, Debug)]
 pub struct Mishap {
-    pub kind: Kind,
+    pub kind: MishapKind,
     pub game_number: u64,
     pub turn: u32,
     /// For rules that do not compile, or that fail in play.
     pub faults: Vec<Diagnostic>,
 }
 
-pub struct Trial {
+pub struct Playtest {
     pub choices: Choices,
     pub clauses: Vec<ClauseId>,
     pub applied: BTreeSet<ClauseId>,
@@ -44,7 +44,7 @@ pub struct Trial {
 }
 
 #[derive(Clone, Copy)]
-pub struct Bench<'a> {
+pub struct Playtester<'a> {
     pub apparatus: &'a Apparatus,
     pub base: &'a Choices,
     pub seed: u64,
@@ -56,36 +56,36 @@ pub struct Bench<'a> {
 
 /// How a capped game came out when it was given much longer.
 #[derive(Clone, Copy)]
-pub struct Sequel {
+pub struct LongerRun {
     pub has_ended: bool,
     pub turns: u32,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Playtester<'a> {
     pub fn new(apparatus: &'a Apparatus, base: &'a Choices, seed: u64, max_turns: u32) -> Self {
         Self { apparatus, base, seed, max_turns, max_effort: FIRST_EFFORT }
     }
 
     /// With limits that suit a game whose chosen rules played like this.
-    pub fn suited_to(self, trial: &Trial) -> Self {
-        let usual = trial.effort / trial.games.max(1);
+    pub fn suited_to(self, playtest: &Playtest) -> Self {
+        let usual = playtest.effort / playtest.games.max(1);
         Self { max_effort: (usual * LEEWAY).clamp(LEAST_EFFORT, FIRST_EFFORT), ..self }
     }
 
     /// The chosen readings that own up to this kind of mishap.
-    pub fn declaring(&self, choices: &Choices, kind: Kind) -> Vec<ReadingId> {
+    pub fn declaring(&self, choices: &Choices, kind: MishapKind) -> Vec<ReadingId> {
         let declares = |reading: &ReadingId| match kind {
-            Kind::Stall => self.apparatus.reading(*reading).may_stall,
-            Kind::Capped => self.apparatus.reading(*reading).may_never_end,
-            Kind::Uncompiled | Kind::Fault => false,
+            MishapKind::Stall => self.apparatus.reading(*reading).may_stall,
+            MishapKind::Capped => self.apparatus.reading(*reading).may_never_end,
+            MishapKind::Uncompiled | MishapKind::Fault => false,
         };
         choices.readings().filter(declares).collect()
     }
 
     /// Plays games 1 to `games`, or until one fails or is capped. They are watched only if some of the
     /// `unseen` clauses are in force.
-    pub fn play(&self, choices: Choices, games: u64, unseen: &BTreeSet<ClauseId>) -> Trial {
-        let mut trial = Trial {
+    pub fn play(&self, choices: Choices, games: u64, unseen: &BTreeSet<ClauseId>) -> Playtest {
+        let mut playtest = Playtest {
             choices,
             clauses: Vec::new(),
             applied: BTreeSet::new(),
@@ -93,53 +93,58 @@ impl<'a> Bench<'a> {
             effort: 0,
             mishaps: Vec::new(),
         };
-        let game = match compile(self.apparatus, &trial.choices) {
+        let game = match compile(self.apparatus, &playtest.choices) {
             Ok(game) => game,
             Err(faults) => {
-                trial.mishaps.push(Mishap { kind: Kind::Uncompiled, game_number: 1, turn: 0, faults });
-                return trial;
+                playtest.mishaps.push(Mishap {
+                    kind: MishapKind::Uncompiled,
+                    game_number: 1,
+                    turn: 0,
+                    faults,
+                });
+                return playtest;
             }
         };
-        trial.clauses.clone_from(&game.clauses);
+        playtest.clauses.clone_from(&game.clauses);
         let is_watched = game.clauses.iter().any(|id| unseen.contains(id));
         let program = Program::new(game, if is_watched { Watch::Everything } else { Watch::Nothing });
         let mut machine = Machine::new(&program, self.max_turns);
-        while trial.games < games {
-            trial.games += 1;
-            let played = self.play_one(&mut machine, trial.games, &mut trial.applied);
+        while playtest.games < games {
+            playtest.games += 1;
+            let played = self.play_one(&mut machine, playtest.games, &mut playtest.applied);
             let (kind, faults) = match played.map(|effort| (effort, machine.state().status())) {
                 Ok((effort, Status::Finished { .. })) => {
-                    trial.effort += effort;
+                    playtest.effort += effort;
                     continue;
                 }
-                Ok((_, Status::Stalled)) => (Kind::Stall, Vec::new()),
-                Ok((_, Status::Capped | Status::Playing)) => (Kind::Capped, Vec::new()),
-                Err(fault) => (Kind::Fault, vec![fault.diagnostic()]),
+                Ok((_, Status::Stalled)) => (MishapKind::Stall, Vec::new()),
+                Ok((_, Status::Capped | Status::Playing)) => (MishapKind::Capped, Vec::new()),
+                Err(fault) => (MishapKind::Fault, vec![fault.diagnostic()]),
             };
-            if trial.mishaps.iter().all(|mishap| mishap.kind != kind) {
-                trial.mishaps.push(Mishap {
+            if playtest.mishaps.iter().all(|mishap| mishap.kind != kind) {
+                playtest.mishaps.push(Mishap {
                     kind,
-                    game_number: trial.games,
+                    game_number: playtest.games,
                     turn: machine.state().turn(),
                     faults,
                 });
             }
-            if kind != Kind::Stall {
+            if kind != MishapKind::Stall {
                 break;
             }
         }
-        trial
+        playtest
     }
 
     /// Plays a capped game again, with much more patience.
-    pub fn sequel(&self, choices: &Choices, game_number: u64) -> Option<Sequel> {
+    pub fn longer_run(&self, choices: &Choices, game_number: u64) -> Option<LongerRun> {
         let program = Program::new(compile(self.apparatus, choices).ok()?, Watch::Nothing);
         let mut machine = Machine::new(&program, self.max_turns.saturating_mul(PATIENCE));
         let patient = Self { max_effort: self.max_effort * u64::from(PATIENCE), ..*self };
         let played = patient.play_one(&mut machine, game_number, &mut BTreeSet::new());
         let has_ended =
             played.is_err() || !matches!(machine.state().status(), Status::Capped | Status::Playing);
-        Some(Sequel { has_ended, turns: machine.state().turn() })
+        Some(LongerRun { has_ended, turns: machine.state().turn() })
     }
 
     /// Returns the effort that it took.
