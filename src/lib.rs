@@ -29,6 +29,7 @@ mod engine;
 mod formatting;
 mod input;
 mod library;
+mod plan;
 mod report;
 mod session;
 mod study;

@@ -5,20 +5,22 @@ use super::standing::margin;
 use crate::compile::Verdict;
 use crate::engine::{Fault, Machine, Status};
 
+fn worth(machine: &mut Machine, mover: usize) -> Result<(i32, i64), Fault> {
+    machine.drain_events().for_each(drop);
+    let result = match machine.state().status() {
+        Status::Finished { verdict: Verdict::Winner(winner), .. } => if winner == mover { 1 } else { -1 },
+        _ => 0,
+    };
+    Ok((result, margin(machine, mover)?))
+}
+
 /// A move that wins, else one that does not lose and leaves the widest margin. Equals are drawn by lot.
 pub(super) fn choose(machine: &Machine, scratch: &mut Machine, chance: &mut Chance) -> Result<usize, Fault> {
     let mover = machine.state().mover();
     let (mut best, mut chosen, mut equals) = (None, 0, 0);
+    scratch.restore(machine.state());
     for (index, candidate) in machine.moves().iter().enumerate() {
-        scratch.restore(machine.state());
-        scratch.play(*candidate)?;
-        scratch.drain_events().for_each(drop);
-        let result = match scratch.state().status() {
-            Status::Finished { verdict: Verdict::Winner(winner), .. } if winner == mover => 1,
-            Status::Finished { verdict: Verdict::Winner(_), .. } => -1,
-            _ => 0,
-        };
-        let worth = Some((result, margin(scratch, mover)?));
+        let worth = Some(scratch.trying(*candidate, |after, _| worth(after, mover))??);
         if worth > best {
             (best, equals) = (worth, 0);
         }

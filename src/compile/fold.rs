@@ -31,7 +31,7 @@ impl Comparison {
         }
     }
 
-    fn mirrored(self) -> Self {
+    pub fn mirrored(self) -> Self {
         match self {
             Self::Equal | Self::NotEqual => self,
             Self::Less => Self::Greater,
@@ -341,7 +341,7 @@ impl List {
         if let List::Distinct(list) = self { *list } else { self }
     }
 
-    fn cannot_repeat(&self) -> bool {
+    pub fn cannot_repeat(&self) -> bool {
         match self {
             List::Fixed { items, .. } | List::Onward { items, .. } => {
                 items.is_sorted_by(|a, b| a < b)
@@ -354,7 +354,7 @@ impl List {
             | List::Bind { list, .. }
             | List::First(_, list)
             | List::Reversed(list) => list.cannot_repeat(),
-            List::Range(..) | List::Distinct(_) => true,
+            List::Range(..) | List::Distinct(_) | List::Sifted(_) => true,
             _ => false,
         }
     }

@@ -46,9 +46,11 @@ impl Slot {
     /// On which pass over its square the last piece landed.
     pub const PASS: Slot = Slot(10);
     pub const FIRST_FREE: i32 = 11;
-    /// From here to the end of the frame, slots are the engine's.
+    /// From here to the end of the frame, slots are the plan's and the engine's.
     pub const FIRST_RESERVED: i32 = 449;
-    /// Where a `take` or `shift` sends its pieces. These two come after all the engine's others.
+    /// Always 0.
+    pub const UNUSED: Slot = Slot(Self::FRAME - 3);
+    /// Where a `take` or `shift` sends its pieces.
     pub const SENT_PASS: Slot = Slot(Self::FRAME - 2);
     pub const SENT_TO: Slot = Slot(Self::FRAME - 1);
     pub const FRAME: i32 = 512;
@@ -165,6 +167,12 @@ pub enum Expr {
         asker: u64,
         value: Box<Expr>,
     },
+    /// Only in a plan: a `can` that the moves just found will answer. With each form are the slot of its
+    /// first choice and the condition on that.
+    Found {
+        question: usize,
+        forms: Vec<(usize, Slot, Expr)>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -228,6 +236,43 @@ pub enum List {
         value: Expr,
         list: Box<List>,
     },
+    /// Only in a plan.
+    Sifted(Squares),
+}
+
+/// Different squares, found sixty-four at a time: those of the runs that pass every mesh.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Squares {
+    pub runs: Vec<Run>,
+    pub sieve: Vec<Mesh>,
+}
+
+/// Some squares that share a word of bits, in rising or falling order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Run {
+    pub word: usize,
+    pub bits: u64,
+    pub descends: bool,
+}
+
+/// A condition on a square.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mesh {
+    /// A word for each sixty-four squares of the board.
+    Among(Arc<[u64]>),
+    /// The same for each square that the expression may give, and last for any other value.
+    Table(Expr, Arc<[u64]>),
+    /// Whether either pile has a piece there, or with `is_crowd` two or more.
+    Holding {
+        piles: [PileId; 2],
+        is_crowd: bool,
+        wanted: bool,
+    },
+    /// The same for all squares.
+    When(Expr),
+    /// Judged square by square.
+    Each(Slot, Expr),
+    Unless(Vec<Mesh>),
 }
 
 /// Some or all of the pieces in certain piles.

@@ -1,63 +1,22 @@
 //! Playing one game at a time.
 
-use super::core::Core;
-use super::describe::{self, MoveInfo, Refusal};
+use super::build::{MoveInfo, Refusal};
 use super::event::Event;
 use super::fault::{Fault, MAX_WORK};
-use super::program::{ActionCode, Program, StepCode, Watch};
-use super::state::{State, Status};
-use crate::compile::{Game, MAX_CHOICES, Throw};
+use super::program::Program;
+use super::run::{ActionCode, Core, Move, Prompt, StepCode, TallyTotal};
+use super::state::{Hand, State, Status};
+use crate::compile::{Game, Throw};
+use crate::plan::Watch;
 use crate::syntax::Moment;
 
 pub const DEFAULT_MAX_TURNS: u32 = 10_000;
-
-/// A move, meaningful only in the position in which it was found and under the same rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move {
-    pub(super) form: u16,
-    pub(super) branch: i32,
-    pub(super) choices: [i32; MAX_CHOICES],
-}
-
-impl Move {
-    /// Its index among the forms of a side.
-    pub fn form(&self) -> usize {
-        self.form.into()
-    }
-
-    /// Whether the two are made of the same choices, whatever their forms.
-    pub fn chooses_like(&self, other: &Move) -> bool {
-        self.choices == other.choices && self.branch == other.branch
-    }
-
-    /// A move of at most two choices.
-    #[inline(always)]
-    pub(super) fn with(form: u16, branch: i32, first: i32, second: i32) -> Self {
-        Self { form, branch, choices: [first, second, 0, 0, 0, 0] }
-    }
-}
-
-/// What the game is waiting for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Prompt {
-    /// A throw of this table of [`Game::throws`].
-    Throw(usize),
-    /// One of [`Machine::moves`], of which there is at least one.
-    Move,
-    Over,
-}
-
-/// The sums of one declared measure over the game so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct TallyTotal {
-    pub added: i64,
-    pub per: i64,
-}
 
 /// A game in progress. Make one for each thread and reuse it: play allocates nothing.
 ///
 /// After a [`Fault`], only [`Machine::start`] and [`Machine::restore`] make sense.
 pub struct Machine<'p> {
+    program: &'p Program,
     core: Box<Core<'p>>,
     /// The state after the setup, which is the same in every game, unless the setup must be watched.
     set_up: Option<State>,
@@ -65,15 +24,15 @@ pub struct Machine<'p> {
 
 impl<'p> Machine<'p> {
     pub fn new(program: &'p Program, max_turns: u32) -> Self {
-        Self { core: Core::new(program, max_turns), set_up: None }
+        Self { program, core: Core::new(&program.code, program.blank.clone(), max_turns), set_up: None }
     }
 
     pub fn program(&self) -> &'p Program {
-        self.core.program
+        self.program
     }
 
     pub fn game(&self) -> &'p Game {
-        self.core.program.game()
+        self.program.game()
     }
 
     pub fn max_turns(&self) -> u32 {
@@ -91,25 +50,25 @@ impl<'p> Machine<'p> {
             self.set_up = Some(state);
         } else {
             self.run_setup()?;
-            self.set_up = (self.program().watch == Watch::Nothing).then(|| self.state().clone());
+            self.set_up = (self.program.code.watch == Watch::Nothing).then(|| self.state().clone());
         }
         self.core.changes += 1;
         self.prompt()
     }
 
     fn run_setup(&mut self) -> Result<(), Fault> {
-        let program = self.core.program;
+        let program = self.program;
         self.restore(&program.blank);
         self.core.events.clear();
         match &program.game().opening {
-            None => program.sides.iter().for_each(|side| side.setup.run(&mut self.core)),
+            None => program.code.sides.iter().for_each(|side| side.setup.run(&mut self.core)),
             Some(opening) => {
                 program.opening.run(&mut self.core);
                 self.core.hand_over(opening.mover);
                 let state = &mut self.core.state;
                 if let Some(step) = opening.step {
                     (state.position.cursor.step, state.progress.turn) = (step, 1);
-                    state.position.cursor.next = (opening.mover + 1) % program.sides.len();
+                    state.position.cursor.next = (opening.mover + 1) % program.code.sides.len();
                     self.core.trace(Event::TurnBegan { turn: 1, player: opening.mover });
                 }
             }
@@ -122,9 +81,26 @@ impl<'p> Machine<'p> {
     /// Returns to a state that this program has been in. A move found there may be played at once;
     /// [`Machine::prompt`] finds them again.
     pub fn restore(&mut self, state: &State) {
+        let shared_past = self.core.state.seen.iter().zip(&state.seen).take_while(|(a, b)| a == b).count();
+        self.core.state.clone_from(state);
+        self.settle(shared_past);
+    }
+
+    /// Plays a legal move, looks at what comes of it, and takes back all that was played. The state is then as if
+    /// it had been restored, which `look` must not do itself.
+    pub fn trying<T>(&mut self, chosen: Move, look: impl FnOnce(&mut Self, Prompt) -> T) -> Result<T, Fault> {
+        let checkpoint = self.core.state.checkpoint();
+        let seen = self.play(chosen).map(|prompt| look(self, prompt));
+        self.core.state.undo(checkpoint);
+        self.settle(self.core.state.seen.len());
+        seen
+    }
+
+    /// After the state has been set back, with so many of the positions gone before the same as they were.
+    fn settle(&mut self, shared_past: usize) {
         let core = &mut self.core;
-        core.state.clone_from(state);
-        core.hand_over(state.mover());
+        core.memory.go_back_to(shared_past);
+        core.hand_over(core.state.mover());
         core.changes += 1;
         (core.fuel, core.fault, core.jump) = (MAX_WORK, None, None);
         core.stack.clear();
@@ -196,7 +172,7 @@ impl<'p> Machine<'p> {
         self.core.begin_act();
         let position = &mut self.core.state.position;
         let player = position.cursor.mover;
-        position.hands[player].change(throw.value, 1);
+        position.hold(Hand::of(player), throw.value, 1);
         (position.cursor.thrown, position.cursor.again) = (throw.value, throw.again);
         self.core.trace(Event::Applied(step.clause));
         self.core.trace(Event::Threw { player, table, throw });
@@ -217,7 +193,7 @@ impl<'p> Machine<'p> {
 
     /// 0 in a game that declares no score.
     pub fn score(&mut self, player: usize) -> Result<i32, Fault> {
-        self.inquire(|core| core.program.sides[player].score.get(core))
+        self.inquire(|core| (core.code.sides[player].score)(core))
     }
 
     /// Whether the nth condition that the game was compiled with holds, in the mover's view.
@@ -229,11 +205,12 @@ impl<'p> Machine<'p> {
     /// Describes each of [`Machine::moves`], in the same order.
     pub fn describe_moves(&mut self) -> Result<Vec<MoveInfo>, Fault> {
         let mut times_written = rustc_hash::FxHashMap::<String, u32>::default();
+        let (program, mover) = (self.program, self.state().mover());
         self.inquire(|core| {
             let count = core.legal_moves().len();
             let describe = |index: usize| {
                 let chosen = core.legal_moves()[index];
-                let mut info = describe::describer_of(core, chosen.form()).describe(core, &chosen);
+                let mut info = program.describer(mover, chosen.form()).describe(core, &chosen);
                 let times =
                     times_written.entry(info.notation.clone()).and_modify(|times| *times += 1).or_insert(1);
                 if *times > 1 {
@@ -248,7 +225,8 @@ impl<'p> Machine<'p> {
     /// Adds numbers that decide how a legal move is written, which is much quicker than writing it.
     pub fn note_signature(&mut self, chosen: Move, signature: &mut Vec<i32>) -> Result<(), Fault> {
         signature.extend([self.state().mover() as i32, chosen.form.into()]);
-        self.inquire(|core| describe::describer_of(core, chosen.form()).note_values(core, &chosen, signature))
+        let describer = self.program.describer(self.state().mover(), chosen.form());
+        self.inquire(|core| describer.note_values(core, &chosen, signature))
     }
 
     /// What would be a move here but for some clause. Vetoes come first, as they say most.
@@ -257,10 +235,10 @@ impl<'p> Machine<'p> {
         let Some(StepCode { action: ActionCode::Offer { forms, .. }, .. }) = self.step() else {
             return Vec::new();
         };
-        let mut refusals = Vec::new();
+        let (builder, mut refusals) = (self.program.builder(self.state().mover()), Vec::new());
         for form in forms {
             // A rule may fail on a move that its own conditions rule out; that is no fault.
-            refusals.extend(self.inquire(|core| describe::refusals(core, *form)).unwrap_or_default());
+            refusals.extend(self.inquire(|core| builder.refusals(core, *form)).unwrap_or_default());
         }
         refusals.sort_by_key(|refusal| refusal.obstacle);
         refusals

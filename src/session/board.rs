@@ -157,7 +157,7 @@ impl<'g> Diagram<'g> {
                     .collect(),
             };
             for (offset, whose) in cells {
-                let value = state.variables()[variable.first + offset];
+                let value = state.variable(variable.first + offset);
                 if value != game.initial_values[variable.first + offset] {
                     items.push(format!("{}{whose} = {}", variable.name, game.write(variable.kind, value)));
                 }

@@ -1,7 +1,7 @@
 //! Counting the sequences of moves, to check a set of rules against another program.
 
 use super::runner::{Halt, Runner};
-use crate::engine::{Fault, Machine, Move, Program, Prompt, State};
+use crate::engine::{Fault, Machine, Move, Program, Prompt};
 
 /// How many sequences there are of exactly 1, 2, ... `depth` moves, in a game without chance.
 pub fn perft(
@@ -13,8 +13,7 @@ pub fn perft(
     let mut machine = Machine::new(program, max_turns);
     let mut counts = vec![0; depth];
     if machine.start().map_err(Halt::Fault)? == Prompt::Move {
-        let mut saved = vec![(machine.state().clone(), Vec::new()); depth];
-        count(&mut machine, &mut counts, &mut saved, runner)?;
+        count(&mut machine, &mut counts, &mut vec![Vec::new(); depth], runner)?;
     }
     Ok(counts)
 }
@@ -22,22 +21,22 @@ pub fn perft(
 fn count(
     machine: &mut Machine,
     counts: &mut [u64],
-    saved: &mut [(State, Vec<Move>)],
+    saved: &mut [Vec<Move>],
     runner: Runner,
 ) -> Result<(), Halt<Fault>> {
-    let ([here, deeper @ ..], [(state, moves), spare @ ..]) = (counts, saved) else { return Ok(()) };
+    let ([here, deeper @ ..], [moves, spare @ ..]) = (counts, saved) else { return Ok(()) };
     *here += machine.moves().len() as u64;
     if deeper.is_empty() {
         return Ok(());
     }
     runner.go_on()?;
-    state.clone_from(machine.state());
     machine.moves().clone_into(moves);
     for chosen in moves {
-        machine.restore(state);
-        if machine.play(*chosen).map_err(Halt::Fault)? == Prompt::Move {
-            count(machine, deeper, spare, runner)?;
-        }
+        let go_deeper = |machine: &mut Machine, prompt| match prompt {
+            Prompt::Move => count(machine, deeper, spare, runner),
+            _ => Ok(()),
+        };
+        machine.trying(*chosen, go_deeper).map_err(Halt::Fault)??;
     }
     Ok(())
 }

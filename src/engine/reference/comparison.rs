@@ -11,9 +11,9 @@ use crate::agents::{Chance, ThrowStream};
 use crate::apparatus::Apparatus;
 use crate::compile::ir::FIRST_PASS;
 use crate::compile::{Game, compile};
-use crate::engine::state::Layer;
 use crate::engine::{Fault, Machine, Program, Prompt, State, Watch};
 use crate::library::InMemory;
+use crate::plan::Passes;
 
 /// Set it to a number above 1 to compare so many times more.
 const THOROUGHNESS: &str = "LUDUS_THOROUGHNESS";
@@ -28,15 +28,17 @@ fn table_of(state: &State, game: &Game) -> Table {
     {
         let count = state.count(id, square) as usize;
         if count > 0 {
-            let heap = Layer::new(id, game.board.square_count()).at(square.0 as i32);
-            let later = state.position.passes.of(heap).iter().flat_map(|it| vec![it.pass; it.count as usize]);
+            let heap = state.layout().layer(id).at(square.0 as i32);
+            let later =
+                state.position.later_passes(heap).flat_map(|(pass, count)| vec![pass; count as usize]);
             let mut pieces: Vec<_> = vec![FIRST_PASS; count].into_iter().chain(later).collect();
             pieces.drain(..pieces.len() - count);
             piles.insert((id, square.0 as i32), Pile { pieces, marks: state.marks(id, square) });
         }
     }
     let hands = (0..game.players.len()).map(|player| state.hand(player).collect()).collect();
-    Table { piles, hands, variables: state.variables().to_vec(), mover: state.mover() }
+    let variables = (0..game.initial_values.len()).map(|index| state.variable(index)).collect();
+    Table { piles, hands, variables, mover: state.mover() }
 }
 
 fn waiting_for(machine: &Machine, prompt: Prompt) -> Wait {
@@ -57,8 +59,12 @@ fn waiting_for(machine: &Machine, prompt: Prompt) -> Wait {
 fn compare(game: Game, seed: u64, acts: usize, name: &str) -> usize {
     const MAX_TURNS: u32 = 400;
     let game = Arc::new(game);
+    // No pass may need another, so some are left out by lot.
+    let some = Passes(if seed.is_multiple_of(8) { 0 } else { Chance::new(seed, 2, 2).below(1 << 16) as u32 });
+    let all = |watch| (watch, Passes::ALL);
     let programs =
-        [Watch::Nothing, Watch::Measures, Watch::Everything].map(|it| Program::new(game.clone(), it));
+        [all(Watch::Nothing), all(Watch::Measures), all(Watch::Everything), (Watch::Nothing, some)]
+            .map(|(watch, passes)| Program::with_passes(game.clone(), watch, passes));
     let mut machines = programs.each_ref().map(|program| Machine::new(program, MAX_TURNS));
     let mut reference = Reference::new(&game, MAX_TURNS);
     let (mut throws, mut chance, mut moves) = (ThrowStream::new(seed, 1), Chance::new(seed, 1, 1), 0);
@@ -66,13 +72,14 @@ fn compare(game: Game, seed: u64, acts: usize, name: &str) -> usize {
     if expected == Err(Stop::TooSlow) {
         return 0;
     }
-    let mut prompts: [Result<Prompt, Fault>; 3] = machines.each_mut().map(Machine::start);
+    let mut prompts: [Result<Prompt, Fault>; 4] = machines.each_mut().map(Machine::start);
     for act in 0..acts {
         let place = format!("after {act} throws and moves, with seed {seed}, in\n{name}");
-        assert!(prompts.iter().all(|prompt| *prompt == prompts[0]), "{prompts:?} {place}");
+        assert!(prompts[..3].iter().all(|prompt| *prompt == prompts[0]), "{prompts:?} {place}");
         // The reference works out more than the engine needs to, and may meet a fault in that.
         let Ok(wait) = expected else { break };
-        for (machine, prompt) in machines.iter_mut().zip(prompts) {
+        for (index, (machine, prompt)) in machines.iter_mut().zip(prompts).enumerate() {
+            let place = format!("on machine {index}, the last of which has {some:?}, {place}");
             let prompt = prompt.unwrap_or_else(|fault| panic!("{fault:?} {place}"));
             let (state, world) = (machine.state(), &reference.world);
             assert_eq!(table_of(state, &game), world.table, "{place}");

@@ -27,6 +27,7 @@ impl Reference<'_> {
         self.tire()?;
         Ok(match expr {
             Expr::Const(value) => *value,
+            Expr::Found { .. } => unreachable!("only in a plan"),
             Expr::Slot(slot) => self.get(*slot),
             Expr::Register(Register::Thrown) => self.world.thrown,
             Expr::Register(Register::Again) => self.world.again.into(),
@@ -164,6 +165,7 @@ impl Reference<'_> {
         self.tire()?;
         Ok(match list {
             List::Fixed { items, .. } => items.to_vec(),
+            List::Sifted(_) => unreachable!("only in a plan"),
             List::Items(items) => items.iter().map(|item| self.value(item)).collect::<Outcome<_>>()?,
             List::Concat(lists) => {
                 lists.iter().map(|list| self.items(list)).collect::<Outcome<Vec<_>>>()?.concat()

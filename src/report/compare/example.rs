@@ -127,7 +127,7 @@ fn condition(game: &Game, state: &State, fact: Fact) -> String {
                 Holder::Player => format!(" of {}", game.players[offset]),
                 Holder::Square => format!("({})", square_name(game, Square(offset as u32))),
             };
-            let value = match (variable.kind, state.variables()[variable.first + offset]) {
+            let value = match (variable.kind, state.variable(variable.first + offset)) {
                 (Kind::Square, square) => square_name(game, Square(square as u32)),
                 (Kind::Place, place) => square_name(game, Square(game.board.square_of_place(place) as u32)),
                 (kind, value) => game.write(kind, value),

@@ -212,7 +212,7 @@ impl Teller<'_> {
                     Holder::Player => format!(" of {}", game.players[offset]),
                     Holder::Square => format!("({})", game.board.label(Square(offset as u32))),
                 };
-                let value = game.write(variable.kind, state.variables()[variable.first + offset]);
+                let value = game.write(variable.kind, state.variable(variable.first + offset));
                 format!("{}{whose} is {value}", variable.name)
             }
             Fact::Record => {

@@ -173,7 +173,7 @@ impl<'g> Correspondence<'g> {
             let mut compare = |offsets: [usize; 2]| {
                 let value = |side: usize| {
                     let variable = &self.games[side].variables[variables[side]];
-                    self.plain(side, variable.kind, states[side].variables()[variable.first + offsets[side]])
+                    self.plain(side, variable.kind, states[side].variable(variable.first + offsets[side]))
                 };
                 let fact =
                     |side: usize| Some(Fact::Variable { variable: variables[side], offset: offsets[side] });

@@ -126,7 +126,7 @@ impl<'p> Search<'p> {
         state.clone_from(self.machine.state());
         let is_first_player = state.mover() == 0;
         let mut best = if is_first_player { f64::NEG_INFINITY } else { f64::INFINITY };
-        for chosen in self.likeliest_first(&state)? {
+        for chosen in self.likeliest_first(state.mover())? {
             self.machine.restore(&state);
             let prompt = self.machine.play(chosen)?;
             let found = self.test(prompt, target, depth + 1)?;
@@ -140,18 +140,16 @@ impl<'p> Search<'p> {
     }
 
     /// Moves that keep the turn, then those that score most.
-    fn likeliest_first(&mut self, state: &State) -> Result<Vec<Move>, Fault> {
+    fn likeliest_first(&mut self, mover: usize) -> Result<Vec<Move>, Fault> {
         let moves = self.machine.moves().to_vec();
         if moves.len() == 1 {
             return Ok(moves);
         }
         let mut ranked = Vec::with_capacity(moves.len());
         for chosen in moves {
-            self.machine.restore(state);
-            self.machine.play(chosen)?;
-            let ahead = margin(&mut self.machine)?;
-            let behind = if state.mover() == 0 { -ahead } else { ahead };
-            ranked.push(((self.machine.state().mover() != state.mover(), behind), chosen));
+            let look = |after: &mut Machine, _| margin(after).map(|ahead| (after.state().mover(), ahead));
+            let (next, ahead) = self.machine.trying(chosen, look)??;
+            ranked.push(((next != mover, if mover == 0 { -ahead } else { ahead }), chosen));
         }
         ranked.sort_by_key(|(rank, _)| *rank);
         Ok(ranked.into_iter().map(|(_, chosen)| chosen).collect())

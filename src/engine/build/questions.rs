@@ -1,0 +1,244 @@
+//! `can`, `most`, `afterwards` and `shown`.
+
+use super::Builder;
+use super::quick::Quick;
+use super::search::MoveReader;
+use super::values::Number;
+use crate::compile::ir::{Expr, Question, Slot};
+use crate::engine::fault::{MAX_DEPTH, MAX_MOVES_IN_POSITION, Problem};
+use crate::engine::run::{Core, Move};
+use crate::engine::state::{Cursor, mixed};
+use crate::plan::form_bit;
+
+/// The answer of a `most` that has run out of tries.
+const UNDECIDED: i32 = -1;
+
+/// A `can` or `most` in the place where it is asked.
+struct Asking {
+    question: usize,
+    asker: u64,
+    /// See [`crate::plan::QuestionFacts`].
+    same_as: usize,
+    borrowed: Box<[Slot]>,
+    heeds: u64,
+}
+
+/// The position, and how far the turn has got.
+#[inline(always)]
+fn situation(core: &Core) -> u64 {
+    let Cursor { next, step, thrown, again, .. } = core.state.position.cursor;
+    let cursor =
+        (next as u64) << 56 ^ (step as u64) << 33 ^ u64::from(again) << 32 ^ u64::from(thrown as u32);
+    mixed(core.state.position.fingerprint(), cursor)
+}
+
+impl Asking {
+    fn key(&self, core: &Core, bound: i32) -> u64 {
+        let occasion = u64::from(core.is_stuck) << 63 | u64::from(core.is_repeated) << 62;
+        let what = occasion | (self.same_as as u64) << 32 | u64::from(bound as u32);
+        let key = [core.memory.era, what, core.asking & self.heeds].into_iter().fold(situation(core), mixed);
+        self.borrowed.iter().fold(key, |key, slot| mixed(key, core.get(*slot) as u64))
+    }
+
+    /// Runs `work` with the asking clause set aside, unless the answer is known already.
+    #[inline(always)]
+    fn answer(&self, core: &mut Core, bound: i32, work: impl FnOnce(&mut Core) -> i32) -> i32 {
+        core.catch_up();
+        // An imagined position seldom comes again, so only what is costly is remembered of it.
+        let key = (core.lookahead == 0 || bound > 1).then(|| self.key(core, bound));
+        if let Some(known) = key.and_then(|key| core.memory.get(key)) {
+            return known;
+        }
+        if core.burn(1) {
+            return 0;
+        }
+        let outer = core.asking;
+        core.asking |= self.asker;
+        let value = work(core);
+        core.asking = outer;
+        if let Some(key) = key.filter(|_| !core.is_undecided && core.fuel >= 0) {
+            core.memory.insert(key, value);
+        }
+        value
+    }
+
+    /// Adds the moves asked about to those found, until there are more than `enough`.
+    #[inline(always)]
+    fn find(&self, core: &mut Core, enough: usize) {
+        let (searches, outer) =
+            (&*core.code.questions[self.question], std::mem::replace(&mut core.enough, enough));
+        core.in_frame(|core| searches.iter().any(|search| search(core)));
+        core.enough = outer;
+    }
+
+    #[inline(never)]
+    fn first_move(&self, core: &mut Core) -> Option<Move> {
+        let start = core.moves.len();
+        self.find(core, start);
+        let first = core.moves.get(start).copied();
+        core.moves.truncate(start);
+        first
+    }
+}
+
+impl Builder<'_> {
+    fn asking(&self, question: usize) -> Asking {
+        let (facts, asker) = (&self.plan.questions[question], self.game.questions[question].asker);
+        Asking {
+            question,
+            asker,
+            same_as: facts.same_as,
+            borrowed: facts.borrowed.clone().into(),
+            heeds: facts.heeds,
+        }
+    }
+
+    pub(super) fn can(&self, question: usize, wanted: bool) -> Quick {
+        let asking = self.asking(question);
+        Quick::other(move |core| {
+            (asking.answer(core, -1, |core| asking.first_move(core).is_some().into()) != 0) == wanted
+        })
+    }
+
+    /// See [`Expr::Found`].
+    pub(super) fn found(&self, forms: &[(usize, Slot, Expr)], wanted: bool) -> Quick {
+        let (plain, picky): (Vec<_>, Vec<_>) =
+            forms.iter().partition(|(.., condition)| *condition == Expr::TRUE);
+        let any = plain.iter().fold(0, |bits, (form, ..)| bits | form_bit(*form));
+        if picky.is_empty() {
+            return Quick::Fruitful(any, wanted);
+        }
+        let picky: Box<[_]> =
+            picky.iter().map(|(form, first, test)| (*form, *first, self.test(test))).collect();
+        Quick::other(move |core| {
+            let fits = |core: &mut Core| {
+                core.burn(core.moves.len() / 8);
+                picky.iter().any(|(form, slot, test)| {
+                    let mut last = None;
+                    core.fruitful & form_bit(*form) != 0
+                        && (0..core.moves.len()).any(|index| {
+                            let Move { choices: [first, ..], form: its_form, .. } = core.moves[index];
+                            usize::from(its_form) == *form && last.replace(first) != Some(first) && {
+                                core.set(*slot, first);
+                                test(core)
+                            }
+                        })
+                })
+            };
+            (core.fruitful & any != 0 || core.in_frame(fits)) == wanted
+        })
+    }
+
+    pub(super) fn most(&self, question: usize, bound: &Expr) -> Number {
+        let (&Question { tries, span, .. }, bound) = (&self.game.questions[question], self.number(bound));
+        let asking = self.asking(question);
+        Number::code(move |core| {
+            if tries.is_some() && core.is_undecided {
+                return 0;
+            }
+            let bound = bound.get(core).max(0);
+            let longest = asking.answer(core, bound, |core| {
+                let tries_left = tries.map_or(i64::MAX, |tries| tries.max(0).into());
+                let mut search = RunSearch { asking: &asking, number: core.memory.new_search(), tries_left };
+                let longest = match tries {
+                    Some(_) => core.with_own_fuel(|core| search.longest(core, bound)),
+                    None => search.longest(core, bound),
+                };
+                if core.fuel < 0 {
+                    core.fail(Problem::SearchTooLong, Some(span.0));
+                }
+                if search.tries_left < 0 { UNDECIDED } else { longest }
+            });
+            core.is_undecided |= longest == UNDECIDED;
+            longest.max(0)
+        })
+    }
+
+    pub(super) fn shown(&self, condition: &Expr, wanted: bool) -> Quick {
+        let condition = self.test(condition);
+        Quick::other(move |core| {
+            let outer = std::mem::take(&mut core.is_undecided);
+            let holds = condition(core);
+            (holds & !std::mem::replace(&mut core.is_undecided, outer)) == wanted
+        })
+    }
+
+    pub(super) fn afterwards(&self, player: usize, index: usize, asker: u64, value: &Expr) -> Number {
+        let form = &self.game.sides[player].forms[index];
+        let (reader, value) = (MoveReader::new(index, form.choices()), self.number(value));
+        let has_paths = form.motion.is_some();
+        Number::code(move |core| {
+            let (judged, asking) =
+                (reader.read(core, if has_paths { core.get(Slot::BRANCH) } else { 0 }), core.asking);
+            core.asking |= asker;
+            let value = core.imagine(|core| {
+                play(core, player, &judged);
+                value.get(core)
+            });
+            core.asking = asking;
+            value
+        })
+    }
+}
+
+fn play(core: &mut Core, player: usize, chosen: &Move) {
+    let form = &core.code.sides[player].forms[usize::from(chosen.form)];
+    core.in_frame(|core| (form.play)(core, chosen));
+}
+
+/// One search for the longest run of moves.
+struct RunSearch<'a> {
+    asking: &'a Asking,
+    /// A part of its keys. It remembers only exact results, since a search that reaches its bound ends all the
+    /// searches around it.
+    number: u64,
+    /// Below zero, the search is given up.
+    tries_left: i64,
+}
+
+impl RunSearch<'_> {
+    fn longest(&mut self, core: &mut Core, bound: i32) -> i32 {
+        let (code, start) = (core.code, core.moves.len());
+        let asked = &code.game.questions[self.asking.question];
+        if core.lookahead > MAX_DEPTH {
+            core.fail(Problem::TooDeep, Some(asked.span.0));
+        }
+        if bound == 0 || core.burn(1) {
+            return 0;
+        }
+        if bound == 1 {
+            return self.asking.first_move(core).is_some().into();
+        }
+        let key = mixed(situation(core), !self.number);
+        if let Some(longest) = core.memory.get(key) {
+            // It may have been reached by fewer moves, and so under a greater bound.
+            return bound.min(longest);
+        }
+        // The first move often leads far enough, and then the others need not be found.
+        self.asking.find(core, start);
+        let (mut longest, mut index) = (0, start);
+        while let Some(&chosen) = core.moves.get(index) {
+            self.tries_left -= 1;
+            if self.tries_left < 0 {
+                break;
+            }
+            let rest = core.imagine(|core| {
+                play(core, asked.player, &chosen);
+                if core.jump.is_some() { 0 } else { self.longest(core, bound - 1) }
+            });
+            longest = longest.max(1 + rest);
+            if longest >= bound || core.fuel < 0 {
+                break;
+            }
+            if index == start {
+                core.moves.truncate(start);
+                self.asking.find(core, MAX_MOVES_IN_POSITION);
+                core.mind_the_number_of_moves();
+            }
+            index += 1;
+        }
+        core.moves.truncate(start);
+        core.memory.insert(key, longest);
+        longest
+    }
+}

@@ -1,0 +1,318 @@
+//! Numbers as closures. Common shapes get a closure of their own.
+
+use super::Builder;
+use super::quick::Band;
+use crate::compile::Verdict;
+use crate::compile::ir::{Arithmetic, Expr, Extent, List, NOBODY, Piles, Reduction, Register, Slot};
+use crate::diagnostic::Span;
+use crate::engine::fault::Problem;
+use crate::engine::run::{Code, Core, Test};
+use crate::engine::state::{Hand, Layer, Position, Status};
+
+pub(super) enum Number {
+    Const(i32),
+    Slot(Slot),
+    Code(Code<i32>),
+}
+
+impl Number {
+    pub fn code(code: impl Fn(&mut Core) -> i32 + Send + Sync + 'static) -> Self {
+        Number::Code(Box::new(code))
+    }
+
+    pub fn into_code(self) -> Code<i32> {
+        if let Number::Code(code) = self { code } else { Box::new(move |core| self.get(core)) }
+    }
+
+    /// None if it must be worked out.
+    #[inline(always)]
+    pub fn at_once(&self, core: &Core) -> Option<i32> {
+        match self {
+            Number::Slot(slot) => Some(core.get(*slot)),
+            Number::Const(value) => Some(*value),
+            Number::Code(_) => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, core: &mut Core) -> i32 {
+        match self {
+            Number::Slot(slot) => core.get(*slot),
+            Number::Const(value) => *value,
+            Number::Code(code) => code(core),
+        }
+    }
+}
+
+/// Counts the pieces of some piles on a square.
+#[derive(Clone)]
+pub(super) struct Counter {
+    pub layers: Box<[Layer]>,
+    pub marks: u32,
+}
+
+impl Counter {
+    #[inline(always)]
+    pub fn on(&self, position: &Position, square: i32) -> i32 {
+        let count = |layer: &Layer| {
+            let heap = position.heap(*layer, square);
+            if heap.marks & self.marks == self.marks { heap.count } else { 0 }
+        };
+        if let [only] = &*self.layers { count(only) } else { self.layers.iter().map(count).sum() }
+    }
+}
+
+/// Builds a closure that gives `$result` for the `$value` of an expression, with the commonest
+/// expressions worked out in place rather than by a further call.
+macro_rules! fused {
+    ($builder:ident, $expr:expr, |$value:ident| $result:expr) => {{
+        let plain_layers = |piles: &Piles| -> Vec<Layer> {
+            piles.ids.iter().filter(|_| piles.marks == 0).map(|pile| $builder.layer(*pile)).collect()
+        };
+        let (layers, square) = match $expr {
+            Expr::Count(piles, Extent::Everywhere) => (plain_layers(piles), None),
+            Expr::Count(piles, Extent::Square(square)) => {
+                (plain_layers(piles), Some($builder.number(square)))
+            }
+            _ => (Vec::new(), None),
+        };
+        macro_rules! closure {
+            (|$core:ident| $get:expr) => {
+                Box::new(move |$core: &mut Core| {
+                    let $value: i32 = $get;
+                    $result
+                }) as Code<_>
+            };
+        }
+        match ($expr, layers.as_slice(), square) {
+            (&Expr::Slot(slot), ..) => closure!(|core| core.get(slot)),
+            (_, &[a], None) => closure!(|core| core.state.position.number(a.total)),
+            (_, &[a, b], None) => {
+                closure!(|core| core.state.position.number(a.total) + core.state.position.number(b.total))
+            }
+            (_, &[a], Some(Number::Slot(slot))) => {
+                closure!(|core| core.state.position.heap(a, core.get(slot)).count)
+            }
+            (_, &[a], Some(square)) => closure!(|core| {
+                let square = square.get(core);
+                core.state.position.heap(a, square).count
+            }),
+            (_, &[a, b], Some(square)) => closure!(|core| {
+                let square = square.get(core);
+                core.state.position.heap(a, square).count + core.state.position.heap(b, square).count
+            }),
+            (Expr::Count(piles, Extent::Square(_)), _, Some(square)) => {
+                let counter = $builder.counter(piles);
+                closure!(|core| {
+                    let square = square.get(core);
+                    counter.on(&core.state.position, square)
+                })
+            }
+            (other, ..) => {
+                let number = $builder.unfused(other);
+                closure!(|core| number.get(core))
+            }
+        }
+    }};
+}
+
+impl Builder<'_> {
+    pub(super) fn counter(&self, piles: &Piles) -> Counter {
+        Counter { layers: piles.ids.iter().map(|pile| self.layer(*pile)).collect(), marks: piles.marks }
+    }
+
+    pub(super) fn number(&self, expr: &Expr) -> Number {
+        match expr {
+            Expr::Count(_, Extent::Everywhere | Extent::Square(_)) => {
+                Number::Code(fused!(self, expr, |value| value))
+            }
+            _ => self.unfused(expr),
+        }
+    }
+
+    fn unfused(&self, expr: &Expr) -> Number {
+        match expr {
+            Expr::Const(value) => Number::Const(*value),
+            Expr::Slot(slot) => Number::Slot(*slot),
+            Expr::Register(register) => read_register(*register),
+            Expr::Variable(index) => {
+                let cell = self.layout.variable(*index);
+                Number::code(move |core| core.state.position.number(cell))
+            }
+            Expr::SquareVariable { first, square } => {
+                let (first, square) = (self.layout.variable(*first), self.number(square));
+                Number::code(move |core| {
+                    let square = square.get(core);
+                    core.state.position.number(first.plus(square))
+                })
+            }
+            &Expr::Bind { slot, ref value, ref body } => {
+                let (value, body) = (self.number(value), self.number(body));
+                Number::code(move |core| {
+                    let value = value.get(core);
+                    core.set(slot, value);
+                    body.get(core)
+                })
+            }
+            Expr::If { condition, then, otherwise } => {
+                let (condition, then, otherwise) =
+                    (self.test(condition), self.number(then), self.number(otherwise));
+                Number::code(move |core| if condition(core) { then.get(core) } else { otherwise.get(core) })
+            }
+            Expr::Arithmetic(operation, left, right, span) => {
+                self.arithmetic(*operation, left, right, span.0)
+            }
+            &Expr::Somebody(ref player, span) => {
+                let player = self.number(player);
+                Number::code(move |core| {
+                    let player = player.get(core);
+                    if player == NOBODY {
+                        core.fail(Problem::Nobody, Some(span.0));
+                    }
+                    player
+                })
+            }
+            Expr::Lookup(table, index) => {
+                let (table, index) = (table.clone(), self.number(index));
+                Number::code(move |core| table.get(index.get(core) as usize).copied().unwrap_or(0))
+            }
+            Expr::Count(piles, extent) => self.count(piles, extent),
+            Expr::Reduce(reduction, list, span) => self.reduce(*reduction, list, span.0),
+            Expr::Nth { list, n, wraps, missing } => self.nth(list, n, *wraps, *missing),
+            Expr::Most { question, bound } => self.most(*question, bound),
+            Expr::Afterwards { player, form, asker, value } => self.afterwards(*player, *form, *asker, value),
+            Expr::Not(_)
+            | Expr::And(_)
+            | Expr::Or(_)
+            | Expr::Compare(..)
+            | Expr::Contains(..)
+            | Expr::Any(_)
+            | Expr::Marked(_)
+            | Expr::Via(_)
+            | Expr::Asking(_)
+            | Expr::Shown(_)
+            | Expr::Found { .. }
+            | Expr::Can(_) => {
+                let test = self.test(expr);
+                Number::code(move |core| test(core).into())
+            }
+        }
+    }
+
+    fn arithmetic(&self, operation: Arithmetic, left: &Expr, right: &Expr, span: Span) -> Number {
+        let (left, right) = (self.number(left), self.number(right));
+        Number::code(move |core| {
+            let (left, right) = (left.get(core), right.get(core));
+            operation.apply(left, right).unwrap_or_else(|| {
+                core.fail(if right == 0 { Problem::DivisionByZero } else { Problem::Overflow }, Some(span));
+                0
+            })
+        })
+    }
+
+    fn count(&self, piles: &Piles, extent: &Extent) -> Number {
+        let counter = self.counter(piles);
+        let squares = match extent {
+            Extent::Everywhere if piles.marks == 0 => {
+                return Number::code(move |core| {
+                    counter.layers.iter().map(|layer| core.state.position.number(layer.total)).sum()
+                });
+            }
+            _ => self.each(&self.squares_of(extent)),
+        };
+        Number::code(move |core| {
+            let mut sum = 0_i32;
+            squares(core, &mut |core, square| {
+                sum = sum.saturating_add(counter.on(&core.state.position, square));
+                false
+            });
+            sum
+        })
+    }
+
+    pub(super) fn squares_of(&self, extent: &Extent) -> List {
+        match extent {
+            Extent::Everywhere => List::fixed(1..=self.layout.square_count as i32),
+            Extent::Square(square) => List::Items(vec![(**square).clone()]),
+            Extent::Squares(squares) => (**squares).clone(),
+        }
+    }
+
+    pub(super) fn in_band(&self, value: &Expr, band: Band) -> Test {
+        if let Expr::Arithmetic(Arithmetic::Modulo, number, divisor, _) = value
+            && **divisor == Expr::Const(2)
+        {
+            return fused!(self, &**number, |value| band.holds(value & 1));
+        }
+        fused!(self, value, |value| band.holds(value))
+    }
+
+    pub(super) fn contains(&self, list: &List, item: &Expr, wanted: bool) -> Test {
+        if let Some(items) = list.constant()
+            && items.iter().all(|item| (0..1 << 20).contains(item))
+        {
+            let mut bits = vec![0_u64; items.iter().max().map_or(0, |max| *max as usize / 64 + 1)];
+            items.iter().for_each(|item| bits[*item as usize / 64] |= 1 << (item % 64));
+            let has =
+                move |value: usize| bits.get(value / 64).is_some_and(|word| word >> (value % 64) & 1 == 1);
+            return fused!(self, item, |value| has(value as usize) == wanted);
+        }
+        let item = self.number(item);
+        if let &List::Hand(player) = list {
+            return Box::new(move |core| {
+                let item = item.get(core);
+                (core.state.position.held(Hand::of(player), item) > 0) == wanted
+            });
+        }
+        let each = self.each(list);
+        Box::new(move |core| {
+            let item = item.get(core);
+            each(core, &mut |_, found| found == item) == wanted
+        })
+    }
+
+    fn reduce(&self, reduction: Reduction, list: &List, span: Span) -> Number {
+        if let Some(throws) = self.throws(list) {
+            return throws.reduce(reduction, span);
+        }
+        if let (Reduction::Min | Reduction::Max, List::Items(items)) = (reduction, list)
+            && let [first, second] = items.as_slice()
+        {
+            let (first, second) = (self.number(first), self.number(second));
+            return Number::code(move |core| {
+                let (first, second) = (first.get(core), second.get(core));
+                if reduction == Reduction::Min { first.min(second) } else { first.max(second) }
+            });
+        }
+        if let (Reduction::Count, List::Sifted(squares)) = (reduction, list) {
+            let set = self.square_set(squares);
+            return Number::code(move |core| set.count(core));
+        }
+        let each = self.each(list);
+        Number::code(move |core| {
+            let mut so_far = None;
+            each(core, &mut |core, item| {
+                so_far = reduction.step(so_far, item);
+                if so_far.is_none() {
+                    core.fail(Problem::Overflow, Some(span));
+                }
+                so_far.is_none()
+            });
+            so_far.unwrap_or(0)
+        })
+    }
+}
+
+fn read_register(register: Register) -> Number {
+    match register {
+        Register::Thrown => Number::code(|core| core.state.position.cursor.thrown),
+        Register::Again => Number::code(|core| core.state.position.cursor.again.into()),
+        Register::Turn => Number::code(|core| core.state.progress.turn as i32),
+        Register::Stuck => Number::code(|core| core.is_stuck.into()),
+        Register::Repeated => Number::code(|core| core.is_repeated.into()),
+        Register::Winner => Number::code(|core| match core.state.progress.status {
+            Status::Finished { verdict: Verdict::Winner(player), .. } => player as i32,
+            _ => NOBODY,
+        }),
+    }
+}
