@@ -8,7 +8,13 @@ use crate::engine::{Fault, Machine, Status};
 fn worth(machine: &mut Machine, mover: usize) -> Result<(i32, i64), Fault> {
     machine.drain_events().for_each(drop);
     let result = match machine.state().status() {
-        Status::Finished { verdict: Verdict::Winner(winner), .. } => if winner == mover { 1 } else { -1 },
+        Status::Finished { verdict: Verdict::Winner(winner), .. } => {
+            if winner == mover {
+                1
+            } else {
+                -1
+            }
+        }
         _ => 0,
     };
     Ok((result, margin(machine, mover)?))

@@ -51,6 +51,10 @@ impl Program {
         &self.code.game
     }
 
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
     /// For code that only looks.
     pub(super) fn builder(&self, player: usize) -> Builder<'_> {
         Builder::new(&self.plan, player, Watch::Nothing)

@@ -10,6 +10,7 @@ use crate::apparatus::{Apparatus, ParamValue};
 use crate::diagnostic::{self, Colour, Diagnostic};
 use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
 use crate::input::{self, Files, ReadError};
+use crate::plan::Passes;
 
 /// What went wrong, in the words that the command line would use.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -105,6 +106,22 @@ pub struct Game<'v> {
 }
 
 impl Game<'_> {
+    /// How the engine finds the moves, for those who tune it. The wording may change in any release.
+    pub fn plan(&self) -> String {
+        self.program.plan().text()
+    }
+
+    /// The names of the passes that improve a plan, in their order. They may change in any release.
+    pub fn passes() -> impl Iterator<Item = &'static str> {
+        Passes::names()
+    }
+
+    /// The same game with these passes left out, which changes only its speed.
+    pub fn without_passes(self, names: &[&str]) -> Self {
+        let passes = names.iter().copied().fold(Passes::ALL, Passes::without);
+        Self { program: Program::with_passes(self.program.game().clone(), Watch::Nothing, passes), ..self }
+    }
+
     /// The same game with another turn limit.
     pub fn with_max_turns(self, max_turns: u32) -> Self {
         Self { max_turns, ..self }

@@ -38,7 +38,8 @@ fn call(name: impl Debug, parts: &[String]) -> String {
 /// Each `^` is one question further out.
 fn slot(Slot(offset): Slot) -> String {
     let (outward, index) = (-offset.div_euclid(Slot::FRAME) as usize, offset.rem_euclid(Slot::FRAME));
-    let name = MOTION_SLOTS.get(index as usize).map_or_else(|| format!("${index}"), |name| (*name).to_owned());
+    let name =
+        MOTION_SLOTS.get(index as usize).map_or_else(|| format!("${index}"), |name| (*name).to_owned());
     "^".repeat(outward) + &name
 }
 
@@ -88,7 +89,9 @@ impl Printer<'_> {
             Expr::Not(inner) => call("not", &[one(inner)]),
             Expr::And(parts) => call("and", &self.all(parts)),
             Expr::Or(parts) => call("or", &self.all(parts)),
-            Expr::If { condition, then, otherwise } => call("if", &[one(condition), one(then), one(otherwise)]),
+            Expr::If { condition, then, otherwise } => {
+                call("if", &[one(condition), one(then), one(otherwise)])
+            }
             Expr::Compare(comparison, left, right) => call(comparison, &[one(left), one(right)]),
             Expr::Arithmetic(operation, left, right, _) => call(operation, &[one(left), one(right)]),
             Expr::Somebody(player, _) => call("somebody", &[one(player)]),
@@ -125,14 +128,20 @@ impl Printer<'_> {
             List::With { squares, piles, wanted } => {
                 call(if *wanted { "with" } else { "without" }, &[marked(piles), list(squares)])
             }
-            List::Where { list: all, slot: name, condition } => call("where", &[slot(*name), list(all), one(condition)]),
-            List::While { list: all, slot: name, condition } => call("while", &[slot(*name), list(all), one(condition)]),
+            List::Where { list: all, slot: name, condition } => {
+                call("where", &[slot(*name), list(all), one(condition)])
+            }
+            List::While { list: all, slot: name, condition } => {
+                call("while", &[slot(*name), list(all), one(condition)])
+            }
             List::Map { list: all, slot: name, value } => call("map", &[slot(*name), list(all), one(value)]),
             List::Reversed(all) => call("reversed", &[list(all)]),
             List::Distinct(all) => call("distinct", &[list(all)]),
             List::First(n, all) => call("first", &[one(n), list(all)]),
             List::Onward { from, .. } => call("onward", &[one(from)]),
-            List::If { condition, then, otherwise } => call("if", &[one(condition), list(then), list(otherwise)]),
+            List::If { condition, then, otherwise } => {
+                call("if", &[one(condition), list(then), list(otherwise)])
+            }
             List::Bind { slot: name, value, list: all } => call("let", &[slot(*name), one(value), list(all)]),
             List::Sifted(squares) => self.squares(squares),
             List::Hand(_) | List::Path | List::Sown | List::Kept(_) => format!("{among:?}").to_lowercase(),
@@ -152,7 +161,8 @@ impl Printer<'_> {
             Mesh::Among(_) => call("region", &[]),
             Mesh::Table(key, _) => call("region", &[self.expr(key)]),
             Mesh::Holding { piles, is_crowd, wanted } => {
-                let name = [["without", "with"], ["uncrowded", "crowded"]][*is_crowd as usize][*wanted as usize];
+                let name =
+                    [["without", "with"], ["uncrowded", "crowded"]][*is_crowd as usize][*wanted as usize];
                 call(name, &[ids(&piles[..if piles[0] == piles[1] { 1 } else { 2 }])])
             }
             Mesh::When(condition) => call("when", &[self.expr(condition)]),

@@ -13,6 +13,7 @@ const FLOORS: &[&str] = &[
     "corpus",
     "apparatus",
     "compile",
+    "plan",
     "engine",
     "agents",
     "session",
