@@ -17,10 +17,10 @@
 //! ```
 
 #![cfg_attr(not(test), deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
-// Much of the core is not public, and is reached only from the front ends.
-#![cfg_attr(not(feature = "front-ends"), allow(dead_code, unused_imports))]
 
 mod agents;
+#[doc(hidden)]
+pub mod api;
 mod apparatus;
 mod compile;
 mod corpus;

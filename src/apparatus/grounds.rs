@@ -205,6 +205,11 @@ impl Support {
         }
     }
 
+    /// For what inherits no evidence.
+    pub fn of(apparatus: &Apparatus, grounds: &Grounds) -> Self {
+        Self::new(apparatus, grounds, &grounds.evidence)
+    }
+
     pub fn of_clause(apparatus: &Apparatus, clause: ClauseId) -> Self {
         Self::new(apparatus, &apparatus.clause(clause).grounds, apparatus.evidence(clause))
     }
@@ -214,8 +219,7 @@ impl Support {
     }
 
     pub fn of_crux(apparatus: &Apparatus, crux: CruxId) -> Self {
-        let grounds = &apparatus.crux(crux).grounds;
-        Self::new(apparatus, grounds, &grounds.evidence)
+        Self::of(apparatus, &apparatus.crux(crux).grounds)
     }
 
     /// The evidence as indented lines, each passage shown once.

@@ -1,46 +1,62 @@
 //! What the commands share: naming a game, reporting faults, and ways to fail.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use crate::apparatus::{Apparatus, ChoiceError, Choices, ParamValue};
-use crate::compile::{self, Game};
-use crate::diagnostic::{self, Colour, Diagnostic, SourceMap};
-use crate::disk;
-use crate::disk::Disk;
-use crate::engine::DEFAULT_MAX_TURNS;
-use crate::input::{self, Files, ReadError};
-use crate::study::runner::Stopped;
+use crate::api::storage::{Files, ReadError};
+use crate::api::text::printable;
+use crate::api::{self, Apparatus, Chosen, Colour, DEFAULT_MAX_TURNS, Error, ParamValue, Report, Selection};
+use crate::disk::{self, Disk};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
-#[derive(Debug)]
 pub enum Failure {
-    /// A file or a test is at fault, and that has been said. Exit 1.
+    /// A file or a test is at fault, and that has been said.
     Reported,
-    /// Exit 1.
-    Message(String),
-    /// The command line is at fault. Exit 2.
-    Usage(String),
-    Io(std::io::Error),
+    Job(Error),
 }
 
-impl From<std::io::Error> for Failure {
-    fn from(error: std::io::Error) -> Self {
-        Failure::Io(error)
+impl Failure {
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self::Job(Error::Failed(message.into()))
+    }
+
+    /// The command line is at fault.
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self::Job(Error::Request(message.into()))
+    }
+
+    pub fn unless(is_well: bool) -> Outcome {
+        if is_well { Ok(()) } else { Err(Self::Reported) }
     }
 }
 
-impl From<Stopped> for Failure {
-    fn from(stopped: Stopped) -> Self {
-        Failure::Message(stopped.to_string())
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Job(error.into())
     }
 }
 
-impl From<ChoiceError> for Failure {
-    fn from(error: ChoiceError) -> Self {
-        Failure::Usage(error.to_string())
+/// Where a command prints.
+pub struct Output<'a> {
+    /// Those that it was parsed from, for the head of its report.
+    pub arguments: &'a [String],
+    pub stream: &'a mut dyn Write,
+}
+
+impl Output<'_> {
+    pub fn report(&mut self, report: &dyn Report, format: impl Into<api::Format>) -> Outcome {
+        Ok(self.stream.write_all(api::write(report, format.into(), self.arguments).as_bytes())?)
+    }
+}
+
+impl Write for Output<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.stream.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream.flush()
     }
 }
 
@@ -61,6 +77,23 @@ pub enum TableFormat {
     Csv,
     #[value(alias = "md")]
     Markdown,
+}
+
+impl From<Format> for api::Format {
+    fn from(format: Format) -> Self {
+        if format == Format::Json { Self::Json } else { Self::Text }
+    }
+}
+
+impl From<TableFormat> for api::Format {
+    fn from(format: TableFormat) -> Self {
+        match format {
+            TableFormat::Text => Self::Text,
+            TableFormat::Json => Self::Json,
+            TableFormat::Csv => Self::Csv,
+            TableFormat::Markdown => Self::Markdown,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -88,68 +121,36 @@ pub struct GameArgs {
     pub choices: ChoiceArgs,
 }
 
-/// A file, the choices made in it, and the game that they give.
-pub struct Opened {
-    pub apparatus: Apparatus,
-    pub choices: Choices,
-    pub game: Arc<Game>,
-}
-
 impl ChoiceArgs {
-    pub fn in_file(&self, apparatus: &Apparatus) -> Outcome<Choices> {
-        Ok(apparatus.choices(&self.choose, &self.set)?)
+    pub fn selection(&self) -> Selection {
+        Selection { choose: self.choose.clone(), set: self.set.clone() }
     }
 }
 
 impl GameArgs {
-    pub fn open(&self) -> Outcome<Opened> {
-        let apparatus = load(&self.file)?;
-        let choices = self.choices.in_file(&apparatus)?;
-        let game =
-            compile::compile(&apparatus, &choices).map_err(|faults| fail(&faults, &apparatus.sources))?;
-        Ok(Opened { apparatus, choices, game: game.into() })
+    pub fn load(&self) -> api::Result<Apparatus> {
+        api::load(&self.file, &Disk)
+    }
+
+    pub fn choose<'a>(&self, apparatus: &'a Apparatus) -> api::Result<Chosen<'a>> {
+        self.choices.selection().apply(apparatus)
     }
 }
 
-/// Reads a game, or prints its errors. Warnings are left to `check`.
-pub fn load(path: &Path) -> Outcome<Apparatus> {
-    let apparatus = Apparatus::load(path, &Disk);
-    let errors: Vec<_> = apparatus.diagnostics.iter().filter(|it| it.is_error()).cloned().collect();
-    if errors.is_empty() { Ok(apparatus) } else { Err(fail(&errors, &apparatus.sources)) }
-}
-
-/// Prints the diagnostics, and gives the failure to return.
-pub fn fail(diagnostics: &[Diagnostic], sources: &SourceMap) -> Failure {
-    print_diagnostics(diagnostics, sources);
-    Failure::Reported
-}
-
-pub fn print_diagnostics(diagnostics: &[Diagnostic], sources: &SourceMap) {
-    const MOST: usize = 100;
+/// Writes diagnostics to stderr. With that closed there is nobody left to tell.
+pub fn tell_faults(text: impl FnOnce(Colour) -> String) {
     let wants_colour =
-        std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
-    let colour = if wants_colour { Colour::Coloured } else { Colour::Plain };
-    for diagnostic in diagnostics.iter().take(MOST) {
-        write_line(diagnostic::render(diagnostic, sources, colour));
-    }
-    if diagnostics.len() > MOST {
-        tell(format_args!("... and {} more", diagnostics.len() - MOST));
-    }
+        io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+    write!(io::stderr(), "{}", text(if wants_colour { Colour::Coloured } else { Colour::Plain })).ok();
 }
 
 /// Writes a line to stderr.
 pub fn tell(line: impl std::fmt::Display) {
-    write_line(input::printable(&line.to_string()));
+    writeln!(io::stderr(), "{}", printable(&line.to_string())).ok();
 }
 
-fn write_line(line: impl std::fmt::Display) {
-    // With stderr closed there is nobody left to tell.
-    writeln!(std::io::stderr(), "{line}").ok();
-}
-
-pub fn write_json(out: &mut dyn Write, report: &impl serde::Serialize) -> Outcome {
-    serde_json::to_writer_pretty(&mut *out, report).map_err(std::io::Error::from)?;
-    Ok(writeln!(out)?)
+pub fn ends_in(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
 /// A drawing may take the place of one that ludus made, unless another program has saved that since.
@@ -158,7 +159,7 @@ pub fn ensure_own_drawing(path: &Path) -> Outcome {
     match Disk.read(path) {
         Err(ReadError::Missing) => Ok(()),
         Ok(text) if text.lines().next().is_none_or(is_own) => Ok(()),
-        _ => Err(Failure::Message(format!(
+        _ => Err(Failure::failed(format!(
             "`{}` is there already and is not as ludus drew it, so it is left alone\nChoose another name.",
             path.display()
         ))),
@@ -166,28 +167,9 @@ pub fn ensure_own_drawing(path: &Path) -> Outcome {
 }
 
 /// Writes a file that the user has named.
-pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Outcome {
-    disk::write_through(path, contents)
-        .map_err(|cause| Failure::Message(format!("cannot write `{}`: {cause}", path.display())))
-}
-
-/// The `.lud` files that these paths name or hold, in order. Those found in a folder are games and
-/// variants only, unless `with_parts`.
-pub fn lud_files(paths: &[PathBuf], with_parts: bool) -> Outcome<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            files.push(path.clone());
-            continue;
-        }
-        let mut found = disk::files_under(path, "lud")?;
-        found.retain(|file| with_parts || !Apparatus::is_part(file, &Disk));
-        if found.is_empty() {
-            return Err(Failure::Message(format!("there is no game in {}", path.display())));
-        }
-        files.append(&mut found);
-    }
-    Ok(files)
+pub fn save(path: &Path, text: &str) -> api::Result {
+    disk::write_through(path, text)
+        .map_err(|cause| Error::Failed(format!("cannot write `{}`: {cause}", path.display())))
 }
 
 fn parse_choice(text: &str) -> Result<(String, String), String> {

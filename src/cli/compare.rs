@@ -3,17 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::common::{self, ChoiceArgs, Failure, Outcome, TableFormat, fail, load, tell, write_json};
+use super::common::{ChoiceArgs, Failure, Outcome, Output, TableFormat, ends_in, ensure_own_drawing, tell};
 use super::simulate::{MeasureArgs, SampleArgs};
-use crate::apparatus::{Apparatus, ReadingId};
-use crate::report::compare::Report;
-use crate::running::bar;
-use crate::study::compare::{Contender, compare};
-use crate::study::measures::Measure;
-use crate::study::runner::Runner;
-use crate::study::simulate::Plan;
+use crate::api::{self, CompareRequest, ComparisonReport};
+use crate::disk::Disk;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,29 +39,21 @@ pub struct Args {
     format: TableFormat,
 }
 
-pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
+pub fn run(args: Args, out: &mut Output) -> Outcome {
     args.check_destinations()?;
-    let apparatuses = args.files.iter().map(|file| load(file)).collect::<Outcome<Vec<_>>>()?;
-    let (contenders, left_out) = match (&args.crux, &apparatuses[..]) {
-        (Some(crux), [apparatus]) => args.readings_of(apparatus, crux)?,
-        (Some(_), _) => {
-            return Err(Failure::Usage("--crux compares the readings of one file; name only one".into()));
+    let files = args.files.iter().map(|file| api::load(file, &Disk)).collect::<api::Result<Vec<_>>>()?;
+    let request = CompareRequest { sampling: args.measures.of(&args.sample), rival_seed: args.rival_seed };
+    let (selection, threads) = (args.choices.selection(), args.sample.threads()?);
+    let report = match (&args.crux, &files[..]) {
+        (Some(crux), [file]) => {
+            api::compare_crux(&selection.apply(file)?, crux, &args.readings, &request, threads.runner())?
         }
-        (None, [apparatus]) => return Err(nothing_to_compare(apparatus)),
-        (None, _) => (args.whole_files(&apparatuses)?, Vec::new()),
+        (Some(_), _) => {
+            return Err(Failure::usage("--crux compares the readings of one file; name only one"));
+        }
+        (None, _) => api::compare_files(&files, &selection, &request, threads.runner())?,
     };
-    let plans =
-        contenders.iter().enumerate().map(|(index, it)| args.plan(index, it)).collect::<Outcome<Vec<_>>>()?;
-    let games = plans.iter().map(Plan::games_in_all).sum();
-    let compared = compare(&contenders, &plans, Runner::new(&args.sample.pool()?, &bar(games, "games")));
-    let comparison = compared.or_else(|halt| {
-        let fault = halt.fault()?;
-        let culprit = &contenders[fault.rule_set];
-        Err(args.sample.fail(culprit.apparatus, &culprit.choices, &fault))
-    })?;
-
-    let report =
-        Report { contenders: &contenders, plans: &plans, comparison: &comparison, left_out: &left_out };
+    drop(threads);
     if let Some(path) = &args.save_example {
         save_examples(&report, path)?;
     }
@@ -77,21 +62,13 @@ pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
         Some(path) => save(path, &report.drawing().to_string())?,
         None => {}
     }
-    match args.format {
-        TableFormat::Text => report.write_text(out)?,
-        TableFormat::Json => write_json(out, &report.json(arguments))?,
-        TableFormat::Csv => report.csv().write_csv(out)?,
-        TableFormat::Markdown => report.write_markdown(out)?,
-    }
-    Ok(())
+    out.report(&report, args.format)
 }
 
 impl Args {
     /// Refuses, before any work is done, to write over what may be somebody's rules.
     fn check_destinations(&self) -> Outcome {
-        let ends_in =
-            |path: &Path, ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
-        let refuse = |path: &Path, why| Err(Failure::Usage(format!("{} {why}", path.display())));
+        let refuse = |path: &Path, why| Err(Failure::usage(format!("{} {why}", path.display())));
         match (&self.save_example, &self.svg) {
             (Some(path), _) if !ends_in(path, "lud") => {
                 refuse(path, "cannot hold examples: end its name in .lud")
@@ -102,97 +79,21 @@ impl Args {
             (_, Some(path)) if path != "-" && !ends_in(path, "svg") => {
                 refuse(path, "cannot hold the drawing: after --svg, name a file that ends in .svg, or none")
             }
-            (_, Some(path)) if path != "-" => common::ensure_own_drawing(path),
+            (_, Some(path)) if path != "-" => ensure_own_drawing(path),
             _ => Ok(()),
         }
     }
-
-    /// The readings to compare, and why any other cannot take part.
-    fn readings_of<'a>(
-        &self,
-        apparatus: &'a Apparatus,
-        crux: &str,
-    ) -> Outcome<(Vec<Contender<'a>>, Vec<String>)> {
-        let composed = |name: &str| name.trim().nfc().collect::<String>();
-        let crux = apparatus.crux(apparatus.find_crux(&composed(crux))?);
-        let base = self.choices.in_file(apparatus)?;
-        let named = self.readings.iter().map(|name| apparatus.find_reading(crux.id, &composed(name)));
-        let mut readings: Vec<ReadingId> = named.collect::<Result<_, _>>()?;
-        if readings.len() < 2 {
-            let rivals = if readings.is_empty() { crux.reading_ids().collect() } else { readings };
-            readings =
-                base.of(crux.id).into_iter().chain(rivals.into_iter().filter(|it| !base.has(*it))).collect();
-        }
-        let firm = self.choices.choose.iter().map(|(crux, reading)| apparatus.find_choice(crux, reading));
-        let firm: Vec<_> = firm.collect::<Result<_, _>>()?;
-        let (mut contenders, mut left_out) = (Vec::new(), Vec::new());
-        for reading in readings {
-            match apparatus.adjust(&base, &[&firm[..], &[reading]].concat()) {
-                Ok(choices) => contenders.push(
-                    Contender::of_reading(apparatus, choices, reading)
-                        .map_err(|faults| fail(&faults, &apparatus.sources))?,
-                ),
-                Err(conflict) => {
-                    let name = &apparatus.reading(reading).name.text;
-                    left_out.push(format!("{name} is left out: {}.", conflict.diagnostic(apparatus).message));
-                }
-            }
-        }
-        if contenders.len() < 2 {
-            left_out
-                .insert(0, format!("that leaves fewer than two readings of `{}` to compare", crux.name.text));
-            return Err(Failure::Usage(left_out.join("\n")));
-        }
-        Ok((contenders, left_out))
-    }
-
-    fn whole_files<'a>(&self, apparatuses: &'a [Apparatus]) -> Outcome<Vec<Contender<'a>>> {
-        let contender = |(apparatus, name): (&'a Apparatus, String)| {
-            let choices = apparatus.choices(&self.choices.choose, &self.choices.set);
-            let choices =
-                choices.map_err(|error| Failure::Usage(format!("in {}, {error}", apparatus.file_name())))?;
-            Contender::new(name, apparatus, choices).map_err(|faults| fail(&faults, &apparatus.sources))
-        };
-        apparatuses.iter().zip(short_names(&self.files)).map(contender).collect()
-    }
-
-    fn plan(&self, index: usize, contender: &Contender) -> Outcome<Plan> {
-        let mut plan = self.sample.plan(&contender.game)?;
-        plan.seed = self.rival_seed.filter(|_| index > 0).unwrap_or(plan.seed);
-        if self.measures.measures.is_empty() {
-            plan.measures.extend(Measure::further(contender.apparatus));
-        }
-        self.measures.add_to(&mut plan, contender.apparatus)?;
-        Ok(plan)
-    }
 }
 
-fn nothing_to_compare(apparatus: &Apparatus) -> Failure {
-    let cruxes: Vec<_> = apparatus.cruxes().map(|crux| crux.name.text.as_str()).collect();
-    Failure::Usage(match cruxes.is_empty() {
-        true => "name a second file to compare this one with; it has no crux of its own".to_owned(),
-        false => format!("name a second file, or a crux with --crux\nThe cruxes are: {}.", cruxes.join(", ")),
-    })
-}
-
-/// The files' stems; their paths, where those are alike; and a number, where those are too.
-fn short_names(files: &[PathBuf]) -> Vec<String> {
-    let name = |(index, file): (usize, &PathBuf)| {
-        let has_namesake = files.iter().any(|other| other != file && other.file_stem() == file.file_stem());
-        let name = if has_namesake { file.as_os_str() } else { file.file_stem().unwrap_or_default() };
-        let name = name.to_string_lossy().replace('\\', "/");
-        if files[..index].contains(file) { format!("{name} ({})", index + 1) } else { name }
-    };
-    files.iter().enumerate().map(name).collect()
-}
-
-fn save_examples(report: &Report, path: &Path) -> Outcome {
+fn save_examples(report: &ComparisonReport, path: &Path) -> Outcome {
     let Some(base) = report.example_base() else {
         tell(format_args!("No game parts them, so {} was not written.", path.display()));
         return Ok(());
     };
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let folder = folder.canonicalize().map_err(|error| cannot_write(path, &error))?;
+    let folder = folder
+        .canonicalize()
+        .map_err(|error| Failure::failed(format!("cannot write {}: {error}", path.display())))?;
     let target = base.apparatus.sources.file(base.apparatus.root).path.canonicalize()?;
     let shared = folder.components().zip(target.components()).take_while(|(a, b)| a == b).count();
     let upward = folder.components().skip(shared).map(|_| std::path::Component::ParentDir);
@@ -201,11 +102,7 @@ fn save_examples(report: &Report, path: &Path) -> Outcome {
 }
 
 fn save(path: &Path, text: &str) -> Outcome {
-    common::save(path, text)?;
+    super::common::save(path, text)?;
     tell(format_args!("Wrote {}.", path.display()));
     Ok(())
-}
-
-fn cannot_write(path: &Path, error: &std::io::Error) -> Failure {
-    Failure::Message(format!("cannot write {}: {error}", path.display()))
 }

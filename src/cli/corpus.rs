@@ -1,19 +1,12 @@
 //! `ludus corpus`: transcriptions and coverage.
 
-mod attach;
-mod coverage;
-
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
-use super::common::{self, Failure, Format, Outcome};
-use crate::corpus::{Corpus, Shelf};
-use crate::diagnostic::{Diagnostic, SourceMap, Span};
+use super::common::{Failure, Format, Outcome, Output, tell_faults};
+use crate::api::storage::Shelf;
+use crate::api::{self, AttachRequest};
 use crate::disk::{self, Disk};
-
-const REPORT_VERSION: u32 = 1;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,59 +17,83 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Align your transcription with a source's passages, and verify quotations against it
-    Attach(attach::Args),
+    Attach(AttachArgs),
     /// Stop using the transcriptions of a source; their copies are kept
     Detach {
         /// A corpus file (.toml)
         corpus: PathBuf,
     },
     /// List the rule passages that no clause in force cites, and the clauses that rest on no passage
-    Coverage(coverage::Args),
+    Coverage(CoverageArgs),
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+#[derive(clap::Args)]
+struct AttachArgs {
+    /// A corpus file (.toml)
+    corpus: PathBuf,
+    /// Pages in order, as plain text, TEI, PAGE, ALTO, hOCR or HTML; with none, what is already attached is used
+    transcriptions: Vec<PathBuf>,
+    /// Take this witness's readings from a TEI apparatus, not the editor's
+    #[arg(long, value_name = "SIGLUM")]
+    witness: Option<String>,
+    /// Verify this .lud file or folder, not all that lie near the corpus file (repeatable)
+    #[arg(long, value_name = "PATH")]
+    verify: Vec<PathBuf>,
+    /// Put the quotations that fail down to faults in your transcription
+    #[arg(long)]
+    accept_differences: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(clap::Args)]
+struct CoverageArgs {
+    /// Games and variants (.lud), or folders of them; together they must cover the passages
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Exit with 1 if a rule passage is neither cited by a clause in force nor set aside
+    #[arg(long)]
+    deny_gaps: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(args: Args, out: &mut Output) -> Outcome {
     match args.command {
-        Command::Attach(args) => attach::run(args, out),
+        Command::Attach(args) => attach(args, out),
         Command::Detach { corpus } => detach(&corpus, out),
-        Command::Coverage(args) => coverage::run(args, out),
+        Command::Coverage(args) => coverage(args, out),
     }
 }
 
+fn attach(args: AttachArgs, out: &mut Output) -> Outcome {
+    let AttachArgs { corpus, transcriptions, witness, verify, accept_differences, format } = args;
+    disk::shelf::ensure_room_for(&transcriptions).map_err(Failure::failed)?;
+    let request = AttachRequest { corpus, transcriptions, witness, verify, accept_differences };
+    let (report, faults) = api::attach(&request, &Disk, &disk::shelf::keep)?;
+    faults.iter().for_each(|faults| tell_faults(|colour| faults.text(colour)));
+    out.report(&report, format)?;
+    Failure::unless(report.quotations.misquoted == 0)
+}
+
 fn detach(path: &Path, out: &mut dyn Write) -> Outcome {
-    let name = open_index(path)?.short_name().to_owned();
+    let name = api::open_corpus(path, &Disk)?.short_name().to_owned();
     let shelf = Shelf::of(path, &Disk);
     let folder = shelf.name();
     match disk::shelf::detach(&shelf) {
         Ok(true) => Ok(writeln!(out, "{name} has no transcription now. Your files are still in {folder}.")?),
         Ok(false) => Ok(writeln!(out, "Nothing is attached to {name}.")?),
-        Err(cause) => Err(Failure::Message(format!("cannot change {folder}: {cause}"))),
+        Err(cause) => Err(Failure::failed(format!("cannot change {folder}: {cause}"))),
     }
 }
 
-/// Reads a corpus file named on the command line, without its transcriptions.
-fn open_index(path: &Path) -> Outcome<Corpus> {
-    let (mut sources, mut diagnostics) = (SourceMap::default(), Vec::new());
-    let typed = crate::input::printable(&path.to_string_lossy());
-    let range = 0..typed.len();
-    let named_at = Span::new(sources.add("command line", typed), range);
-    Corpus::load_index(path, named_at, &Disk, &mut sources, &mut diagnostics)
-        .filter(|_| !diagnostics.iter().any(Diagnostic::is_error))
-        .ok_or_else(|| common::fail(&diagnostics, &sources))
-}
-
-fn write_report(
-    report: &(impl Serialize + std::fmt::Display),
-    format: Format,
-    out: &mut dyn Write,
-) -> Outcome {
-    #[derive(Serialize)]
-    struct Versioned<'a, Report> {
-        format_version: u32,
-        #[serde(flatten)]
-        report: &'a Report,
+fn coverage(args: CoverageArgs, out: &mut Output) -> Outcome {
+    let coverage = api::coverage(&args.paths, &Disk)?;
+    out.report(&coverage, args.format)?;
+    if args.deny_gaps && coverage.has_gaps() {
+        return Err(Failure::failed(
+            "some rule passages are neither cited by a clause in force nor set aside",
+        ));
     }
-    match format {
-        Format::Text => Ok(write!(out, "{report}")?),
-        Format::Json => common::write_json(out, &Versioned { format_version: REPORT_VERSION, report }),
-    }
+    Ok(())
 }

@@ -3,22 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use rayon::prelude::*;
-
-use super::common::{ChoiceArgs, Failure, Outcome, fail, load, lud_files, tell};
+use super::common::{ChoiceArgs, Failure, Outcome, tell, tell_faults};
 use super::simulate::SampleArgs;
-use crate::apparatus::Apparatus;
-use crate::compile;
+use crate::api::Error;
+use crate::api::edition::{Effort, Findings, Volume, play, volumes};
+use crate::api::text::{counted, printable};
 use crate::disk::Disk;
-use crate::edition::{
-    self, Effort, FRONT_PAGE, Findings, Folder, FolderError, Study, Volume, identity, interprets,
-};
-use crate::input::{beside, printable};
-use crate::running::bar;
-use crate::wording::counted;
-
-/// The folder, beside a game, in which its interpretations are looked for.
-const INTERPRETATIONS: &str = "readings";
+use crate::edition::{self, FRONT_PAGE, Folder, FolderError};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
@@ -60,20 +51,23 @@ pub struct Args {
     sweep_games: Option<u64>,
 }
 
-impl From<FolderError> for Failure {
+impl From<FolderError> for Error {
     fn from(error: FolderError) -> Self {
-        Failure::Message(error.to_string())
+        Self::Failed(error.to_string())
     }
 }
 
-impl From<minijinja::Error> for Failure {
+impl From<minijinja::Error> for Error {
     fn from(error: minijinja::Error) -> Self {
-        Failure::Message(format!("a page could not be made, which is a fault in ludus itself: {error}"))
+        Self::Failed(format!("a page could not be made, which is a fault in ludus itself: {error}"))
     }
 }
 
 pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
-    let volumes = args.volumes()?;
+    let leave_out = |name| {
+        tell(format_args!("{name} is left out, because it has errors; `ludus check {name}` shows them."))
+    };
+    let volumes = volumes(&args.files, &args.choices.selection(), &Disk, &leave_out)?;
     let path = match (&args.out, args.format, volumes.len()) {
         (Some(path), ..) => path,
         (None, Format::Tei, 1) => {
@@ -82,7 +76,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
                 .try_for_each(|text| out.write_all(text.as_bytes()))?);
         }
         (None, ..) => {
-            return Err(Failure::Usage("name a folder for the edition, as in `--out edition`".into()));
+            return Err(Failure::usage("name a folder for the edition, as in `--out edition`"));
         }
     };
     let folder = Folder::open(path, if args.format == Format::Tei { "tei" } else { "html" })?;
@@ -98,73 +92,41 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     };
     folder.write(&pages)?;
     for volume in &volumes {
-        writeln!(out, "{}", contents(volume))?;
+        writeln!(out, "{}", volume.contents())?;
     }
     writeln!(out, "Wrote {} to {}.", counted(pages.len() as u64, "file"), path.display())?;
     if args.format == Format::Html {
         writeln!(out, "Open {} in a browser.", path.join(FRONT_PAGE).display())?;
     }
-    played.map_or(Ok(()), |(_, findings)| tell_faults(&volumes, &findings))
+    played.map_or(Ok(()), |(_, findings)| tell_breakdowns(&volumes, &findings))
 }
 
 /// The pages say where the rules broke down; the editor must not learn it only from them.
-fn tell_faults(volumes: &[Volume], findings: &[Findings]) -> Outcome {
-    let mut outcome = Ok(());
-    for (Volume { apparatus, .. }, findings) in volumes.iter().zip(findings) {
+fn tell_breakdowns(volumes: &[Volume], findings: &[Findings]) -> Outcome {
+    let mut is_well = true;
+    for (volume, findings) in volumes.iter().zip(findings) {
         if let faulty @ 1.. = findings.faulty_combinations() as u64 {
-            let (title, faulty) = (apparatus.title(), counted(faulty, "combination"));
+            let (title, faulty) = (volume.apparatus.title(), counted(faulty, "combination"));
             tell(format_args!(
                 "{title}: the rules broke down under {faulty} of the sweep; see its findings."
             ));
         }
-        if let faults @ [_, ..] = &findings.faults()[..] {
-            outcome = Err(fail(faults, &apparatus.sources));
-        }
+        let faults = findings.faults(volume);
+        tell_faults(|colour| faults.text(colour));
+        is_well &= faults.diagnostics.is_empty();
     }
-    outcome
-}
-
-/// A line that says what was published of a game.
-fn contents(Volume { apparatus, interpretations, .. }: &Volume) -> String {
-    let cruxes = apparatus.cruxes().count();
-    let mut line = format!("{}: {cruxes} {}", apparatus.title(), if cruxes == 1 { "crux" } else { "cruxes" });
-    if !interpretations.is_empty() {
-        line += &format!(", {}", counted(interpretations.len() as u64, "interpretation"));
-    }
-    let attached = apparatus.corpora.iter().filter(|source| source.corpus.is_attached());
-    line.extend(attached.map(|source| format!(", with the transcription of {}", source.corpus.short_name())));
-    printable(&line)
+    Failure::unless(is_well)
 }
 
 impl Args {
     fn play(&self, volumes: &[Volume]) -> Outcome<(Effort, Vec<Findings>)> {
-        let SampleArgs { games, seed, agents, limit, .. } = &self.sample;
         let effort = Effort {
-            games: *games,
+            sampling: self.sample.sampling(),
             samples: self.samples as usize,
             sweep_games: self.sweep_games,
-            seed: *seed,
-            max_turns: limit.max_turns,
-            agents: agents.iter().map(ToString::to_string).collect::<Vec<_>>().join(","),
         };
-        let (pool, bar) = (self.sample.pool()?, bar(0, "trials"));
-        let study = |volume| {
-            Ok(Study {
-                volume,
-                effort: &effort,
-                plan: self.sample.plan(&volume.game)?,
-                workers: &pool,
-                progress: &bar,
-            })
-        };
-        let studies = volumes.iter().map(study).collect::<Outcome<Vec<_>>>()?;
-        bar.set_length(studies.iter().map(Study::task_count).sum());
-        let played: Vec<_> = pool.install(|| studies.par_iter().map(Study::run).collect());
-        drop(bar);
-        let findings = (played.into_iter().zip(volumes)).map(|(played, volume)| {
-            played.or_else(|halt| Err(fail(&halt.fault()?, &volume.apparatus.sources)))
-        });
-        Ok((effort, findings.collect::<Outcome<_>>()?))
+        let findings = play(volumes, &effort, self.sample.threads()?.runner())?;
+        Ok((effort, findings))
     }
 
     fn title(&self, volumes: &[Volume]) -> String {
@@ -175,69 +137,4 @@ impl Args {
             None => titles.join(" · "),
         }
     }
-
-    fn volumes(&self) -> Outcome<Vec<Volume>> {
-        let mut files: Vec<Apparatus> = Vec::new();
-        for path in lud_files(&self.files, false)? {
-            add_once(&mut files, load(&path)?);
-        }
-        let is_game: Vec<_> =
-            files.iter().map(|file| !files.iter().any(|game| interprets(file, game))).collect();
-        let (games, others): (Vec<_>, Vec<_>) =
-            files.into_iter().zip(is_game).partition(|(_, is_game)| *is_game);
-        let (games, mut others): (Vec<_>, Vec<_>) =
-            (games.into_iter().map(|it| it.0).collect(), others.into_iter().map(|it| it.0).collect());
-        self.check_choices(&games)?;
-        let volume = |apparatus: Apparatus| {
-            let mut interpretations: Vec<_> =
-                others.extract_if(.., |it| interprets(it, &apparatus)).collect();
-            for variant in interpretations_beside(&apparatus)? {
-                add_once(&mut interpretations, variant);
-            }
-            let mut own = self.choices.clone();
-            own.choose.retain(|(crux, reading)| apparatus.find_choice(crux, reading).is_ok());
-            own.set.retain(|(param, _)| apparatus.find_param(param).is_ok());
-            let choices = own.in_file(&apparatus)?;
-            let game =
-                compile::compile(&apparatus, &choices).map_err(|faults| fail(&faults, &apparatus.sources))?;
-            Ok(Volume { apparatus, choices, game: game.into(), interpretations })
-        };
-        games.into_iter().map(volume).collect()
-    }
-
-    /// Each `--choose` and `--set` goes to the games that have it, of which there must be one.
-    fn check_choices(&self, games: &[Apparatus]) -> Outcome {
-        for (crux, reading) in &self.choices.choose {
-            let mut nearest: Vec<_> = games.iter().collect();
-            nearest.sort_by_key(|game| game.find_crux(crux).is_err());
-            nearest
-                .iter()
-                .map(|game| game.find_choice(crux, reading))
-                .reduce(|a, b| a.or_else(|e| b.or(Err(e))))
-                .transpose()?;
-        }
-        for (param, _) in &self.choices.set {
-            games.iter().map(|game| game.find_param(param)).reduce(Result::or).transpose()?;
-        }
-        Ok(())
-    }
-}
-
-fn add_once(files: &mut Vec<Apparatus>, file: Apparatus) {
-    if files.iter().all(|known| identity(known) != identity(&file)) {
-        files.push(file);
-    }
-}
-
-/// A draft that is at fault does not stop the edition, since nobody asked for it by name.
-fn interpretations_beside(game: &Apparatus) -> Outcome<Vec<Apparatus>> {
-    let folder = beside(&game.sources.file(game.root).path, INTERPRETATIONS);
-    let paths = if folder.is_dir() { crate::disk::files_under(&folder, "lud")? } else { Vec::new() };
-    let wholes = paths.iter().filter(|path| !Apparatus::is_part(path, &Disk));
-    let mut variants: Vec<_> = wholes.map(|path| Apparatus::load(path, &Disk)).collect();
-    variants.retain(|variant| interprets(variant, game));
-    for name in variants.extract_if(.., |variant| variant.has_errors()).map(|variant| variant.file_name()) {
-        tell(format_args!("{name} is left out, because it has errors; `ludus check {name}` shows them."));
-    }
-    Ok(variants)
 }

@@ -4,10 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::common::{Failure, Outcome};
-use crate::disk;
-use crate::disk::Disk;
-use crate::input::{self, Files, printable};
-use crate::wording::counted;
+use crate::api::storage::Files;
+use crate::api::text::{counted, printable, tidy};
+use crate::disk::{self, Disk};
 
 /// Each file's path and text.
 const BUNDLE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
@@ -25,9 +24,9 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
         let path = args.folder.join(name);
         if path.symlink_metadata().is_err() {
             create(&path, text)
-                .map_err(|cause| Failure::Message(format!("cannot write `{}`: {cause}", path.display())))?;
+                .map_err(|cause| Failure::failed(format!("cannot write `{}`: {cause}", path.display())))?;
             written += 1;
-        } else if Disk.read(&path).is_ok_and(|found| found == input::tidy(text)) {
+        } else if Disk.read(&path).is_ok_and(|found| found == tidy(text)) {
             same += 1;
         } else {
             kept.push(name);

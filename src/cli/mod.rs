@@ -4,16 +4,12 @@
 
 mod check;
 mod claims;
-mod commentary;
 mod common;
 mod compare;
 mod corpus;
 mod edition;
-mod explain;
 mod fmt;
 mod init;
-mod lsp;
-mod merge;
 mod perft;
 mod play;
 mod record_file;
@@ -32,7 +28,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use common::{Failure, Outcome, tell};
+use crate::api::{self, Error};
+use common::{Failure, Outcome, Output, tell, tell_faults};
 
 /// Encode rival readings of old game rules, then run, test and compare them.
 #[derive(Parser)]
@@ -73,7 +70,7 @@ enum Command {
     /// Try many combinations of readings, and rank the cruxes by how much they matter
     Sweep(sweep::Args),
     /// Join the shards of a sweep
-    Merge(merge::Args),
+    Merge(sweep::MergeArgs),
     /// Test the source's own remarks about play under each reading
     Claims(claims::Args),
     /// Run a JSON report again, and say whether it still holds
@@ -87,38 +84,48 @@ enum Command {
     /// Lay out files in the standard way
     Fmt(fmt::Args),
     /// Serve an editor through the Language Server Protocol
-    Lsp(lsp::Args),
+    Lsp {
+        /// Accepted because many editors pass it; there is no other channel
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Explain the code of an error or warning
-    Explain(explain::Args),
+    Explain {
+        /// The word above a message, such as `unknown-name`; leave it out for a list of all
+        code: Option<String>,
+    },
     /// Print a script that completes commands in a shell
     Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
-    /// `arguments` are those that it was parsed from, for the head of its report.
-    fn run(self, arguments: &[String], out: &mut dyn Write) -> Outcome {
+    fn run(self, out: &mut Output) -> Outcome {
         match self {
             Command::Init(args) => init::run(args, out),
             Command::Check(args) => check::run(args, out),
-            Command::Show(args) => show::run(args, arguments, out),
-            Command::Run(args) => run::run(args, arguments, out),
-            Command::Replay(args) => replay::run(args, arguments, out),
+            Command::Show(args) => show::run(args, out),
+            Command::Run(args) => run::run(args, out),
+            Command::Replay(args) => replay::run(args, out),
             Command::Play(args) => play::run(args, out),
             Command::Test(args) => test::run(args, out),
-            Command::Simulate(args) => simulate::run(args, arguments, out),
-            Command::Perft(args) => perft::run(args, arguments, out),
-            Command::Solve(args) => solve::run(args, arguments, out),
-            Command::Compare(args) => compare::run(args, arguments, out),
-            Command::Sweep(args) => sweep::run(args, arguments, out),
-            Command::Merge(args) => merge::run(args, out),
-            Command::Claims(args) => claims::run(args, arguments, out),
+            Command::Simulate(args) => simulate::run(args, out),
+            Command::Perft(args) => perft::run(args, out),
+            Command::Solve(args) => solve::run(args, out),
+            Command::Compare(args) => compare::run(args, out),
+            Command::Sweep(args) => sweep::run(args, out),
+            Command::Merge(args) => sweep::merge(args, out),
+            Command::Claims(args) => claims::run(args, out),
             Command::Reproduce(args) => reproduce::run(args, out),
             Command::Corpus(args) => corpus::run(args, out),
             Command::Edition(args) => edition::run(args, out),
             Command::Serve(args) => serve::run(args, out),
             Command::Fmt(args) => fmt::run(args, out),
-            Command::Lsp(args) => lsp::run(args, out),
-            Command::Explain(args) => explain::run(args, out),
+            Command::Lsp { .. } => crate::lsp::serve().map_err(|error| {
+                Failure::failed(format!(
+                    "{error}; `ludus lsp` is for an editor to start, as docs/editors.md describes"
+                ))
+            }),
+            Command::Explain { code } => Ok(write!(out, "{}", api::explain(code.as_deref())?)?),
             Command::Completions { shell } => {
                 // Buffered, because the generator panics if it cannot write.
                 let mut script = Vec::new();
@@ -138,7 +145,7 @@ pub fn main() -> ExitCode {
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::new(false.into())).ok();
     let work = move || {
         let mut out = BufWriter::new(std::io::stdout());
-        let outcome = command.run(&arguments, &mut out);
+        let outcome = command.run(&mut Output { arguments: &arguments, stream: &mut out });
         let flushed = out.flush();
         outcome.and(flushed.map_err(Failure::from))
     };
@@ -151,14 +158,15 @@ pub fn main() -> ExitCode {
 
 /// Says what went wrong, if that has not been said.
 fn conclude(outcome: Outcome) -> ExitCode {
-    let (code, message) = match outcome {
+    match &outcome {
         Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Io(error)) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Err(Failure::Reported) => return ExitCode::FAILURE,
-        Err(Failure::Io(error)) => (1, error.to_string()),
-        Err(Failure::Message(message)) => (1, message),
-        Err(Failure::Usage(message)) => (2, message),
-    };
-    tell(format_args!("error: {message}"));
-    ExitCode::from(code)
+        Err(Failure::Job(Error::Io(error))) if error.kind() == ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(Failure::Reported) => {}
+        Err(Failure::Job(Error::Faults(faults))) => tell_faults(|colour| faults.text(colour)),
+        Err(Failure::Job(Error::Illegal(account))) => tell(account),
+        Err(Failure::Job(error)) => tell(format_args!("error: {error}")),
+    }
+    ExitCode::from(if matches!(outcome, Err(Failure::Job(Error::Request(_)))) { 2 } else { 1 })
 }

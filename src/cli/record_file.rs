@@ -2,28 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
-use super::common::{Failure, Outcome};
-use crate::diagnostic::FileId;
-use crate::disk;
-use crate::disk::Disk;
-use crate::input::{self, Files, ReadError, SavedForm};
-use crate::session::record::{self, Record};
+use crate::api::game::holds_record;
+use crate::api::storage::{Files, ReadError};
+use crate::api::text::{self, SavedForm};
+use crate::api::{Error, Result};
+use crate::disk::{self, Disk};
 
-/// Nothing but a record is ever replaced, and only one of which `is_spare` holds unless the user has asked.
-pub fn ensure_replaceable(path: &Path, is_asked: bool, is_spare: impl Fn(&Record) -> bool) -> Outcome {
+/// Nothing but a record is ever replaced, and only one of which `is_spare` holds .
+pub fn ensure_replaceable(path: &Path, is_spare: impl Fn(&str) -> bool) -> Result {
     let (what, advice) = match Disk.read(path) {
         Err(ReadError::Missing) => return Ok(()),
-        Ok(text) if text.trim().is_empty() => return Ok(()),
-        Ok(text) if record::is_record(&text) => {
-            if is_asked || Record::parse(FileId::default(), &text).is_ok_and(|it| is_spare(&it)) {
-                return Ok(());
-            }
+        Ok(text) if text.trim().is_empty() || holds_record(&text) && is_spare(&text) => return Ok(()),
+        Ok(text) if holds_record(&text) => {
             ("holds another game", "Choose another name, or start ludus with `--save` and `--replace`.")
         }
         _ => ("is not a game record", "Choose another name."),
     };
     let name = path.display();
-    Err(Failure::Message(format!("`{name}` is there already and {what}, so it is left alone\n{advice}")))
+    Err(Error::Failed(format!("`{name}` is there already and {what}, so it is left alone\n{advice}")))
 }
 
 /// A file, with what it held when ludus last read or wrote it.
@@ -48,9 +44,9 @@ impl RecordFile {
     /// Whether all that it holds can be read, and so written again.
     pub fn is_legible(&self) -> bool {
         let text =
-            self.known.as_deref().and_then(|bytes| input::decode_verbatim(bytes).ok()).unwrap_or_default();
+            self.known.as_deref().and_then(|bytes| text::decode_verbatim(bytes).ok()).unwrap_or_default();
         let illegible = |text: &str| text.matches(char::REPLACEMENT_CHARACTER).count();
-        self.form.is_some() && illegible(&text) == illegible(&input::tidy(&text))
+        self.form.is_some() && illegible(&text) == illegible(&text::tidy(&text))
     }
 
     fn is_untouched(&self) -> bool {
@@ -121,18 +117,16 @@ impl Autosave {
     }
 
     /// Keeps the game from now on in this file, or else where it is. Gives the name of the file.
-    pub fn save_as(&mut self, path: Option<PathBuf>, record: String) -> Outcome<PathBuf> {
+    pub fn save_as(&mut self, path: Option<PathBuf>, record: String) -> Result<PathBuf> {
         let is_current = |path: &PathBuf| {
             self.file.as_ref().is_some_and(|it| Disk.identity(&it.path) == Disk.identity(path))
         };
         let path = match (path.filter(|path| !is_current(path)), &mut self.file) {
-            (None, Some(file)) => {
-                file.write(&record).map(|()| file.path.clone()).map_err(Failure::Message)?
-            }
+            (None, Some(file)) => file.write(&record).map(|()| file.path.clone()).map_err(Error::Failed)?,
             (path, _) => {
-                path.iter().try_for_each(|path| ensure_replaceable(path, false, |_| false))?;
+                path.iter().try_for_each(|path| ensure_replaceable(path, |_| false))?;
                 let mut file = path.map_or_else(RecordFile::unused, RecordFile::new);
-                file.write(&record).map_err(Failure::Message)?;
+                file.write(&record).map_err(Error::Failed)?;
                 self.discard();
                 self.file.insert(file).path.clone()
             }

@@ -3,19 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use serde::Serialize;
-
-use super::commentary::{Boards, Commentary};
-use super::common::{Failure, Format, GameArgs, Opened, Outcome, TurnLimit, fail, save, tell, write_json};
+use super::common::{Format, GameArgs, Outcome, Output, TurnLimit, save, tell};
 use super::record_file::ensure_replaceable;
-use crate::agents::AgentSpec;
-use crate::apparatus::Apparatus;
-use crate::engine::{Fault, Program, Watch};
-use crate::report::provenance::{Provenance, write_conjectures};
-use crate::session::comments::Comments;
-use crate::session::transcript::{self, Line};
-use crate::session::{Autoplay, GameResult, Session, moves_and_throws, record};
-use crate::study::simulate::DEFAULT_SEED;
+use crate::api::game::{self, RunRequest};
+use crate::api::{AgentSpec, DEFAULT_SEED};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,91 +43,47 @@ pub struct Telling {
     pub format: Format,
 }
 
-/// One game as JSON.
-#[derive(Serialize)]
-pub struct GameReport {
-    #[serde(flatten)]
-    provenance: Provenance,
-    result: GameResult,
-    moves: Vec<String>,
-    throws: Vec<String>,
-    /// In the last position.
-    legal_moves: Vec<String>,
-    transcript: Vec<Line>,
+/// When the board is drawn, besides at the start and the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Boards {
+    /// Only at the start and the end
+    Ends,
+    /// After each turn
+    #[default]
+    Turn,
+    /// After each move
+    Move,
 }
 
-impl GameReport {
-    pub fn new(provenance: Provenance, session: &Session, result: GameResult) -> Self {
-        let [moves, throws] =
-            moves_and_throws(session.acts()).map(|it| it.into_iter().map(String::from).collect());
-        let (legal_moves, transcript) = (session.notations(), transcript::lines(session));
-        Self { provenance, result, moves, throws, legal_moves, transcript }
-    }
-}
-
-pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
-    let Opened { apparatus, choices, game } = &args.game.open()?;
-    let agents = AgentSpec::for_seats(&args.agents, &game.players).map_err(Failure::Usage)?;
-    if let Some(path) = &args.save {
-        ensure_replaceable(path, args.replace, |record| record.is_only_of_agents(apparatus.title()))?;
-    }
-    let program = Program::new(game.clone(), Watch::Everything);
-    let mut session =
-        Session::start(apparatus, &program, args.limit.max_turns).map_err(|it| broke(apparatus, it))?;
-    let names: Vec<_> = agents.iter().map(AgentSpec::to_string).collect();
-    let mut commentary = Commentary::new(&session, args.telling.boards);
-    let is_told = args.telling.format == Format::Text;
-    let mut told = Ok(());
-    if is_told {
-        let (heading, seating) = (transcript::heading(apparatus, choices), seating(&game.players, &names));
-        let opening = commentary.opening(&session);
-        told = write!(out, "{heading}Seed {}, game {}; {seating}\n{opening}", args.seed, args.game_number);
-    }
-    let mut autoplay = Autoplay::new(&agents, args.seed, args.game_number);
-    let played = loop {
-        let step = autoplay.step(&mut session);
-        if is_told {
-            told = told.and_then(|()| write!(out, "{}", commentary.news(&session)));
+impl Telling {
+    /// Lets `job` tell its story, unless the report is JSON.
+    pub fn tell<T>(self, out: &mut Output, job: impl FnOnce(game::Boards, &mut dyn Write) -> T) -> T {
+        match (self.format, self.boards) {
+            (Format::Json, _) => job(game::Boards::Ends, &mut std::io::sink()),
+            (_, Boards::Ends) => job(game::Boards::Ends, out),
+            (_, Boards::Turn) => job(game::Boards::Turn, out),
+            (_, Boards::Move) => job(game::Boards::Move, out),
         }
-        // A reader who has stopped listening, as `head` does, still wants the record.
-        if told.is_err() && args.save.is_none() {
-            return Ok(told?);
-        }
-        match step {
-            Ok(true) => {}
-            Ok(false) => break session.result(),
-            Err(fault) => break Err(fault),
-        }
-    };
-    told = told.and_then(|()| out.flush());
-    if let Some(path) = &args.save {
-        save(
-            path,
-            record::write(&Comments::default(), &session, choices, args.seed, &names, played.as_ref().ok()),
-        )?;
-        tell(format_args!("The game is saved in {}.", path.display()));
-    }
-    told?;
-    let result = played.map_err(|fault| broke(apparatus, fault))?;
-    let provenance = Provenance::new(arguments, apparatus, choices, game).with_play(
-        &agents,
-        args.seed,
-        args.limit.max_turns,
-    );
-    if is_told {
-        write!(out, "{}{}", commentary.board(&session), transcript::result_text(apparatus, &result))?;
-        Ok(write_conjectures(out, &provenance.rules.conjectures)?)
-    } else {
-        write_json(out, &GameReport::new(provenance, &session, result))
     }
 }
 
-/// `south: random, north: human`
-pub fn seating(players: &[String], names: &[String]) -> String {
-    players.iter().zip(names).map(|(player, name)| format!("{player}: {name}")).collect::<Vec<_>>().join(", ")
-}
-
-/// Prints a fault that arose in play.
-pub fn broke(apparatus: &Apparatus, fault: Fault) -> Failure {
-    fail(&[fault.diagnostic()], &apparatus.sources)
+pub fn run(
+    Args { game, seed, game_number, agents, limit, save: path, replace, telling }: Args,
+    out: &mut Output,
+) -> Outcome {
+    let apparatus = game.load()?;
+    let chosen = game.choose(&apparatus)?;
+    if let Some(path) = &path {
+        ensure_replaceable(path, |record| replace || game::is_only_of_agents(record, &apparatus))?;
+    }
+    let keep = path.map(|path| {
+        move |record: String| {
+            save(&path, &record).map(|()| tell(format_args!("The game is saved in {}.", path.display())))
+        }
+    });
+    let report = telling.tell(out, |boards, story| {
+        let request = RunRequest { seed, game_number, agents, max_turns: limit.max_turns, boards };
+        game::run(&chosen, &request, story, keep.as_ref().map(|keep| keep as _))
+    })?;
+    out.report(&report, telling.format)
 }

@@ -18,13 +18,13 @@ pub struct Args {
 
 pub fn run(Args { folder, port }: Args, out: &mut dyn Write) -> Outcome {
     let shelf = Shelf::open(&folder).map_err(|cause| {
-        Failure::Message(format!(
+        Failure::failed(format!(
             "cannot serve {}: {cause}\nName the folder that holds `variants` and `corpus`. `ludus init games` makes one.",
             folder.display()
         ))
     })?;
     let workbench = Workbench::bind(shelf, port).map_err(|cause| {
-        Failure::Message(format!(
+        Failure::failed(format!(
             "cannot listen on port {port}: {cause}\nName another with --port, or take any free one with --port 0."
         ))
     })?;

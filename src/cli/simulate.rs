@@ -1,17 +1,8 @@
 //! `ludus simulate`, and the options of every command that plays many games.
 
-use std::io::Write;
-
-use super::common::{Failure, GameArgs, Opened, Outcome, TableFormat, TurnLimit, fail, write_json};
-use crate::agents::AgentSpec;
-use crate::apparatus::{Apparatus, Choices};
-use crate::compile::Game;
-use crate::report::simulate::{Report, fault_diagnostic};
-use crate::running::{bar, pool};
-use crate::study::measures::Measure;
-use crate::study::parallel::GameFault;
-use crate::study::runner::Runner;
-use crate::study::simulate::{DEFAULT_SEED, Plan, SkillGames, simulate};
+use super::common::{GameArgs, Outcome, Output, TableFormat, TurnLimit};
+use crate::api::{self, AgentSpec, DEFAULT_SEED, Sampling, SkillGames};
+use crate::running::Threads;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct SampleArgs {
@@ -32,19 +23,13 @@ pub struct SampleArgs {
 }
 
 impl SampleArgs {
-    pub fn pool(&self) -> Outcome<rayon::ThreadPool> {
-        Ok(pool(self.threads)?)
+    pub fn threads(&self) -> std::io::Result<Threads> {
+        Threads::new(self.threads)
     }
 
-    /// A plan that takes the basic measures only.
-    pub fn plan(&self, game: &Game) -> Outcome<Plan> {
-        let agents = AgentSpec::for_seats(&self.agents, &game.players).map_err(Failure::Usage)?;
-        Ok(Plan::new(self.games, self.seed, agents, self.limit.max_turns))
-    }
-
-    /// Prints a fault that arose in play, with the command that shows it.
-    pub fn fail(&self, apparatus: &Apparatus, choices: &Choices, fault: &GameFault) -> Failure {
-        fail(&[fault_diagnostic(apparatus, choices, self.limit.max_turns, fault)], &apparatus.sources)
+    pub fn sampling(&self) -> Sampling {
+        let (seed, agents, max_turns) = (self.seed, self.agents.clone(), self.limit.max_turns);
+        Sampling { seed, agents, max_turns, ..Sampling::of_random_games(self.games) }
     }
 }
 
@@ -62,20 +47,9 @@ pub struct MeasureArgs {
 }
 
 impl MeasureArgs {
-    pub fn add_to(&self, plan: &mut Plan, apparatus: &Apparatus) -> Outcome {
-        plan.skill = SkillGames { games: self.skill_games, iterations: self.skill_iterations };
-        for name in &self.measures {
-            match (Measure::find(apparatus, name), name.as_str()) {
-                (Ok(measure), _) => plan.measures.push(measure),
-                (_, "clauses") => plan.counts_clauses = true,
-                (_, "all") => {
-                    plan.measures.extend(Measure::further(apparatus));
-                    plan.counts_clauses = true;
-                }
-                (Err(message), _) => return Err(Failure::Usage(message)),
-            }
-        }
-        Ok(())
+    pub fn of(&self, sample: &SampleArgs) -> Sampling {
+        let skill = SkillGames { games: self.skill_games, iterations: self.skill_iterations };
+        Sampling { measures: self.measures.clone(), skill, ..sample.sampling() }
     }
 }
 
@@ -92,23 +66,8 @@ pub struct Args {
     format: TableFormat,
 }
 
-pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
-    let Opened { apparatus, choices, game } = &args.game.open()?;
-    let mut plan = args.sample.plan(game)?;
-    args.measures.add_to(&mut plan, apparatus)?;
-    let played = simulate(
-        apparatus,
-        game,
-        &plan,
-        Runner::new(&args.sample.pool()?, &bar(plan.games_in_all(), "games")),
-    );
-    let summary = &played.or_else(|halt| Err(args.sample.fail(apparatus, choices, &halt.fault()?)))?;
-    let report = Report { apparatus, choices, game, plan: &plan, summary };
-    match args.format {
-        TableFormat::Text => report.write_text(out)?,
-        TableFormat::Json => write_json(out, &report.json(arguments))?,
-        TableFormat::Csv => report.csv().write_csv(out)?,
-        TableFormat::Markdown => report.write_markdown(out)?,
-    }
-    Ok(())
+pub fn run(Args { game, sample, measures, format }: Args, out: &mut Output) -> Outcome {
+    let apparatus = game.load()?;
+    let report = api::simulate(&game.choose(&apparatus)?, &measures.of(&sample), sample.threads()?.runner())?;
+    out.report(&report, format)
 }

@@ -1,25 +1,15 @@
-//! `ludus sweep`.
+//! `ludus sweep` and `ludus merge`.
 
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
-use serde_json::{Map, Value};
-
-use super::common::{Failure, GameArgs, Opened, Outcome, TableFormat, fail, tell, write_json};
+use super::common::{Failure, GameArgs, Outcome, Output, TableFormat, tell};
 use super::simulate::{MeasureArgs, SampleArgs};
-use crate::apparatus::ParamValue;
-use crate::compile::compile;
+use crate::api::storage::{Row, Shard, json_line};
+use crate::api::text::{counted, thousands};
+use crate::api::{self, PlannedSweep, SweepRequest, Swept, Vary};
+use crate::disk::Disk;
 use crate::disk::journal::Journal;
-use crate::report::provenance::Provenance;
-use crate::report::sweep::{Report, conjectures_under};
-use crate::running::bar;
-use crate::study::reproduce::without_options;
-use crate::study::runner::Runner;
-use crate::study::simulate::Plan;
-use crate::study::sweep::journal::{self, Header, JournalError, Shard};
-use crate::study::sweep::{FactorKind, Request, Results, Row, Sweep, Vary};
-use crate::wording::{counted, thousands};
 
 /// A sweep of more games than this is worth keeping as it goes.
 const LONG_SWEEP: u64 = 500_000;
@@ -55,131 +45,59 @@ pub struct Args {
     format: TableFormat,
 }
 
-impl From<JournalError> for Failure {
-    fn from(error: JournalError) -> Self {
-        Failure::Message(error.to_string())
-    }
+#[derive(clap::Args)]
+pub struct MergeArgs {
+    /// The results file of each shard, or a folder that holds them as .jsonl files
+    #[arg(required = true, value_name = "SHARD")]
+    shards: Vec<PathBuf>,
+    /// How to write the report; CSV has a row for each combination
+    #[arg(long, value_enum, default_value_t)]
+    format: TableFormat,
 }
 
-pub fn run(args: Args, arguments: &[String], out: &mut dyn Write) -> Outcome {
-    let opened = &args.game.open()?;
-    let request = args.request(opened)?;
-    let plan = request.plan.clone();
-    let sweep = Sweep::new(&opened.apparatus, &opened.choices, request)?;
-    refuse_unfit_values(opened, &sweep)?;
-    let header = Header::new(
-        provenance(arguments, opened, &plan, &sweep)?,
-        sweep.design.clone(),
-        args.shard.unwrap_or(Shard::WHOLE),
-    );
-    let mut rows = args.play(&sweep, &header)?;
-    match (args.shard, &args.results) {
-        (None, _) => return write_report(header, rows, args.format, out),
+pub fn run(args: Args, out: &mut Output) -> Outcome {
+    let request = SweepRequest {
+        vary: args.vary,
+        with_controls: args.controls,
+        samples: args.samples as usize,
+        sampling: args.measures.of(&args.sample),
+        shard: args.shard.unwrap_or(Shard::WHOLE),
+    };
+    let apparatus = args.game.load()?;
+    let sweep = PlannedSweep::new(&args.game.choose(&apparatus)?, request, out.arguments)?;
+    let (journal, done) =
+        args.results.as_ref().map(|path| Journal::resume(path, &sweep.header)).transpose()?.unzip();
+    let (done, total) = (done.unwrap_or_default(), counted(sweep.combinations(), "combination"));
+    if !done.is_empty() {
+        tell(format_args!("Resuming: {} of {total} are done.", thousands(done.len() as u64)));
+    } else if journal.is_none() && sweep.combinations().saturating_mul(args.sample.games) > LONG_SWEEP {
+        tell("This is a long sweep. With `--results FILE` it could go on after an interruption.");
+    }
+    let keep = |row: &Row| Ok(journal.iter().try_for_each(|journal| journal.append(row))?);
+    let swept = sweep.play(done, &keep, args.sample.threads()?.runner())?;
+    match (args.shard, args.results) {
+        (None, _) => return write_report(swept, args.format, out),
         (Some(shard), Some(path)) => {
-            tell(format_args!(
-                "Shard {shard} is done: {} in {}.",
-                counted(rows.len() as u64, "combination"),
-                path.display()
-            ));
+            tell(format_args!("Shard {shard} is done: {total} in {}.", path.display()))
         }
         (Some(_), None) => {
-            rows.sort_by_key(|row| row.number);
-            out.write_all(&journal::line(&header)?)?;
-            rows.iter().try_for_each(|row| out.write_all(&journal::line(row)?))?;
+            out.write_all(&json_line(&swept.header)?)?;
+            swept.rows.iter().try_for_each(|row| out.write_all(&json_line(row)?))?;
         }
     }
     Ok(())
 }
 
-impl Args {
-    fn request(&self, Opened { apparatus, game, .. }: &Opened) -> Outcome<Request> {
-        let mut plan = self.sample.plan(game)?;
-        self.measures.add_to(&mut plan, apparatus)?;
-        if plan.games < 2 {
-            return Err(Failure::Usage(
-                "a sweep needs `--games 2` or more, to tell effects from noise".to_owned(),
-            ));
-        }
-        let held =
-            self.game.choices.choose.iter().map(|(crux, reading)| apparatus.find_choice(crux, reading));
-        Ok(Request {
-            vary: self.vary.clone(),
-            held: held.collect::<Result<_, _>>()?,
-            with_controls: self.controls,
-            samples: self.samples as usize,
-            plan,
-        })
-    }
-
-    /// All the rows of the shard, whether they were kept before or are played now.
-    fn play(&self, sweep: &Sweep, header: &Header) -> Outcome<Vec<Row>> {
-        let resumed = self.results.as_ref().map(|path| Journal::resume(path, header)).transpose()?;
-        let (journal, mut rows) = resumed.map_or((None, Vec::new()), |(journal, rows)| (Some(journal), rows));
-        let mut numbers: BTreeSet<_> = header.shard.numbers(&header.design).collect();
-        let total = numbers.len() as u64;
-        for row in &rows {
-            numbers.remove(&row.number);
-        }
-        if !rows.is_empty() {
-            tell(format_args!(
-                "Resuming: {} of {} are done.",
-                thousands(rows.len() as u64),
-                counted(total, "combination")
-            ));
-        } else if journal.is_none() && total.saturating_mul(header.design.games) > LONG_SWEEP {
-            tell("This is a long sweep. With `--results FILE` it could go on after an interruption.");
-        }
-        let bar = bar(numbers.len() as u64, "combinations");
-        let keep = |row: &Row| journal.iter().try_for_each(|journal| journal.append(row));
-        let played = sweep.play(&Vec::from_iter(numbers), Runner::new(&self.sample.pool()?, &bar), keep);
-        rows.extend(played.or_else(|halt| Err(Failure::Io(halt.fault()?)))?);
-        Ok(rows)
-    }
-}
-
-/// A value that a param cannot take is said at once, and not as a fault in each of its combinations.
-fn refuse_unfit_values(Opened { apparatus, choices, .. }: &Opened, sweep: &Sweep) -> Outcome {
-    for factor in sweep.design.factors.iter().filter(|factor| factor.kind == FactorKind::Param) {
-        for value in factor.levels.iter().flat_map(|level| level.parse::<ParamValue>()) {
-            let mut choices = choices.clone();
-            choices.params.insert(factor.name.clone(), value);
-            compile(apparatus, &choices).map_err(|faults| fail(&faults, &apparatus.sources))?;
-        }
-    }
-    Ok(())
-}
-
-/// The same for every shard, and with the conjectures of every reading tried.
-fn provenance(
-    arguments: &[String],
-    Opened { apparatus, choices, game }: &Opened,
-    plan: &Plan,
-    sweep: &Sweep,
-) -> Outcome<Map<String, Value>> {
-    let mut provenance = Provenance::new(arguments, apparatus, choices, game).with_play(
-        &plan.agents,
-        plan.seed,
-        plan.max_turns,
-    );
-    provenance.arguments = without_options(&provenance.arguments, &["--results", "--shard", "--format"]);
-    provenance.arguments.extend(["--format", "json"].map(String::from));
-    provenance.rules.conjectures = conjectures_under(apparatus, sweep.choices());
-    Ok(serde_json::to_value(provenance).and_then(serde_json::from_value).map_err(std::io::Error::from)?)
+pub fn merge(args: MergeArgs, out: &mut Output) -> Outcome {
+    write_report(api::merge(&args.shards, &Disk)?, args.format, out)
 }
 
 /// The report is written even if some combinations are at fault, and then the command fails.
-pub fn write_report(header: Header, mut rows: Vec<Row>, format: TableFormat, out: &mut dyn Write) -> Outcome {
-    rows.iter_mut().for_each(|row| header.upgrade(row));
-    let results = &Results::new(header.design, rows);
-    let report = Report { provenance: &header.provenance, results };
-    match format {
-        TableFormat::Text => report.write_text(out)?,
-        TableFormat::Json => write_json(out, &report.json())?,
-        TableFormat::Csv => report.csv().write_csv(out)?,
-        TableFormat::Markdown => report.write_markdown(out)?,
-    }
-    match results.faulty().count() as u64 {
+fn write_report(swept: Swept, format: TableFormat, out: &mut Output) -> Outcome {
+    let report = swept.report();
+    out.report(&report, format)?;
+    match report.results.faulty().count() as u64 {
         0 => Ok(()),
-        faulty => Err(Failure::Message(format!("{} could not be played", counted(faulty, "combination")))),
+        faulty => Err(Failure::failed(format!("{} could not be played", counted(faulty, "combination")))),
     }
 }

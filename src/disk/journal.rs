@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::write_through;
-use crate::input::MAX_RESULTS_MEGABYTES;
-use crate::study::sweep::Row;
-use crate::study::sweep::journal::{Header, JournalError, line};
+use crate::api::storage::{Header, JournalError, MAX_RESULTS_MEGABYTES, Row, json_line};
 
 pub struct Journal {
     file: Mutex<File>,
@@ -41,7 +39,7 @@ impl Journal {
         let mut prepare = || {
             file.set_len(text.len() as u64)?;
             file.seek(io::SeekFrom::End(0))?;
-            if text.is_empty() { file.write_all(&line(header)?) } else { Ok(()) }
+            if text.is_empty() { file.write_all(&json_line(header)?) } else { Ok(()) }
         };
         prepare().map_err(failed)?;
         Ok((Self { file: Mutex::new(file), path: path.to_owned() }, rows))
@@ -50,7 +48,7 @@ impl Journal {
     pub fn append(&self, row: &Row) -> io::Result<()> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let end = file.stream_position()?;
-        file.write_all(&line(row)?).map_err(|cause| {
+        file.write_all(&json_line(row)?).map_err(|cause| {
             // Half a line must not come to stand before the next thread's whole one.
             file.set_len(end).and_then(|()| file.seek(io::SeekFrom::Start(end))).ok();
             io::Error::other(JournalError::Io(self.path.clone(), cause))

@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::input::{Files, MAX_MEGABYTES, ReadError, decode, decode_verbatim};
+use crate::api::storage::{Files, MAX_MEGABYTES, ReadError};
+use crate::api::text::{decode, decode_verbatim};
 use crate::library::{Error, Variant};
 
 /// The name of a file that is being written is this and some random letters.
@@ -47,6 +48,10 @@ impl Files for Disk {
 
     fn read_bytes(&self, path: &Path, megabytes: u64) -> Result<Vec<u8>, ReadError> {
         read_up_to(path, megabytes)
+    }
+
+    fn files_under(&self, folder: &Path, extension: &str) -> Option<io::Result<Vec<PathBuf>>> {
+        folder.is_dir().then(|| files_under(folder, extension))
     }
 
     fn newest_first(&self, folder: &Path) -> Vec<String> {

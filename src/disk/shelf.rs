@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::write_atomically;
-use crate::corpus::{Attachment, RECORD, Shelf};
+use crate::api::storage::{ATTACHMENT_RECORD, Attachment, Shelf};
 
 /// For all the files named together. OCR with coordinates is some twenty times the size of its text.
 const MAX_MEGABYTES: u64 = 256;
@@ -27,12 +27,12 @@ pub fn keep(shelf: &Shelf, attachment: &Attachment) -> io::Result<()> {
     // The folder ignores itself, so that it stays out of any repository, the user's own included.
     write_atomically(&folder.join(".gitignore"), "*\n")?;
     attachment.new_copies().try_for_each(|(name, bytes)| write_atomically(&folder.join(name), bytes))?;
-    write_atomically(&folder.join(RECORD), record)
+    write_atomically(&folder.join(ATTACHMENT_RECORD), record)
 }
 
 /// Whether there was anything to detach. The copies of the user's files stay.
 pub fn detach(shelf: &Shelf) -> io::Result<bool> {
-    match fs::remove_file(own_folder(shelf)?.join(RECORD)) {
+    match fs::remove_file(own_folder(shelf)?.join(ATTACHMENT_RECORD)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
         removal => removal.map(|()| true),
     }

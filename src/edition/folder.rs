@@ -9,10 +9,9 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::api::storage::{Files, ReadError};
+use crate::api::text::{abridged, sha256};
 use crate::disk::{Disk, remove_abandoned_drafts, write_atomically};
-use crate::input::{Files, ReadError};
-use crate::report::provenance::sha256;
-use crate::wording::abridged;
 
 const MANIFEST_VERSION: u32 = 1;
 

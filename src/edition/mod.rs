@@ -2,46 +2,31 @@
 
 #![allow(clippy::disallowed_methods, reason = "a front end")]
 
-mod book;
-mod cruxes;
 mod folder;
-mod play;
 mod render;
-mod rules;
-mod text;
-mod volume;
 
 use minijinja::{Value, context};
 
 pub use folder::{Folder, FolderError, Pages};
-pub use play::{Effort, Findings, Study};
-pub use volume::{Volume, identity, interprets};
 
-use book::Book;
-use render::{Renderer, slug, value_of};
+use crate::api::edition::{Effort, Findings, Volume, books, slug};
+use render::{Renderer, value_of};
 
 pub const FRONT_PAGE: &str = "index.html";
 pub const STYLESHEET: &str = include_str!("assets/edition.css");
 const SCRIPT: &str = include_str!("assets/edition.js");
 
-fn books(volumes: &[Volume]) -> Vec<Book<'_>> {
-    volumes
-        .iter()
-        .zip(volume::folder_names(volumes))
-        .map(|(volume, folder)| Book::of(volume, folder))
-        .collect()
-}
-
 /// One document for each game.
 pub fn tei(volumes: &[Volume]) -> Result<Pages, minijinja::Error> {
     let renderer = Renderer::new(volumes)?;
-    let document = |book: &Book| {
-        Ok((
+    let mut pages = Pages::new();
+    for book in &books(volumes) {
+        pages.insert(
             format!("{}.xml", book.folder),
-            renderer.render("tei.xml", context! { volume => value_of(book)? })?,
-        ))
-    };
-    books(volumes).iter().map(document).collect()
+            renderer.render("tei.xml", context! { volume => value_of(book) })?,
+        );
+    }
+    Ok(pages)
 }
 
 /// `played` has the findings of each game, unless none was played.
@@ -53,13 +38,13 @@ pub fn site(
     let (renderer, books) = (Renderer::new(volumes)?, books(volumes));
     let mut pages =
         Pages::from([("edition.css".into(), STYLESHEET.into()), ("edition.js".into(), SCRIPT.into())]);
-    let effort = &value_of(&played.map(|(effort, _)| effort))?;
-    let described = books.iter().map(value_of).collect::<Result<Vec<_>, _>>()?;
+    let effort = &value_of(&played.map(|(effort, _)| effort));
+    let described: Vec<_> = books.iter().map(value_of).collect();
     for (number, (book, volume)) in books.iter().zip(&described).enumerate() {
-        let findings = &value_of(&played.map(|(_, findings)| &findings[number]))?;
+        let findings = &value_of(&played.map(|(_, findings)| &findings[number]));
         let parts = ["text", "rules", "apparatus"].into_iter().chain(played.map(|_| "findings"));
-        let cruxes = volumes[number].apparatus.cruxes().enumerate();
-        let cruxes = cruxes.map(|(index, crux)| (format!("crux-{}", slug(&crux.name.text)), "crux", index));
+        let cruxes = book.cruxes.iter().enumerate();
+        let cruxes = cruxes.map(|(index, crux)| (format!("crux-{}", slug(&crux.name)), "crux", index));
         for (file, page, index) in parts.map(|page| (page.to_owned(), page, 0)).chain(cruxes) {
             let (effort, volume, findings) = (effort.clone(), volume.clone(), findings.clone());
             let context = context! { title, page, effort, volume, findings, index };
@@ -69,8 +54,8 @@ pub fn site(
             );
         }
     }
-    let works = value_of(&each_once(books.iter().flat_map(|book| &book.works), |work| &work.file))?;
-    let files = value_of(&each_once(books.iter().flat_map(|book| &book.files), |file| &file.path))?;
+    let works = value_of(&each_once(books.iter().flat_map(|book| &book.works), |work| &work.file));
+    let files = value_of(&each_once(books.iter().flat_map(|book| &book.files), |file| &file.path));
     for page in ["index", "bibliography", "colophon"] {
         let (effort, works, files) = (effort.clone(), works.clone(), files.clone());
         let context =

@@ -1,15 +1,14 @@
 //! The templates, and what they may call.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use minijinja::syntax::SyntaxConfig;
-use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
+use minijinja::{AutoEscape, Environment, Error, UndefinedBehavior, Value};
 use serde_json::Value as Json;
 
-use super::Volume;
-use crate::report::figures::CAVEAT;
-use crate::report::provenance::sha256;
-use crate::report::svg::escape;
+use crate::api::edition::{CAVEAT, Volume, common_folder, slug};
+use crate::api::text::escape_xml;
+use crate::api::to_json;
 
 static TEMPLATES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/edition/templates");
 
@@ -26,7 +25,7 @@ impl Renderer {
         // The stock escaping lets through characters that XML forbids.
         environment.set_formatter(|out, _, value| {
             let text = if value.is_none() { String::new() } else { value.to_string() };
-            Ok(out.write_str(&if value.is_safe() { text } else { escape(&text) })?)
+            Ok(out.write_str(&if value.is_safe() { text } else { escape_xml(&text) })?)
         });
         environment.add_filter("slug", slug);
         environment.add_filter("language_tag", language_tag);
@@ -48,7 +47,7 @@ impl Renderer {
 }
 
 /// Data as a template takes it.
-pub(super) fn value_of(data: &impl serde::Serialize) -> Result<Value, Error> {
+pub(super) fn value_of(data: &impl serde::Serialize) -> Value {
     fn convert(json: Json) -> Value {
         match json {
             Json::Null => Value::from(()),
@@ -59,21 +58,7 @@ pub(super) fn value_of(data: &impl serde::Serialize) -> Result<Value, Error> {
             Json::Object(fields) => Value::from_pairs(fields.into_iter().map(|(key, it)| (key, convert(it)))),
         }
     }
-    let json = serde_json::to_value(data);
-    json.map(convert).map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))
-}
-
-/// A name made fit for a file on any system, an address and the end of an XML id. Different names stay different.
-pub(super) fn slug(name: &str) -> String {
-    const LONGEST: usize = 60;
-    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || matches!(c, '-' | '.');
-    if name.len() <= LONGEST && name.chars().all(is_plain) && name.starts_with(|c: char| c.is_alphanumeric())
-    {
-        return name.to_owned();
-    }
-    let kept: String =
-        name.to_lowercase().chars().filter(|c| is_plain(*c) && *c != '.').take(LONGEST).collect();
-    format!("{kept}_{}", &sha256(name)[..8])
+    convert(to_json(data))
 }
 
 /// The tag if it has the form of one, else that for an undetermined language.
@@ -93,18 +78,6 @@ fn uri(address: &str) -> String {
         .bytes()
         .map(|byte| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") })
         .collect()
-}
-
-/// The deepest folder that holds every file that was named by an absolute path.
-fn common_folder(volumes: &[Volume]) -> PathBuf {
-    let games = volumes.iter().flat_map(|it| std::iter::once(&it.apparatus).chain(&it.interpretations));
-    let paths = games.flat_map(|it| it.sources.files()).map(|file| file.path.as_path());
-    let mut folders = paths.filter(|path| path.is_absolute()).filter_map(Path::parent);
-    let first = folders.next().unwrap_or(Path::new(""));
-    let common = folders.fold(first, |common, folder| {
-        common.ancestors().find(|ancestor| folder.starts_with(ancestor)).unwrap_or(Path::new(""))
-    });
-    common.to_owned()
 }
 
 /// A path, or a command that holds one, with nothing to say where its author keeps the files.

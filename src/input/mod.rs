@@ -47,6 +47,11 @@ pub trait Files {
 
     /// The names in a folder, of the latest file first.
     fn newest_first(&self, folder: &Path) -> Vec<String>;
+
+    /// The files with this extension at any depth, sorted. None unless it is a folder that may be searched.
+    fn files_under(&self, _folder: &Path, _extension: &str) -> Option<std::io::Result<Vec<PathBuf>>> {
+        None
+    }
 }
 
 /// Whether the file's name has this ending, and so has whatever it is a link to. A file that a stranger's

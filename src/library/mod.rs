@@ -1,5 +1,7 @@
 //! What other Rust programs may use. It is kept small, because it is promised to last.
 
+#![warn(missing_docs)]
+
 mod play;
 
 pub use play::{LegalMove, Play, Standing};

@@ -1,10 +1,10 @@
 //! What the editor has declared that it understands. It is sent nothing else.
 
-use lsp_types::{
-    CompletionItem, CompletionItemKind, Diagnostic, DocumentSymbol, DocumentSymbolResponse, Documentation,
-    Hover, HoverContents, MarkupContent, MarkupKind, SymbolInformation, SymbolKind, Uri,
-};
+use lsp_types::{CompletionItemKind, Diagnostic, Range, SymbolKind, Uri};
 use serde_json::{Value, json};
+
+use super::positions::Text;
+use crate::api::editor::{Completion, Kind, Symbol};
 
 /// The kinds of symbol and of completion up to this one are known to every editor.
 const LAST_BASIC_KIND: u64 = 18;
@@ -17,44 +17,56 @@ impl Client {
         Self(initialize_params["capabilities"]["textDocument"].clone())
     }
 
-    pub fn hover(&self, mut hover: Hover) -> Hover {
-        if let HoverContents::Markup(content) = &mut hover.contents
-            && !prefers_markdown(&self.0["hover"]["contentFormat"])
-        {
-            *content = MarkupContent { kind: MarkupKind::PlainText, value: without_markup(&content.value) };
-        }
-        hover
+    pub fn hover(&self, markdown: &str, range: Range) -> Value {
+        let contents = match prefers_markdown(&self.0["hover"]["contentFormat"]) {
+            true => json!({ "kind": "markdown", "value": markdown }),
+            false => json!({ "kind": "plaintext", "value": without_markup(markdown) }),
+        };
+        json!({ "contents": contents, "range": range })
     }
 
-    pub fn completion(&self, mut item: CompletionItem) -> CompletionItem {
+    /// Editors would end a word at a hyphen, so each item says what it replaces.
+    pub fn completion(&self, Completion { word, kind, about }: &Completion, range: Range) -> Value {
         let declared = &self.0["completion"];
-        if let Some(Documentation::MarkupContent(content)) = &item.documentation
-            && !prefers_markdown(&declared["completionItem"]["documentationFormat"])
+        let (key, about) = match (kind, prefers_markdown(&declared["completionItem"]["documentationFormat"]))
         {
-            item.documentation = Some(Documentation::String(without_markup(&content.value)));
-        }
-        if !knows_kind(&declared["completionItemKind"], &json!(item.kind)) {
-            item.kind = Some(CompletionItemKind::VALUE);
-        }
-        item
+            (Kind::Keyword, _) => ("detail", json!(about)),
+            (_, true) => ("documentation", json!({ "kind": "markdown", "value": about })),
+            (_, false) => ("documentation", json!(without_markup(about))),
+        };
+        let kind = known_kind(
+            &declared["completionItemKind"],
+            json!(kinds(*kind).0),
+            json!(CompletionItemKind::VALUE),
+        );
+        json!({ "label": word, "kind": kind, key: about, "textEdit": { "range": range, "newText": word } })
     }
 
-    pub fn outline(&self, uri: &Uri, mut symbols: Vec<DocumentSymbol>) -> DocumentSymbolResponse {
-        self.fit_kinds(&mut symbols);
-        if self.0["documentSymbol"]["hierarchicalDocumentSymbolSupport"] == true {
-            DocumentSymbolResponse::Nested(symbols)
-        } else {
-            DocumentSymbolResponse::Flat(flattened(uri, &symbols, None))
-        }
-    }
-
-    fn fit_kinds(&self, symbols: &mut [DocumentSymbol]) {
-        for symbol in symbols {
-            if !knows_kind(&self.0["documentSymbol"]["symbolKind"], &json!(symbol.kind)) {
-                symbol.kind = SymbolKind::CONSTANT;
+    /// A tree, or else a list in which each names its container.
+    pub fn outline(&self, uri: &Uri, text: &Text, symbols: &[Symbol], container: Option<&str>) -> Vec<Value> {
+        let (declared, mut all) = (&self.0["documentSymbol"], Vec::new());
+        // Editors refuse an empty title.
+        for Symbol { name, detail, kind, span, children } in
+            symbols.iter().filter(|it| !it.name.text.trim().is_empty())
+        {
+            let kind =
+                known_kind(&declared["symbolKind"], json!(kinds(*kind).1), json!(SymbolKind::CONSTANT));
+            let (range, children) = (text.range(*span), self.outline(uri, text, children, Some(&name.text)));
+            let mut symbol = json!({ "name": name.text, "kind": kind });
+            let mut put = |key: &str, value| symbol[key] = value;
+            if declared["hierarchicalDocumentSymbolSupport"] == true {
+                put("detail", json!(detail));
+                put("range", json!(range));
+                put("selectionRange", json!(text.range(name.span)));
+                put("children", children.into());
+                all.push(symbol);
+            } else {
+                put("location", json!({ "uri": uri, "range": range }));
+                container.iter().for_each(|name| put("containerName", json!(name)));
+                all.extend([symbol].into_iter().chain(children));
             }
-            self.fit_kinds(symbol.children.as_deref_mut().unwrap_or_default());
         }
+        all
     }
 
     pub fn fit_diagnostic(&self, diagnostic: &mut Diagnostic) {
@@ -75,24 +87,30 @@ fn prefers_markdown(formats: &Value) -> bool {
     formats.find(|it| *it == "markdown" || *it == "plaintext").is_some_and(|it| it == "markdown")
 }
 
-fn knows_kind(declared: &Value, kind: &Value) -> bool {
-    kind.as_u64() <= Some(LAST_BASIC_KIND)
-        || declared["valueSet"].as_array().is_some_and(|it| it.contains(kind))
+fn known_kind(declared: &Value, kind: Value, otherwise: Value) -> Value {
+    let is_declared = declared["valueSet"].as_array().is_some_and(|it| it.contains(&kind));
+    if is_declared || kind.as_u64() <= Some(LAST_BASIC_KIND) { kind } else { otherwise }
 }
 
-fn flattened(uri: &Uri, symbols: &[DocumentSymbol], container: Option<&str>) -> Vec<SymbolInformation> {
-    let mut flat = Vec::new();
-    for DocumentSymbol { name, kind, range, children, .. } in symbols {
-        // By way of JSON, since the struct cannot be written out without naming a deprecated field.
-        let location = json!({ "uri": uri, "range": range });
-        let symbol = json!({ "name": name, "kind": kind, "location": location, "containerName": container });
-        flat.extend(serde_json::from_value(symbol).ok());
-        flat.extend(flattened(uri, children.as_deref().unwrap_or_default(), Some(name)));
+fn kinds(kind: Kind) -> (CompletionItemKind, SymbolKind) {
+    use {CompletionItemKind as Item, SymbolKind as Symbol};
+    match kind {
+        Kind::Keyword => (Item::KEYWORD, Symbol::KEY),
+        Kind::Clause => (Item::FUNCTION, Symbol::FUNCTION),
+        Kind::Constant => (Item::CONSTANT, Symbol::CONSTANT),
+        Kind::Local => (Item::VARIABLE, Symbol::VARIABLE),
+        Kind::Crux => (Item::ENUM, Symbol::ENUM),
+        Kind::Reading => (Item::ENUM_MEMBER, Symbol::ENUM_MEMBER),
+        Kind::Source => (Item::MODULE, Symbol::MODULE),
+        Kind::Passage => (Item::REFERENCE, Symbol::STRING),
+        Kind::Script => (Item::EVENT, Symbol::EVENT),
+        Kind::Measure => (Item::FUNCTION, Symbol::NUMBER),
+        Kind::Claim => (Item::FUNCTION, Symbol::BOOLEAN),
+        Kind::Include => (Item::FILE, Symbol::FILE),
     }
-    flat
 }
 
-/// The words of the Markdown that [`super::hover`] writes, in which all other signs are escaped.
+/// The words of the Markdown of a hover, in which all other signs are escaped.
 fn without_markup(markdown: &str) -> String {
     let (mut text, mut is_fenced) = (String::new(), false);
     for line in markdown.split_inclusive('\n') {

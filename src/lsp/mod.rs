@@ -3,10 +3,6 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "a front end")]
 
 mod client;
-mod completion;
-mod hover;
-mod names;
-mod outline;
 mod positions;
 mod uri;
 mod workspace;
@@ -18,11 +14,12 @@ use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response
 use lsp_types::notification::{self as told, Notification as _};
 use lsp_types::request::{self as asked, Request as _};
 use lsp_types::{
-    CompletionOptions, CompletionResponse, GotoDefinitionResponse, MessageType, OneOf, ServerCapabilities,
-    TextDocumentSyncKind, TextDocumentSyncOptions,
+    CompletionOptions, MessageType, OneOf, ServerCapabilities, TextDocumentIdentifier,
+    TextDocumentPositionParams, TextDocumentSyncKind, TextDocumentSyncOptions,
 };
 use serde_json::{Value, json};
 
+use crate::api::editor;
 use client::Client;
 use uri::Spellings;
 use workspace::Workspace;
@@ -191,35 +188,37 @@ fn take_note(workspace: &mut Workspace, method: &str, params: Value) -> serde_js
 
 type Answer = Result<Value, (ErrorCode, String)>;
 
-fn answer(workspace: &Workspace, client: &Client, request: Request) -> Answer {
-    fn reply<R: asked::Request>(request: Request, answer: impl FnOnce(R::Params) -> R::Result) -> Answer {
-        match serde_json::from_value(request.params) {
-            Ok(params) => Ok(json!(answer(params))),
-            Err(error) => Err((ErrorCode::InvalidParams, error.to_string())),
-        }
-    }
-    match request.method.as_str() {
-        asked::Completion::METHOD => reply::<asked::Completion>(request, |params| {
-            let cursor = workspace.cursor(&params.text_document_position)?;
-            let items = completion::complete(&cursor).into_iter();
-            Some(CompletionResponse::Array(items.map(|item| client.completion(item)).collect()))
+fn answer(workspace: &Workspace, client: &Client, Request { method, params, .. }: Request) -> Answer {
+    let invalid = |error: serde_json::Error| (ErrorCode::InvalidParams, error.to_string());
+    let cursor = || {
+        let at: TextDocumentPositionParams = serde_json::from_value(params.clone()).map_err(invalid)?;
+        Ok(workspace.cursor(&at))
+    };
+    let document = || {
+        let TextDocumentIdentifier { uri } =
+            serde_json::from_value(params["textDocument"].clone()).map_err(invalid)?;
+        Ok(workspace.text(&uri).map(|text| (uri, text)))
+    };
+    let answer: Option<Value> = match method.as_str() {
+        asked::Completion::METHOD => cursor()?.map(|(cursor, text)| {
+            let (words, replaced) = editor::complete(&cursor);
+            let range = text.range(replaced);
+            words.iter().map(|word| client.completion(word, range)).collect()
         }),
-        asked::HoverRequest::METHOD => reply::<asked::HoverRequest>(request, |params| {
-            hover::hover(&workspace.cursor(&params.text_document_position_params)?).map(|it| client.hover(it))
+        asked::HoverRequest::METHOD => cursor()?.and_then(|(cursor, text)| {
+            editor::hover(&cursor).map(|(markdown, word)| client.hover(&markdown, text.range(word)))
         }),
-        asked::GotoDefinition::METHOD => reply::<asked::GotoDefinition>(request, |params| {
-            let cursor = workspace.cursor(&params.text_document_position_params)?;
-            let places = names::definitions(&cursor).into_iter();
-            let places = places.filter_map(|span| workspace.locate(&cursor.apparatus.sources, span));
-            Some(GotoDefinitionResponse::Array(places.collect()))
+        asked::GotoDefinition::METHOD => cursor()?.map(|(cursor, _)| {
+            let places = editor::definitions(&cursor).into_iter();
+            places
+                .filter_map(|span| workspace.locate(&cursor.apparatus.sources, span))
+                .map(|it| json!(it))
+                .collect()
         }),
-        asked::DocumentSymbolRequest::METHOD => reply::<asked::DocumentSymbolRequest>(request, |params| {
-            let uri = &params.text_document.uri;
-            Some(client.outline(uri, outline::symbols(workspace.text(uri)?)))
-        }),
-        asked::Formatting::METHOD => reply::<asked::Formatting>(request, |params| {
-            workspace.text(&params.text_document.uri)?.formatting()
-        }),
-        method => Err((ErrorCode::MethodNotFound, format!("ludus does not answer `{method}`"))),
-    }
+        asked::DocumentSymbolRequest::METHOD => document()?
+            .map(|(uri, text)| client.outline(&uri, text, &editor::outline(&text.decoded), None).into()),
+        asked::Formatting::METHOD => document()?.map(|(_, text)| json!(text.formatting())),
+        method => return Err((ErrorCode::MethodNotFound, format!("ludus does not answer `{method}`"))),
+    };
+    Ok(answer.unwrap_or_default())
 }

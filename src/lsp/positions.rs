@@ -2,9 +2,8 @@
 
 use lsp_types::{Position, Range, TextEdit};
 
-use crate::diagnostic::{FileId, Span};
-use crate::input::printable;
-use crate::{formatting, syntax};
+use crate::api::text::printable;
+use crate::api::{Span, format_typed};
 
 #[derive(Clone)]
 pub struct Text {
@@ -59,13 +58,10 @@ impl Text {
 
     /// `None` while the text has syntax errors.
     pub fn formatting(&self) -> Option<Vec<TextEdit>> {
-        let formatted = syntax::format(FileId::default(), &self.decoded).ok()?;
-        let whole = Range::new(Position::default(), self.position(self.decoded.len()));
-        if formatted == self.decoded {
-            return Some(Vec::new());
-        }
-        let text = formatting::in_typed_characters(&self.typed(), &formatted)?;
-        Some(vec![TextEdit::new(whole, text.replace('\n', self.line_end))])
+        let (typed, whole) =
+            (self.typed(), Range::new(Position::default(), self.position(self.decoded.len())));
+        let formatted = Some(format_typed(&typed, &self.decoded)?).filter(|formatted| *formatted != typed);
+        Some(formatted.iter().map(|text| TextEdit::new(whole, text.replace('\n', self.line_end))).collect())
     }
 }
 

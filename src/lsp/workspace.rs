@@ -10,11 +10,10 @@ use lsp_types::{
 
 use super::positions::Text;
 use super::uri;
-use crate::apparatus::Apparatus;
-use crate::diagnostic::{Diagnostic, FileId, Severity, SourceFile, SourceMap, Span};
+use crate::api::editor::{Cursor, examine};
+use crate::api::storage::{Files, ReadError};
+use crate::api::{Apparatus, Diagnostic, Severity, SourceFile, SourceMap, Span};
 use crate::disk::Disk;
-use crate::input::{Files, ReadError};
-use crate::study::check::examine;
 
 struct Buffer {
     uri: Uri,
@@ -27,15 +26,6 @@ pub struct Workspace {
     buffers: BTreeMap<PathBuf, Buffer>,
     /// The files for which the editor is showing diagnostics.
     reported: BTreeSet<String>,
-}
-
-/// A place in an open file, with the game to which the file belongs.
-pub struct Cursor<'a> {
-    pub apparatus: Apparatus,
-    pub path: PathBuf,
-    pub text: &'a Text,
-    /// Empty, and in the apparatus's copy of the file.
-    pub span: Span,
 }
 
 impl Files for Workspace {
@@ -77,16 +67,9 @@ impl Workspace {
         self.buffers.values().find(|buffer| buffer.uri == *uri).map(|buffer| &buffer.text)
     }
 
-    pub fn cursor(&self, at: &TextDocumentPositionParams) -> Option<Cursor<'_>> {
+    pub fn cursor(&self, at: &TextDocumentPositionParams) -> Option<(Cursor<'_>, &Text)> {
         let (text, path) = (self.text(&at.text_document.uri)?, uri::to_path(&at.text_document.uri));
-        let apparatus = Apparatus::load(&path, self);
-        let identity = self.identity(&path);
-        // A part is read twice, and its clauses come from the second reading.
-        let files = apparatus.sources.files().iter();
-        let (index, _) = files.enumerate().rfind(|(_, file)| self.identity(&file.path) == identity)?;
-        let offset = text.offset(at.position);
-        let span = Span::new(FileId(index as u32), offset..offset);
-        Some(Cursor { apparatus, path, text, span })
+        Some((Cursor::new(&path, text.offset(at.position), self)?, text))
     }
 
     pub fn locate(&self, sources: &SourceMap, span: Span) -> Option<Location> {
@@ -106,10 +89,7 @@ impl Workspace {
         for buffer in self.buffers.values() {
             let apparatus = Apparatus::load(&uri::to_path(&buffer.uri), self);
             let is_new = checked.insert(self.identity(&apparatus.sources.file(apparatus.root).path));
-            let faults = match apparatus.settle(&[]) {
-                Ok(defaults) if is_new => examine(&apparatus, &defaults),
-                _ => apparatus.diagnostics.clone(),
-            };
+            let faults = if is_new { examine(&apparatus) } else { apparatus.diagnostics.clone() };
             for (uri, fault) in faults.iter().filter_map(|fault| self.translate(&apparatus.sources, fault)) {
                 let of_file = found.entry(uri.as_str().to_owned()).or_default();
                 if !of_file.contains(&fault) {

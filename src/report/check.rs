@@ -1,58 +1,81 @@
-//! Diagnostics as data, and notes in brief.
+//! The report of `check`.
 
 use serde::Serialize;
+use serde_json::Value;
 
-use crate::diagnostic::{Code, Diagnostic, Location, Severity, SourceMap};
-use crate::wording::{after, wrapped};
+use super::document::{Document, Medium};
+use super::faults::LocatedDiagnostic;
+use super::provenance::versioned;
+use super::{Report, to_json};
+use crate::apparatus::Apparatus;
+use crate::diagnostic::Severity;
+use crate::input::printable;
+use crate::study::check::CheckResult;
+use crate::wording::counted;
 
-/// A diagnostic that no longer needs its files.
-#[derive(Clone, Debug, Serialize)]
-pub struct LocatedDiagnostic {
-    pub severity: Severity,
-    pub code: Code,
-    pub message: String,
-    #[serde(flatten)]
-    pub location: Location,
-    pub labels: Vec<Pointer>,
-    pub help: Option<String>,
+#[derive(Serialize)]
+pub struct CheckReport {
+    pub version: &'static str,
+    pub ok: bool,
+    pub seed: u64,
+    pub files: Vec<CheckedFile>,
+    pub diagnostics: Vec<LocatedDiagnostic>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Pointer {
-    pub text: String,
-    #[serde(flatten)]
-    pub location: Location,
+impl Report for CheckReport {
+    /// Each file has been told of as it was done.
+    fn document(&self, _: Medium) -> Document {
+        Document::default()
+    }
+
+    fn json(&self, _: &[String]) -> Value {
+        versioned(to_json(self))
+    }
 }
 
-impl LocatedDiagnostic {
-    pub fn new(diagnostic: &Diagnostic, sources: &SourceMap) -> Self {
-        let labels = diagnostic.labels().iter().filter(|label| !label.text.is_empty());
+#[derive(Serialize)]
+pub struct CheckedFile {
+    file: String,
+    pub ok: bool,
+    errors: usize,
+    warnings: usize,
+    cruxes: usize,
+    readings: usize,
+    combinations: usize,
+    games: u64,
+}
+
+impl CheckedFile {
+    pub fn new(apparatus: &Apparatus, findings: &CheckResult, deny_warnings: bool) -> Self {
+        let count = |severity| findings.diagnostics.iter().filter(|it| it.severity == severity).count();
+        let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
         Self {
-            severity: diagnostic.severity,
-            code: diagnostic.code,
-            message: diagnostic.message.clone(),
-            location: sources.locate(diagnostic.span()),
-            labels: labels
-                .map(|it| Pointer { text: it.text.clone(), location: sources.locate(it.span) })
-                .collect(),
-            help: diagnostic.help.clone(),
+            file: apparatus.file_name(),
+            ok: errors == 0 && (warnings == 0 || !deny_warnings),
+            errors,
+            warnings,
+            cruxes: apparatus.cruxes().count(),
+            readings: apparatus.cruxes().map(|crux| crux.readings.len()).sum(),
+            combinations: findings.combinations,
+            games: findings.games,
         }
     }
 
-    pub fn all(diagnostics: &[Diagnostic], sources: &SourceMap) -> Vec<Self> {
-        diagnostics.iter().map(|diagnostic| Self::new(diagnostic, sources)).collect()
+    pub fn summary(&self, seed: u64) -> String {
+        let faults =
+            [(self.errors, "error"), (self.warnings, "warning")].into_iter().filter(|(count, _)| *count > 0);
+        let faults: String =
+            faults.map(|(count, noun)| format!(", {}", counted(count as u64, noun))).collect();
+        let verdict = format!("{}: {}{faults}", printable(&self.file), if self.ok { "ok" } else { "FAILED" });
+        let games = counted(self.games, "game");
+        match (self.games, self.readings as u64) {
+            (0, _) => verdict,
+            (_, 0) => format!("{verdict} ({games} from seed {seed})"),
+            (_, readings) => {
+                let (readings, sets) =
+                    (counted(readings, "reading"), counted(self.combinations as u64, "combination"));
+                format!("{verdict} ({readings} in {sets}, {games} from seed {seed})")
+            }
+        }
     }
-
-    /// A note needs no excerpt: a line or two keeps it from looking like a fault.
-    pub fn as_note(&self) -> String {
-        let news = after("note: ", &format!("{} [{}, {}]", self.message, self.code, self.location));
-        let advice =
-            |line: &str| if holds_command(line) { format!("      {line}\n") } else { wrapped(line, 6) };
-        news + &self.help.iter().flat_map(|help| help.lines()).map(advice).collect::<String>()
-    }
-}
-
-/// Whether a line of help ends in a command, which must stay whole so that it can be copied.
-pub fn holds_command(line: &str) -> bool {
-    line.contains(": ludus ")
 }

@@ -1,34 +1,30 @@
 //! The report of `claims`.
 
-use std::io::{self, Write};
-
 use serde::Serialize;
+use serde_json::Value;
 
-use super::figures::{self, CAVEAT, write_wrapped};
+use super::document::{Document, Medium, Table};
+use super::figures::{self, CAVEAT};
 use super::provenance::Provenance;
-use super::simulate::fault_diagnostic;
-use super::sweep::write_conjectural;
-use super::table::{Markdown, Table};
+use super::sweep::{add_conjectural, conjectures_under};
+use super::{Report, to_json};
 use crate::agents::AgentSpec;
-use crate::apparatus::Apparatus;
-use crate::apparatus::grounds::{Depth, Support, brief};
+use crate::apparatus::grounds::{Conjecture, Depth, Support, brief};
 use crate::diagnostic::{self, Diagnostic};
+use crate::study::RuleSet;
 use crate::study::claims::{ClaimResult, TestOutcome, TestedClaim};
 use crate::study::simulate::Plan;
 use crate::study::statistics::Estimate;
 use crate::wording::{counted, thousands};
 
-pub struct Report<'a> {
-    pub apparatus: &'a Apparatus,
-    pub provenance: &'a Provenance,
-    pub plan: &'a Plan,
-    pub tested: &'a [TestedClaim<'a>],
+pub struct ClaimsReport<'a> {
+    pub rules: RuleSet<'a>,
+    pub plan: Plan,
+    pub tested: Vec<TestedClaim<'a>>,
 }
 
 #[derive(Serialize)]
 struct Json<'a> {
-    #[serde(flatten)]
-    provenance: &'a Provenance,
     games: u64,
     seed: u64,
     max_turns: u32,
@@ -114,22 +110,38 @@ fn table(tested: &TestedClaim) -> Table {
     table
 }
 
-impl Report<'_> {
-    fn given(&self, tested: &TestedClaim) -> Vec<String> {
-        let chosen = tested.claim.choices.iter().map(|it| format!("{}={}", it.crux.text, it.reading.text));
-        let value = |span| self.apparatus.sources.text(span);
-        chosen
-            .chain(
-                tested.claim.settings.iter().map(|it| format!("{}={}", it.param.text, value(it.value.span))),
-            )
-            .collect()
+impl Report for ClaimsReport<'_> {
+    fn document(&self, medium: Medium) -> Document {
+        let (mut document, title) = (Document::default(), self.rules.apparatus.title());
+        if self.tested.is_empty() {
+            document.paragraph(
+                0,
+                &format!("{title} has no claims. A `claim` states a source's remark about play."),
+            );
+            return document;
+        }
+        let games = counted(self.plan.games, "game");
+        document.paragraph(0, &format!("{title}: {games} under each reading; seed {}", self.plan.seed));
+        let depth = if medium == Medium::Terminal { Depth::Passage } else { Depth::Quotation };
+        self.tested.iter().for_each(|tested| self.add_claim(&mut document, tested, depth));
+        if self.results().any(|result| result.games_needed.is_some()) {
+            document
+                .gap()
+                .line("The games needed are a guess: it supposes that the figures found are the true ones.");
+        }
+        let conjectures = self.conjectures();
+        add_conjectural(
+            &mut document,
+            conjectures.iter().flat_map(|it| &it.supports).map(String::as_str).collect(),
+        );
+        document
+            .gap()
+            .line("Intervals are at 95%; verdicts allow for the number of readings tried.")
+            .line(CAVEAT);
+        document
     }
 
-    fn expectation(&self, tested: &TestedClaim) -> &str {
-        self.apparatus.sources.text(tested.claim.expectation.span)
-    }
-
-    pub fn json(&self) -> impl Serialize {
+    fn json(&self, arguments: &[String]) -> Value {
         let claims = self.tested.iter().map(|tested| {
             let evidence = &tested.claim.grounds.evidence;
             let citations = evidence.iter().filter_map(|it| it.citation.as_ref());
@@ -137,24 +149,26 @@ impl Report<'_> {
                 name: &tested.claim.name.text,
                 statement: &tested.claim.statement.text,
                 passages: citations.map(|it| format!("{}.{}", it.source.text, it.passage.text)).collect(),
-                grounds: brief(self.apparatus, evidence),
+                grounds: brief(self.rules.apparatus, evidence),
                 expectation: self.expectation(tested),
-                given: self.given(tested),
+                given: self.given(tested, "="),
                 agents: &tested.agents,
                 measures: &tested.measures,
                 readings: &tested.results,
             }
         });
-        let Plan { games, seed, max_turns, .. } = *self.plan;
-        Json { provenance: self.provenance, games, seed, max_turns, claims: claims.collect() }
+        let Plan { games, seed, max_turns, .. } = self.plan;
+        let mut provenance = Provenance::new(arguments, &self.rules);
+        provenance.rules.conjectures = self.conjectures();
+        provenance.above(to_json(&Json { games, seed, max_turns, claims: claims.collect() }))
     }
 
-    pub fn csv(&self) -> Table {
+    fn data(&self) -> Table {
         let mut table = Table::new(
             "claim,expectation,agents,games,seed,reading,verdict,measured,low,high,compared-with,compared-low,compared-high,exact,circular,control,games-needed,fault"
                 .split(','),
         );
-        for tested in self.tested {
+        for tested in &self.tested {
             for result in &tested.results {
                 let mut cells =
                     vec![tested.claim.name.text.clone(), self.expectation(tested).to_owned(), agents(tested)];
@@ -170,90 +184,69 @@ impl Report<'_> {
         }
         table
     }
-
-    pub fn write_text(&self, mut out: &mut dyn Write) -> io::Result<()> {
-        self.write(&mut out, Depth::Passage, |table, out| table.write_text(out, "  "))
-    }
-
-    pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write(&mut Markdown::new(out), Depth::Quotation, |table, out| out.table(table))
-    }
-
-    fn write<W: Write>(
-        &self,
-        out: &mut W,
-        depth: Depth,
-        write_table: impl Fn(&Table, &mut W) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let (title, games) = (self.apparatus.title(), counted(self.plan.games, "game"));
-        if self.tested.is_empty() {
-            return write_wrapped(
-                out,
-                "",
-                &format!("{title} has no claims. A `claim` states a source's remark about play."),
-            );
-        }
-        write_wrapped(out, "", &format!("{title}: {games} under each reading; seed {}", self.plan.seed))?;
-        for tested @ TestedClaim { claim, results, .. } in self.tested {
-            writeln!(out)?;
-            write_wrapped(out, "", &format!("{}: {}", claim.name.text, claim.statement.text))?;
-            let support = Support::new(self.apparatus, &claim.grounds, &claim.grounds.evidence);
-            write!(out, "{}", support.text(depth, 2))?;
-            support.notes.iter().try_for_each(|note| write_wrapped(out, "  Note: ", note))?;
-            let given: String = self.given(tested).iter().map(|it| format!(", given {it}")).collect();
-            write_wrapped(
-                out,
-                "  ",
-                &format!("Expects {}{given}; agents {}.", self.expectation(tested), agents(tested)),
-            )?;
-            writeln!(out)?;
-            write_table(&table(tested), out)?;
-            let counts =
-                [TestOutcome::Holds, TestOutcome::Fails, TestOutcome::Undecided, TestOutcome::BrokeDown]
-                    .map(|verdict| (verdict, results.iter().filter(|it| it.verdict == verdict).count()));
-            let counts = counts.iter().filter(|it| **it != (TestOutcome::BrokeDown, 0));
-            let counts: Vec<_> =
-                counts.map(|(verdict, count)| format!("{} {count}", verdict.word())).collect();
-            if results.len() > 1 {
-                writeln!(out, "\n  Of {} readings: {}.", results.len(), counts.join(", "))?;
-            }
-            for (result, fault) in results.iter().filter_map(|it| Some((it, it.fault.as_ref()?))) {
-                write_wrapped(
-                    out,
-                    "  ",
-                    &format!(
-                        "Under {} the rules broke down: {fault}.",
-                        result.reading.as_deref().unwrap_or("the readings as chosen")
-                    ),
-                )?;
-            }
-            rough_warning(tested).iter().try_for_each(|warning| write_wrapped(out, "  ", warning))?;
-            if results.iter().any(|result| result.is_circular) {
-                write_wrapped(
-                    out,
-                    "  ",
-                    "Circular: the reading was drawn from this very remark, so the remark is no evidence for it.",
-                )?;
-            }
-        }
-        if self.tested.iter().flat_map(|it| &it.results).any(|result| result.games_needed.is_some()) {
-            writeln!(
-                out,
-                "\nThe games needed are a guess: it supposes that the figures found are the true ones."
-            )?;
-        }
-        let conjectures = self.provenance.rules.conjectures.iter();
-        write_conjectural(out, conjectures.flat_map(|it| &it.supports).map(String::as_str))?;
-        writeln!(out, "\nIntervals are at 95%; verdicts allow for the number of readings tried.\n{CAVEAT}")
-    }
 }
 
-/// Each fault that the results met, with the command that shows it.
-pub fn faults(apparatus: &Apparatus, tested: &[TestedClaim], max_turns: u32) -> Vec<Diagnostic> {
-    let results = tested.iter().flat_map(|it| &it.results);
-    let faults = results
-        .filter_map(|it| Some(fault_diagnostic(apparatus, &it.choices, max_turns, it.faulty_game.as_ref()?)));
-    let mut faults = faults.collect();
-    diagnostic::tidy(&mut faults);
-    faults
+impl ClaimsReport<'_> {
+    fn results(&self) -> impl Iterator<Item = &ClaimResult> {
+        self.tested.iter().flat_map(|it| &it.results)
+    }
+
+    fn conjectures(&self) -> Vec<Conjecture> {
+        conjectures_under(self.rules.apparatus, self.results().map(|result| result.choices.clone()))
+    }
+
+    /// The claim's own `choose` and `set` lines.
+    pub fn given(&self, TestedClaim { claim, .. }: &TestedClaim, equals: &str) -> Vec<String> {
+        let chosen = claim.choices.iter().map(|it| [&it.crux.text, it.reading.text.as_str()]);
+        let set = claim
+            .settings
+            .iter()
+            .map(|it| [&it.param.text, self.rules.apparatus.sources.text(it.value.span)]);
+        chosen.chain(set).map(|sides| sides.join(equals)).collect()
+    }
+
+    pub fn expectation(&self, tested: &TestedClaim) -> &str {
+        self.rules.apparatus.sources.text(tested.claim.expectation.span)
+    }
+
+    /// Each fault that the results met, with the command that shows it.
+    pub fn faults(&self) -> Vec<Diagnostic> {
+        let fault = |it: &ClaimResult| {
+            Some(it.faulty_game.as_ref()?.diagnostic(self.rules.apparatus, &it.choices, self.plan.max_turns))
+        };
+        let mut faults = self.results().filter_map(fault).collect();
+        diagnostic::tidy(&mut faults);
+        faults
+    }
+
+    fn add_claim(&self, document: &mut Document, tested: &TestedClaim, depth: Depth) {
+        let TestedClaim { claim, results, .. } = tested;
+        let support = Support::of(self.rules.apparatus, &claim.grounds);
+        document.subsection(&format!("{}: {}", claim.name.text, claim.statement.text));
+        document.lines(support.text(depth, 2));
+        for note in &support.notes {
+            document.item("  Note: ", note);
+        }
+        let given: String = self.given(tested, "=").iter().map(|it| format!(", given {it}")).collect();
+        document.paragraph(
+            2,
+            &format!("Expects {}{given}; agents {}.", self.expectation(tested), agents(tested)),
+        );
+        document.gap().table(2, table(tested));
+        let counts = [TestOutcome::Holds, TestOutcome::Fails, TestOutcome::Undecided, TestOutcome::BrokeDown]
+            .map(|verdict| (verdict, results.iter().filter(|it| it.verdict == verdict).count()));
+        let counts = counts.iter().filter(|it| **it != (TestOutcome::BrokeDown, 0));
+        let counts: Vec<_> = counts.map(|(verdict, count)| format!("{} {count}", verdict.word())).collect();
+        if results.len() > 1 {
+            document.gap().line(&format!("  Of {} readings: {}.", results.len(), counts.join(", ")));
+        }
+        for (result, fault) in results.iter().filter_map(|it| Some((it, it.fault.as_ref()?))) {
+            let reading = result.reading.as_deref().unwrap_or("the readings as chosen");
+            document.paragraph(2, &format!("Under {reading} the rules broke down: {fault}."));
+        }
+        let circular =
+            "Circular: the reading was drawn from this very remark, so the remark is no evidence for it.";
+        document.paragraphs(2, rough_warning(tested));
+        document.paragraphs(2, results.iter().any(|result| result.is_circular).then_some(circular));
+    }
 }

@@ -1,7 +1,7 @@
 //! Passages that no clause in force cites, and clauses that cite nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
+
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -10,6 +10,9 @@ use crate::apparatus::{Apparatus, ClauseId};
 use crate::corpus::{Corpus, Kind};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::input::Files;
+use crate::report::document::{Document, Medium};
+use crate::report::provenance::versioned;
+use crate::report::{Report, to_json};
 use crate::syntax::{Basis, Citation, Evidence};
 use crate::wording::abridged;
 
@@ -198,50 +201,20 @@ impl SectionCoverage {
     }
 }
 
-impl fmt::Display for SectionCoverage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.source)?;
-        self.section.iter().try_for_each(|title| write!(f, ", {title}"))?;
-        if self.only_consulted {
-            let cited = self.passages.iter().filter(|passage| !passage.cited_by.is_empty());
-            let cited: Vec<&str> = cited.map(|passage| passage.id.as_str()).collect();
-            return writeln!(f, "\n  only drawn on, for {}", cited.join(", "));
-        }
-        if self.rules().next().is_none() {
-            return writeln!(f, "\n  has no rule passage");
-        }
-        let [cited, aside, uncovered] =
-            [Status::Cited, Status::SetAside, Status::Uncovered].map(|s| self.count(s));
-        writeln!(f, "\n  rule passages: {cited} cited, {aside} set aside, {uncovered} not covered")?;
-        let id_width = self.rules().map(|passage| passage.id.chars().count()).max().unwrap_or(0).min(40);
-        let page_width = self.rules().map(|passage| passage.page.chars().count()).max().unwrap_or(0).min(40);
-        for passage in self.rules() {
-            let account = match passage.status {
-                Status::Cited => abridged(&passage.clauses, CITERS_SHOWN),
-                Status::SetAside => format!("set aside: {}", passage.set_aside.join(" ")),
-                Status::Uncovered => "NOT COVERED".to_owned(),
-            };
-            writeln!(f, "  {:id_width$}  {:page_width$}  {account}", passage.id, passage.page)?;
-            if passage.clauses.is_empty() && !passage.cited_by.is_empty() {
-                let indent = id_width + page_width + 6;
-                writeln!(f, "{:indent$}cited only by {}", "", abridged(&passage.cited_by, CITERS_SHOWN))?;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl fmt::Display for Coverage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Report for Coverage {
+    fn document(&self, _: Medium) -> Document {
+        let mut document = Document::default();
         if self.sections.is_empty() {
-            writeln!(f, "No passage is cited.\n")?;
+            document.line("No passage is cited.").gap();
         }
-        self.sections.iter().try_for_each(|section| writeln!(f, "{section}"))?;
-        if self.clauses_without_passage.is_empty() {
-            writeln!(f, "Every clause rests on a passage.")?;
-        } else {
-            writeln!(f, "Clauses that rest on no passage")?;
+        for section in &self.sections {
+            section.add_to(&mut document);
+            document.gap();
         }
+        document.line(match self.clauses_without_passage.is_empty() {
+            true => "Every clause rests on a passage.",
+            false => "Clauses that rest on no passage",
+        });
         // Many clauses of a file inherit one reason, which is then given once.
         let mut by_file = BTreeMap::<&str, Vec<&BareClause>>::new();
         for clause in &self.clauses_without_passage {
@@ -250,20 +223,60 @@ impl fmt::Display for Coverage {
         let alike = |a: &&BareClause, b: &&BareClause| (a.basis, &a.reason) == (b.basis, &b.reason);
         for group in by_file.values().flat_map(|clauses| clauses.chunk_by(alike)) {
             let names: Vec<&str> = group.iter().map(|clause| clause.name.as_str()).collect();
-            writeln!(f, "  {}  {}", group[0].location, names.join(", "))?;
-            match (group[0].basis, &group[0].reason) {
-                (Some(Basis::Inferred), Some(reason)) => writeln!(f, "    inferred: {reason}")?,
-                (Some(Basis::Supplied), Some(reason)) => writeln!(f, "    supplied: {reason}")?,
-                (_, Some(reason)) => writeln!(f, "    conjecture: {reason}")?,
-                (_, None) => writeln!(f, "    no grounds are given")?,
-            }
+            document.line(&format!("  {}  {}", group[0].location, names.join(", ")));
+            document.line(&match (group[0].basis, &group[0].reason) {
+                (Some(Basis::Inferred), Some(reason)) => format!("    inferred: {reason}"),
+                (Some(Basis::Supplied), Some(reason)) => format!("    supplied: {reason}"),
+                (_, Some(reason)) => format!("    conjecture: {reason}"),
+                (_, None) => "    no grounds are given".to_owned(),
+            });
         }
         if self.has_gaps() {
-            writeln!(
-                f,
-                "\nLet a clause cite each passage that is not covered, or write `set aside SOURCE.PASSAGE \"reason\"`."
-            )?;
+            let advice = "Let a clause cite each passage that is not covered, or write `set aside SOURCE.PASSAGE \"reason\"`.";
+            document.gap().line(advice);
         }
-        Ok(())
+        document
+    }
+
+    fn json(&self, _: &[String]) -> serde_json::Value {
+        versioned(to_json(self))
+    }
+}
+
+impl SectionCoverage {
+    fn add_to<'d>(&self, document: &'d mut Document) -> &'d mut Document {
+        document.line(
+            &self.section.iter().fold(self.source.clone(), |source, title| format!("{source}, {title}")),
+        );
+        if self.only_consulted {
+            let cited = self.passages.iter().filter(|passage| !passage.cited_by.is_empty());
+            let cited: Vec<&str> = cited.map(|passage| passage.id.as_str()).collect();
+            return document.line(&format!("  only drawn on, for {}", cited.join(", ")));
+        }
+        if self.rules().next().is_none() {
+            return document.line("  has no rule passage");
+        }
+        let [cited, aside, uncovered] =
+            [Status::Cited, Status::SetAside, Status::Uncovered].map(|s| self.count(s));
+        document.line(&format!("  rule passages: {cited} cited, {aside} set aside, {uncovered} not covered"));
+        let id_width = self.rules().map(|passage| passage.id.chars().count()).max().unwrap_or(0).min(40);
+        let page_width = self.rules().map(|passage| passage.page.chars().count()).max().unwrap_or(0).min(40);
+        for passage in self.rules() {
+            let account = match passage.status {
+                Status::Cited => abridged(&passage.clauses, CITERS_SHOWN),
+                Status::SetAside => format!("set aside: {}", passage.set_aside.join(" ")),
+                Status::Uncovered => "NOT COVERED".to_owned(),
+            };
+            document.line(&format!("  {:id_width$}  {:page_width$}  {account}", passage.id, passage.page));
+            if passage.clauses.is_empty() && !passage.cited_by.is_empty() {
+                let indent = id_width + page_width + 6;
+                document.line(&format!(
+                    "{:indent$}cited only by {}",
+                    "",
+                    abridged(&passage.cited_by, CITERS_SHOWN)
+                ));
+            }
+        }
+        document
     }
 }

@@ -1,9 +1,6 @@
 //! Numbers and sentences as text reports write them.
 
-use std::io::{self, Write};
-
 use crate::study::statistics::{Estimate, Scale};
-use crate::wording::after;
 
 /// Said once in each report that compares readings.
 pub const CAVEAT: &str = "This is evidence about how a reading plays, not about what the author meant.";
@@ -105,11 +102,6 @@ pub fn value(estimate: &Estimate) -> String {
 /// `46.0% to 50.4%`, or `exact`; empty where there were too few games to tell.
 pub fn interval(estimate: &Estimate) -> String {
     Precision::of(estimate).interval(estimate).unwrap_or_default()
-}
-
-/// Writes a paragraph after `lead`, and indents its further lines to match.
-pub fn write_wrapped(out: &mut dyn Write, lead: &str, text: &str) -> io::Result<()> {
-    out.write_all(after(lead, text).as_bytes())
 }
 
 /// The value and the ends of the interval, unrounded, for CSV. What is unknown is left empty.

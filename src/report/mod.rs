@@ -1,14 +1,66 @@
 //! Results as people and programs read them.
 
+pub mod attachment;
 pub mod check;
 pub mod claims;
 pub mod compare;
 pub mod coverage;
+pub mod document;
+pub mod faults;
 pub mod figures;
+pub mod perft;
 pub mod provenance;
+pub mod reproduce;
 pub mod rulebook;
 pub mod show;
 pub mod simulate;
+pub mod solve;
 pub mod svg;
 pub mod sweep;
-pub mod table;
+pub mod testing;
+pub mod writers;
+
+use serde_json::Value;
+
+use document::{Document, Medium, Table};
+
+/// How a report is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// For a terminal.
+    Text,
+    /// All the figures and what they rest on, for a program.
+    Json,
+    /// The figures unrounded, for a spreadsheet.
+    Csv,
+    /// For an article.
+    Markdown,
+}
+
+/// What a job has found. It knows no format.
+pub trait Report {
+    fn document(&self, medium: Medium) -> Document;
+
+    /// `arguments` are those of the command that makes it again.
+    fn json(&self, arguments: &[String]) -> Value;
+
+    /// Its figures, unrounded.
+    fn data(&self) -> Table {
+        self.document(Medium::Page).into_first_table()
+    }
+}
+
+pub fn write(report: &dyn Report, format: Format, arguments: &[String]) -> String {
+    match format {
+        Format::Text => writers::text(&report.document(Medium::Terminal)),
+        Format::Json => format!("{:#}\n", report.json(arguments)),
+        Format::Csv => writers::csv(&report.data()),
+        Format::Markdown => writers::markdown(&report.document(Medium::Page)),
+    }
+}
+
+/// All JSON is made by way of this, so that each struct is compiled for only one serializer.
+pub fn to_json(data: &impl serde::Serialize) -> Value {
+    serde_json::json!(data)
+}

@@ -1,25 +1,26 @@
 //! What a report rests on: enough to cite it and to run it again.
 
-use std::io::{self, Write};
-
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use super::to_json;
 use crate::agents::AgentSpec;
-use crate::apparatus::grounds::{self, Conjecture};
-use crate::apparatus::{Apparatus, Choices, ParamValue};
-use crate::compile::Game;
+use crate::apparatus::grounds::Conjecture;
+use crate::apparatus::{Apparatus, ParamValue};
+use crate::study::RuleSet;
 use crate::study::reproduce::without_options;
+use crate::study::simulate::Plan;
 
 /// The version of the layout of JSON reports.
-pub const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 /// The version of the ways in which intervals and chances are worked out. Reports of the first do not name it.
 const METHODS_VERSION: u32 = 2;
 
 /// Options that take a value and change no result.
 const INCIDENTAL_OPTIONS: [&str; 3] = ["--threads", "--save-example", "--svg"];
 
-/// The header of every JSON report; `#[serde(flatten)]` it in. It holds no clock and no thread count.
+/// The header of every JSON report. It holds no clock and no thread count.
 #[derive(Clone, Debug, Serialize)]
 pub struct Provenance {
     pub format_version: u32,
@@ -29,7 +30,7 @@ pub struct Provenance {
     /// What followed `ludus` on the command line.
     pub arguments: Vec<String>,
     #[serde(flatten)]
-    pub rules: RuleSet,
+    pub rules: RulesChosen,
     #[serde(flatten)]
     pub play: Option<Play>,
     pub files: Vec<FileHash>,
@@ -37,7 +38,7 @@ pub struct Provenance {
 
 /// A file and all that was chosen in it, defaults included.
 #[derive(Clone, Debug, Serialize)]
-pub struct RuleSet {
+pub struct RulesChosen {
     pub file: String,
     pub title: String,
     #[serde(serialize_with = "as_map")]
@@ -62,22 +63,30 @@ pub struct FileHash {
 }
 
 impl Provenance {
-    pub fn new(arguments: &[String], apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
+    pub fn new(arguments: &[String], rules: &RuleSet) -> Self {
         let provenance = Self {
             format_version: FORMAT_VERSION,
             version: env!("CARGO_PKG_VERSION"),
             methods_version: METHODS_VERSION,
             arguments: without_options(arguments, &INCIDENTAL_OPTIONS),
-            rules: RuleSet::new(apparatus, choices, game),
+            rules: RulesChosen::of(rules),
             play: None,
             files: Vec::new(),
         };
-        provenance.with_files_of(apparatus)
+        provenance.with_files_of(rules.apparatus)
     }
 
     /// For a report that rests on games played by agents.
-    pub fn with_play(self, agents: &[AgentSpec], seed: u64, max_turns: u32) -> Self {
-        Self { play: Some(Play { agents: agents.to_vec(), seed, max_turns }), ..self }
+    pub fn with_play(self, plan: &Plan) -> Self {
+        Self {
+            play: Some(Play { agents: plan.agents.clone(), seed: plan.seed, max_turns: plan.max_turns }),
+            ..self
+        }
+    }
+
+    /// Its own keys, and then those of `body`.
+    pub fn above(&self, body: Value) -> Value {
+        joined(to_json(self), body)
     }
 
     /// For a report that rests on a further game.
@@ -92,8 +101,8 @@ impl Provenance {
     }
 }
 
-impl RuleSet {
-    pub fn new(apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
+impl RulesChosen {
+    pub fn of(rules @ RuleSet { apparatus, choices, game, .. }: &RuleSet) -> Self {
         let names = choices
             .readings()
             .map(|id| (apparatus.crux(id.crux).name.text.clone(), apparatus.reading(id).name.text.clone()));
@@ -102,14 +111,22 @@ impl RuleSet {
             title: apparatus.title().to_owned(),
             choices: names.collect(),
             params: game.params.clone(),
-            conjectures: grounds::conjectures(apparatus, choices),
+            conjectures: rules.conjectures(),
         }
     }
 }
 
-/// The closing list of a text report. Writes nothing if there are none.
-pub fn write_conjectures(out: &mut dyn Write, conjectures: &[Conjecture]) -> io::Result<()> {
-    if conjectures.is_empty() { Ok(()) } else { write!(out, "\n{}", grounds::conjectures_text(conjectures)) }
+/// One object with the keys of two.
+pub(super) fn joined(mut head: Value, body: Value) -> Value {
+    if let (Value::Object(head), Value::Object(body)) = (&mut head, body) {
+        head.extend(body);
+    }
+    head
+}
+
+/// For a report that rests on no one rule set.
+pub(super) fn versioned(body: Value) -> Value {
+    joined(serde_json::json!({ "format_version": FORMAT_VERSION }), body)
 }
 
 pub fn sha256(text: &str) -> String {

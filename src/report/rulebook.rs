@@ -1,19 +1,13 @@
 //! The chosen readings as numbered rules in prose, to play from or print.
 
-use std::io::{self, Write};
-
 use serde::Serialize;
 
-use super::show::{self, ThrowFacts};
-use crate::apparatus::grounds::{self, Depth, Support, conjectures_text};
-use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
+use crate::apparatus::grounds::{self, Support};
+use crate::apparatus::{Apparatus, ClauseId, ReadingId};
 use crate::compile::Game;
 use crate::diagnostic::{FileId, Span};
-use crate::engine::State;
-use crate::session::board::Diagram;
-use crate::session::transcript::heading;
+use crate::study::RuleSet;
 use crate::syntax::Rule;
-use crate::wording::{after, wrapped};
 
 #[derive(Serialize)]
 pub struct Rulebook {
@@ -43,7 +37,7 @@ pub struct Numbered {
 }
 
 impl Rulebook {
-    pub fn new(apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
+    pub fn new(RuleSet { apparatus, choices, game, .. }: &RuleSet) -> Self {
         let (mut found, mut stated) = (Vec::new(), Vec::new());
         for id in choices.readings() {
             let rule = rule_of_reading(apparatus, game, id);
@@ -76,44 +70,6 @@ impl Rulebook {
             apparatus.corpora.iter().map(|source| source.corpus.bibliography().to_string()).collect();
         Self { sections, sources }
     }
-
-    pub fn write_text(
-        &self,
-        out: &mut dyn Write,
-        (apparatus, choices, game): (&Apparatus, &Choices, &Game),
-        opening: &State,
-    ) -> io::Result<()> {
-        write!(out, "{}", heading(apparatus, choices))?;
-        show::notes(apparatus).try_for_each(|note| write!(out, "{}", wrapped(note, 0)))?;
-        let diagram = Diagram::new(game);
-        write!(out, "\nThe board at the start\n{}{}", diagram.position(opening), diagram.legend())?;
-        for table in &game.throws {
-            writeln!(out, "\nThe throws")?;
-            show::throw_table(&ThrowFacts::new(table)).write_text(out, "  ")?;
-        }
-        for section in &self.sections {
-            write!(out, "\n{}", wrapped(&section.title, 0))?;
-            for rule in &section.rules {
-                let reading = rule.reading.as_ref().map_or(String::new(), |reading| format!(" [{reading}]"));
-                write!(
-                    out,
-                    "{}",
-                    after(&format!("{:>3}. ", rule.number), &format!("{}{reading}", rule.text))
-                )?;
-                write!(out, "{}", rule.support.text_or_lack(Depth::Quotation, 7))?;
-                let mut notes = rule.support.notes.iter().map(|note| after("       Note: ", note));
-                notes.try_for_each(|note| write!(out, "{note}"))?;
-            }
-        }
-        let conjectures = grounds::conjectures(apparatus, choices);
-        if !conjectures.is_empty() {
-            write!(out, "\n{}", conjectures_text(&conjectures))?;
-        }
-        if !self.sources.is_empty() {
-            writeln!(out, "\nSources")?;
-        }
-        self.sources.iter().try_for_each(|source| write!(out, "{}", after("  - ", source)))
-    }
 }
 
 /// A clause that bears on play is never left out: without prose of its own or of its reading, it is quoted.
@@ -132,7 +88,9 @@ fn rule_of_clause(
         (Some(says), Some(value)) => format!("{} (Here {} is {value}.)", says.text, clause.name.text),
         (Some(says), None) => says.text.clone(),
         (None, Some(value)) => format!("Here {} is {value}.", clause.name.text),
-        (None, None) if !is_stated_by_reading && bears_on_play(&clause.rule) => {
+        (None, None)
+            if !is_stated_by_reading && clause.rule.acts() && !matches!(clause.rule, Rule::Step { .. }) =>
+        {
             let lines = apparatus.sources.text(clause.span).lines().map(str::trim).collect::<Vec<_>>();
             format!("In the file's words: {}", lines.join("; ").replace("{; ", "{ ").replace("; }", " }"))
         }
@@ -142,20 +100,6 @@ fn rule_of_clause(
     let mut support = Support::of_clause(apparatus, id);
     support.notes.extend(resetting);
     Some((clause.span, Numbered { number: 0, text, clause: name, reading, support }))
-}
-
-fn bears_on_play(rule: &Rule) -> bool {
-    matches!(
-        rule,
-        Rule::Move { .. }
-            | Rule::Option { .. }
-            | Rule::Forbid(_)
-            | Rule::Permit { .. }
-            | Rule::Skip(_)
-            | Rule::Link { .. }
-            | Rule::Trigger { .. }
-            | Rule::End(_)
-    )
 }
 
 /// What a reading says, or else its answer to the question, unless its clauses speak for it. Nor

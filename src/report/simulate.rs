@@ -1,22 +1,17 @@
 //! The report of `simulate`.
 
-use std::io::{self, Write};
-
 use serde::Serialize;
+use serde_json::Value;
 
-use super::figures::{self, write_wrapped};
-use super::provenance::{Provenance, as_map, write_conjectures};
-use super::table::{Markdown, Table};
-use crate::apparatus::grounds::conjectures;
-use crate::apparatus::{Apparatus, Choices};
-use crate::compile::Game;
-use crate::diagnostic::Diagnostic;
-use crate::study::command::{agent_list, command_words, run_command};
+use super::document::{Document, Medium, Table};
+use super::provenance::{Provenance, as_map};
+use super::{Report, figures, to_json};
+use crate::study::RuleSet;
+use crate::study::command::{agent_list, run_command};
 use crate::study::measures::Measure;
-use crate::study::parallel::GameFault;
 use crate::study::simulate::{Plan, SkillGames, Summary};
 use crate::study::statistics::Estimate;
-use crate::syntax::Rule;
+
 use crate::wording::{counted, thousands};
 
 /// The figures of one rule set, as JSON holds them.
@@ -57,7 +52,7 @@ struct ClauseFigures {
 }
 
 impl Figures {
-    pub fn new(apparatus: &Apparatus, game: &Game, plan: &Plan, summary: &Summary) -> Self {
+    pub fn new(RuleSet { apparatus, game, .. }: &RuleSet, plan: &Plan, summary: &Summary) -> Self {
         let (mut endings, mut measures) = (Vec::new(), Vec::new());
         for (measure, sample) in &summary.samples {
             match measure {
@@ -65,7 +60,7 @@ impl Figures {
                 _ => measures.push((measure.name(apparatus), sample.estimate())),
             }
         }
-        let active = game.clauses.iter().filter(|id| can_apply(&apparatus.clause(**id).rule));
+        let active = game.clauses.iter().filter(|id| apparatus.clause(**id).rule.acts());
         let clauses = active.filter_map(|id| {
             let used = summary.clause_use(*id)?;
             Some(ClauseFigures {
@@ -96,42 +91,41 @@ impl Figures {
     }
 }
 
-/// Whether such a clause acts in play, as against declaring something.
-fn can_apply(rule: &Rule) -> bool {
-    use Rule::{End, Forbid, Link, Move, Option, Permit, Skip, Step, Trigger};
-    matches!(rule, Link { .. } | Step { .. } | Move { .. } | Option { .. } | Trigger { .. })
-        || matches!(rule, Forbid(_) | Skip(_) | Permit { .. } | End(_))
+pub struct SimulationReport<'a> {
+    pub rules: RuleSet<'a>,
+    pub plan: Plan,
+    pub summary: Summary,
 }
 
-pub struct Report<'a> {
-    pub apparatus: &'a Apparatus,
-    pub choices: &'a Choices,
-    pub game: &'a Game,
-    pub plan: &'a Plan,
-    pub summary: &'a Summary,
-}
-
-impl Report<'_> {
-    pub fn json(&self, arguments: &[String]) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Json {
-            #[serde(flatten)]
-            provenance: Provenance,
-            #[serde(flatten)]
-            figures: Figures,
+impl Report for SimulationReport<'_> {
+    fn document(&self, medium: Medium) -> Document {
+        let (mut document, apparatus) = (Document::default(), self.rules.apparatus);
+        if medium == Medium::Terminal {
+            document.paragraph(0, &format!("{} ({})", apparatus.title(), self.rules.command_words()));
         }
-        let Plan { agents, seed, max_turns, .. } = self.plan;
-        let provenance = Provenance::new(arguments, self.apparatus, self.choices, self.game)
-            .with_play(agents, *seed, *max_turns);
-        Json { provenance, figures: self.figures() }
+        document.line(&conditions(&self.plan));
+        for table in self.tables() {
+            document.gap().table(2, table);
+        }
+        let rough = self.summary.samples.iter().filter(|(measure, sample)| {
+            self.is_shown(*measure)
+                && sample.estimate().is_some_and(|it| it.is_rough && it.interval.is_some())
+        });
+        if let Some(warning) = figures::rough_warning(rough.map(|(measure, _)| measure.name(apparatus))) {
+            document.gap().paragraph(0, &warning);
+        }
+        if medium == Medium::Terminal {
+            add_remarks(&mut document, "", &self.rules, &self.plan, &self.summary);
+            document.conjectures(&self.rules.conjectures());
+        }
+        document
     }
 
-    fn figures(&self) -> Figures {
-        Figures::new(self.apparatus, self.game, self.plan, self.summary)
+    fn json(&self, arguments: &[String]) -> Value {
+        Provenance::new(arguments, &self.rules).with_play(&self.plan).above(to_json(&self.figures()))
     }
 
-    /// A row for each figure, unrounded.
-    pub fn csv(&self) -> Table {
+    fn data(&self) -> Table {
         let mut table = Table::new(["measure", "mean", "low", "high", "games", "seed"]);
         let mut push = |name: String, estimate: Option<Estimate>| {
             let [mean, low, high] = figures::raw(estimate);
@@ -142,47 +136,24 @@ impl Report<'_> {
         wins.into_iter()
             .for_each(|(player, wins)| push(format!("won by {player}"), self.summary.share(wins)));
         for (measure, sample) in &self.summary.samples {
-            push(measure.name(self.apparatus), sample.estimate());
+            push(measure.name(self.rules.apparatus), sample.estimate());
         }
         clauses.into_iter().for_each(|it| push(format!("{} applies", it.name), self.summary.share(it.games)));
         table
     }
+}
 
-    pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
-        let out = &mut Markdown::new(out);
-        writeln!(out, "{}", conditions(self.plan))?;
-        self.tables().iter().try_for_each(|table| out.table(table))?;
-        self.write_warning(out)
-    }
-
-    fn write_warning(&self, out: &mut dyn Write) -> io::Result<()> {
-        let rough = self.summary.samples.iter().filter(|(measure, sample)| {
-            self.is_shown(*measure)
-                && sample.estimate().is_some_and(|it| it.is_rough && it.interval.is_some())
-        });
-        let warning = figures::rough_warning(rough.map(|(measure, _)| measure.name(self.apparatus)));
-        warning.map_or(Ok(()), |warning| writeln!(out).and_then(|()| write_wrapped(out, "", &warning)))
+impl SimulationReport<'_> {
+    fn figures(&self) -> Figures {
+        Figures::new(&self.rules, &self.plan, &self.summary)
     }
 
     fn is_shown(&self, measure: Measure) -> bool {
-        measure.means_something(self.game) || self.plan.measures.contains(&measure)
-    }
-
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let rules = command_words(self.apparatus, self.choices);
-        write_wrapped(out, "", &format!("{} ({rules})", self.apparatus.title()))?;
-        writeln!(out, "{}", conditions(self.plan))?;
-        for table in self.tables() {
-            writeln!(out)?;
-            table.write_text(out, "  ")?;
-        }
-        self.write_warning(out)?;
-        write_remarks(out, "", &rules, self.plan, self.summary)?;
-        write_conjectures(out, &conjectures(self.apparatus, self.choices))
+        measure.means_something(&self.rules.game) || self.plan.measures.contains(&measure)
     }
 
     fn tables(&self) -> Vec<Table> {
-        let found = self.figures();
+        let (found, apparatus) = (self.figures(), self.rules.apparatus);
         let shown = |estimate: Option<Estimate>| match estimate {
             Some(estimate) => [figures::value(&estimate), figures::interval(&estimate)],
             None => ["-".to_owned(), String::new()],
@@ -204,12 +175,7 @@ impl Report<'_> {
             if !matches!(measure, Draws | Stalled | Capped | Finished | Ending(_)) && self.is_shown(*measure)
             {
                 let [mean, interval] = shown(sample.estimate());
-                measures.push([
-                    measure.name(self.apparatus),
-                    mean,
-                    interval,
-                    measure.description(self.apparatus),
-                ]);
+                measures.push([measure.name(apparatus), mean, interval, measure.description(apparatus)]);
             }
         }
 
@@ -234,17 +200,10 @@ pub fn conditions(plan: &Plan) -> String {
 }
 
 /// What a reader must know before trusting the figures. `whose` is empty, or such as ` under immune`.
-pub fn write_remarks(
-    out: &mut dyn Write,
-    whose: &str,
-    rules: &str,
-    plan: &Plan,
-    summary: &Summary,
-) -> io::Result<()> {
+pub fn add_remarks(document: &mut Document, whose: &str, rules: &RuleSet, plan: &Plan, summary: &Summary) {
     if summary.is_exact {
-        writeln!(out)?;
         let remark = "are the same game, since no throw or choice had an alternative. Its figures are exact.";
-        write_wrapped(out, "", &format!("All the games{whose} {remark}"))?;
+        document.gap().paragraph(0, &format!("All the games{whose} {remark}"));
     }
     let unfinished = [
         (summary.first_stalled, Measure::Stalled, "stalled"),
@@ -252,26 +211,11 @@ pub fn write_remarks(
     ];
     for (first, measure, fate) in unfinished {
         let Some(first) = first else { continue };
-        writeln!(out)?;
         let games = counted(summary.count(measure), "game");
-        write_wrapped(
-            out,
-            "",
-            &format!("{games}{whose} {fate}; length and balance leave those out. The first:"),
-        )?;
-        writeln!(out, "  {}", run_command(rules, plan.seed, first, &plan.agents, plan.max_turns))?;
+        document
+            .gap()
+            .paragraph(0, &format!("{games}{whose} {fate}; length and balance leave those out. The first:"));
+        let command = run_command(&rules.command_words(), plan.seed, first, &plan.agents, plan.max_turns);
+        document.line(&format!("  {command}"));
     }
-    Ok(())
-}
-
-/// The fault, with the command that plays the game in which it arose.
-pub fn fault_diagnostic(
-    apparatus: &Apparatus,
-    choices: &Choices,
-    max_turns: u32,
-    fault: &GameFault,
-) -> Diagnostic {
-    let rules = command_words(apparatus, choices);
-    let command = run_command(&rules, fault.seed, fault.game_number, &fault.agents, max_turns);
-    fault.fault.diagnostic().help(format!("To see it happen: {command}"))
 }

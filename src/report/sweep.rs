@@ -1,13 +1,14 @@
 //! The report of `sweep` and `merge`.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use super::figures::{self, CAVEAT, Precision, write_wrapped};
-use super::table::{Markdown, Table};
+use super::document::{Document, Medium, Table};
+use super::figures::{self, CAVEAT, Precision};
+use super::provenance::{as_map, joined};
+use super::{Report, to_json};
 use crate::apparatus::grounds::{self, Conjecture};
 use crate::apparatus::{Apparatus, Choices};
 use crate::study::claims::TestOutcome;
@@ -18,23 +19,35 @@ use crate::wording::{counted, thousands};
 const LEAST_IN_TABLE: usize = 5;
 pub const MOST_FAULTS: usize = 5;
 
-pub struct Report<'a> {
+pub struct SweepReport {
     /// As the results file holds it.
-    pub provenance: &'a Map<String, Value>,
-    pub results: &'a Results,
+    pub provenance: Map<String, Value>,
+    pub results: Results,
 }
 
 #[derive(Serialize)]
 struct Json<'a> {
-    #[serde(flatten)]
-    provenance: &'a Map<String, Value>,
     design: &'a Design,
     /// By influence on length.
     cruxes: &'a [Influence],
     measures: &'a [Ranking],
     findings: &'a [Finding],
     records: &'a Option<Records>,
-    combinations: Vec<Value>,
+    combinations: Vec<Combination<'a>>,
+}
+
+#[derive(Serialize)]
+struct Combination<'a> {
+    number: usize,
+    #[serde(serialize_with = "as_map")]
+    readings: Vec<(String, String)>,
+    required: &'a [String],
+    seed: u64,
+    #[serde(serialize_with = "as_map")]
+    measures: Vec<(String, Option<Figure>)>,
+    all_games_alike: bool,
+    fault: &'a Option<String>,
+    is_exact: bool,
 }
 
 fn percent(share: f64) -> String {
@@ -47,68 +60,66 @@ fn number(ranking: &Ranking, mean: f64) -> String {
     Precision::of(&estimate).number(mean)
 }
 
-impl Report<'_> {
-    fn field(&self, key: &str) -> String {
-        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        match self.provenance.get(key) {
-            Some(Value::Array(items)) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
-            value => value.map(plain).unwrap_or_default(),
+impl Report for SweepReport {
+    fn document(&self, medium: Medium) -> Document {
+        let (mut document, indent) = (Document::default(), if medium == Medium::Terminal { 2 } else { 0 });
+        document.paragraph(0, &self.heading());
+        if let Some(records) = &self.results.records {
+            document.subsection("What changes the record");
+            document.paragraph(indent, &records_remark(records, &self.results.design));
         }
+        for (index, ranking) in self.results.rankings.iter().enumerate().filter(is_telling) {
+            document.subsection(&format!(
+                "What decides {} ({})",
+                ranking.measure.name, ranking.measure.description
+            ));
+            if ranking.varies {
+                document.table(2, influences(ranking, index == 0));
+            }
+            document.paragraph(indent, &self.remarks(ranking, index == 0));
+        }
+        document.subsection("Over all the combinations tried").table(2, self.ranges());
+        document.subsection("What holds under every reading tried").table(2, self.findings());
+        document.paragraphs(indent, unseen_remark(&self.results));
+        self.add_faults(&mut document);
+        let conjectures = self.provenance.get("conjectures").and_then(Value::as_array).into_iter().flatten();
+        let supported = conjectures.filter_map(|it| it["supports"].as_array()).flatten();
+        add_conjectural(&mut document, supported.filter_map(Value::as_str).collect());
+        document.gap().line(CAVEAT);
+        document
     }
 
-    /// Each factor's name, with its reading or value in this row.
-    fn levels<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = (&'a String, &'a String)> {
-        self.results
-            .design
-            .factors
-            .iter()
-            .zip(&row.levels)
-            .map(|(factor, at)| (&factor.name, &factor.levels[*at]))
-    }
-
-    pub fn json(&self) -> impl Serialize {
-        let Results { design, rows, rankings, findings, records } = self.results;
-        let combination = |row: &Row| {
-            let levels: Map<_, _> =
-                self.levels(row).map(|(name, level)| (name.clone(), json!(level))).collect();
-            let measures = design.measures.iter().zip(&row.figures);
-            let measures: Map<_, _> = measures.map(|(it, figure)| (it.name.clone(), json!(figure))).collect();
-            json!({
-                "number": row.number, "readings": levels, "required": row.required, "seed": row.seed,
-                "measures": measures, "all_games_alike": row.all_games_alike, "fault": row.fault,
-                "is_exact": row.is_exact == Some(true),
-            })
-        };
-        let (cruxes, combinations) = (&rankings[0].cruxes, rows.iter().map(combination).collect());
-        Json {
-            provenance: self.provenance,
-            design,
-            cruxes,
-            measures: rankings,
-            findings,
-            records,
-            combinations,
-        }
+    fn json(&self, _: &[String]) -> Value {
+        let Results { design, rows, rankings, findings, records } = &self.results;
+        let combinations = rows.iter().map(|row| Combination {
+            number: row.number,
+            readings: levels(design, row).collect(),
+            required: &row.required,
+            seed: row.seed,
+            measures: design.measures.iter().map(|it| it.name.clone()).zip(row.figures.clone()).collect(),
+            all_games_alike: row.all_games_alike,
+            fault: &row.fault,
+            is_exact: row.is_exact == Some(true),
+        });
+        let (cruxes, combinations) = (&rankings[0].cruxes, combinations.collect());
+        let body = Json { design, cruxes, measures: rankings, findings, records, combinations };
+        joined(self.provenance.clone().into(), to_json(&body))
     }
 
     /// One row for each combination.
-    pub fn csv(&self) -> Table {
+    fn data(&self) -> Table {
         let design = &self.results.design;
-        let factors = design.factors.iter().map(|factor| factor.name.clone());
-        let measures =
-            design.measures.iter().flat_map(|it| ["", "-low", "-high"].map(|end| it.name.clone() + end));
-        let middle = ["required", "seed", "games"].map(String::from);
-        let mut table = Table::new(
-            ["combination".to_owned()]
-                .into_iter()
-                .chain(factors)
-                .chain(middle)
-                .chain(measures)
-                .chain(["fault".to_owned()]),
+        let mut headings = vec!["combination".to_owned()];
+        headings.extend(design.factors.iter().map(|factor| factor.name.clone()));
+        headings.extend(["required", "seed", "games"].map(String::from));
+        headings.extend(
+            design.measures.iter().flat_map(|it| ["", "-low", "-high"].map(|end| it.name.clone() + end)),
         );
+        headings.push("fault".to_owned());
+        let mut table = Table::new(headings);
         for row in &self.results.rows {
             let mut cells = vec![row.number.to_string()];
-            cells.extend(self.levels(row).map(|(_, level)| level.clone()));
+            cells.extend(levels(design, row).map(|(_, level)| level));
             cells.extend([row.required.join(" "), row.seed.to_string(), design.games.to_string()]);
             for (measure, figure) in design.measures.iter().zip(&row.figures) {
                 cells.extend(figures::raw(figure.map(|it| measure.estimate(it))));
@@ -117,52 +128,15 @@ impl Report<'_> {
         }
         table
     }
+}
 
-    pub fn write_text(&self, mut out: &mut dyn Write) -> io::Result<()> {
-        self.write(&mut out, "  ", |table, out| table.write_text(out, "  "))
-    }
-
-    pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write(&mut Markdown::new(out), "", |table, out| out.table(table))
-    }
-
-    fn write<W: Write>(
-        &self,
-        out: &mut W,
-        indent: &str,
-        write_table: impl Fn(&Table, &mut W) -> io::Result<()>,
-    ) -> io::Result<()> {
-        write_wrapped(out, "", &self.heading())?;
-        if let Some(records) = &self.results.records {
-            writeln!(out, "\nWhat changes the record")?;
-            write_wrapped(out, indent, &records_remark(records, &self.results.design))?;
+impl SweepReport {
+    fn field(&self, key: &str) -> String {
+        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        match self.provenance.get(key) {
+            Some(Value::Array(items)) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
+            value => value.map(plain).unwrap_or_default(),
         }
-        for (index, ranking) in self.results.rankings.iter().enumerate() {
-            // Length comes first in any case; of the rest, only what a crux can be seen to change.
-            if index > 0 && !(ranking.is_meaningful && ranking.cruxes.iter().any(|crux| crux.is_clear)) {
-                continue;
-            }
-            writeln!(out)?;
-            write_wrapped(
-                out,
-                "",
-                &format!("What decides {} ({})", ranking.measure.name, ranking.measure.description),
-            )?;
-            if ranking.varies {
-                write_table(&influences(ranking, index == 0), out)?;
-            }
-            write_wrapped(out, indent, &self.remarks(ranking, index == 0))?;
-        }
-        writeln!(out, "\nOver all the combinations tried")?;
-        write_table(&self.ranges(), out)?;
-        writeln!(out, "\nWhat holds under every reading tried")?;
-        write_table(&self.findings(), out)?;
-        unseen_remark(self.results).iter().try_for_each(|remark| write_wrapped(out, indent, remark))?;
-        self.write_faults(out)?;
-        let conjectures = self.provenance.get("conjectures").and_then(Value::as_array).into_iter().flatten();
-        let supported = conjectures.filter_map(|it| it["supports"].as_array()).flatten();
-        write_conjectural(out, supported.filter_map(Value::as_str))?;
-        writeln!(out, "\n{CAVEAT}")
     }
 
     fn heading(&self) -> String {
@@ -258,29 +232,36 @@ impl Report<'_> {
         table
     }
 
-    fn write_faults(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn add_faults(&self, document: &mut Document) {
         let faults: Vec<_> =
             self.results.rows.iter().filter_map(|row| Some((row, row.fault.as_ref()?))).collect();
         if !faults.is_empty() {
-            writeln!(out, "\n{} could not be played:", counted(faults.len() as u64, "combination"))?;
+            document
+                .subsection(&format!("{} could not be played:", counted(faults.len() as u64, "combination")));
         }
         for (row, fault) in faults.iter().take(MOST_FAULTS) {
-            write_wrapped(
-                out,
-                "  - ",
-                &format!(
-                    "{fault}, with {} --seed {} --max-turns {}",
-                    options(&self.results.design, row),
-                    row.seed,
-                    self.field("max_turns")
-                ),
-            )?;
+            let (options, turns) = (options(&self.results.design, row), self.field("max_turns"));
+            document
+                .item("  - ", &format!("{fault}, with {options} --seed {} --max-turns {turns}", row.seed));
         }
         if faults.len() > MOST_FAULTS {
-            writeln!(out, "  The CSV report lists them all.")?;
+            document.line("  The CSV report lists them all.");
         }
-        Ok(())
     }
+}
+
+/// Each factor's name, with its reading or value in this row.
+fn levels(design: &Design, row: &Row) -> impl Iterator<Item = (String, String)> {
+    design
+        .factors
+        .iter()
+        .zip(&row.levels)
+        .map(|(factor, at)| (factor.name.clone(), factor.levels[*at].clone()))
+}
+
+/// Length comes first in any case; of the other measures, only what a crux can be seen to change.
+pub fn is_telling((index, ranking): &(usize, &Ranking)) -> bool {
+    *index == 0 || ranking.is_meaningful && ranking.cruxes.iter().any(|crux| crux.is_clear)
 }
 
 /// The `--choose` and `--set` that name a combination.
@@ -335,13 +316,12 @@ pub fn conjectures_under(apparatus: &Apparatus, all: impl Iterator<Item = Choice
 }
 
 /// Names what rests on conjecture, where there is too much of it to give each reason.
-pub fn write_conjectural<'a>(out: &mut dyn Write, names: impl Iterator<Item = &'a str>) -> io::Result<()> {
-    let names: Vec<_> = names.collect::<BTreeSet<_>>().into_iter().collect();
-    if names.is_empty() {
-        return Ok(());
+pub fn add_conjectural(document: &mut Document, names: BTreeSet<&str>) {
+    if !names.is_empty() {
+        document
+            .subsection("Of the rules tried, these rest on conjecture; the JSON report gives each reason:");
+        document.paragraph(2, &Vec::from_iter(names).join(", "));
     }
-    writeln!(out, "\nOf the rules tried, these rest on conjecture; the JSON report gives each reason:")?;
-    write_wrapped(out, "  ", &names.join(", "))
 }
 
 fn is_listed(ranking: &Ranking, crux: &Influence, is_first: bool) -> bool {

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::api::storage::{Files, ReadError};
 use crate::disk::Disk;
-use crate::input::{Files, ReadError};
 
 /// What tells one saving of a file from the next. None if it is missing or out of bounds.
 pub(super) type Stamp = Option<(Option<SystemTime>, u64)>;

@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Trouble;
+use crate::api::workbench::Unanswered;
 
 /// So many whole requests are worked on at once; the rest wait.
 const WORKERS: usize = 12;
@@ -62,7 +62,7 @@ impl Reply {
     }
 
     pub fn refusal(status: Status, message: impl Into<String>) -> Self {
-        Self::json(status, &Trouble::new(message))
+        Self::json(status, &Unanswered::from(crate::api::Error::Request(message.into())))
     }
 
     pub fn not_found() -> Self {

@@ -6,15 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use serde::Serialize;
 
 use super::folder::{Folder, Stamp};
-use super::{Answer, Trouble};
-use crate::apparatus::Apparatus;
-use crate::diagnostic::FileId;
+use crate::api::storage::{Files, has_extension};
+use crate::api::workbench::Listed;
+use crate::api::{Apparatus, Error, Result};
 use crate::disk::files_under;
-use crate::input::{Files, has_extension};
-use crate::syntax::{self, Heading};
 
 const MOST_KEPT: usize = 16;
 const MOST_LISTED: usize = 2_000;
@@ -28,13 +25,6 @@ pub struct Shelf {
 pub(super) struct Loaded {
     pub apparatus: Apparatus,
     files: Vec<(PathBuf, Stamp)>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Listed {
-    file: String,
-    /// None if its heading cannot be read.
-    title: Option<String>,
 }
 
 impl Loaded {
@@ -54,28 +44,22 @@ impl Shelf {
     }
 
     /// The games and variants, without their parts.
-    pub(super) fn games(&self) -> Answer<Vec<Listed>> {
+    pub(super) fn games(&self) -> Result<Vec<Listed>> {
         let found = files_under(&self.root, "lud")
-            .map_err(|error| Trouble::new(format!("The folder cannot be searched: {error}.")))?;
+            .map_err(|error| Error::Failed(format!("The folder cannot be searched: {error}.")))?;
         let folder = Folder::new(&self.root);
         let listed = |path: &PathBuf| {
             let path = path.strip_prefix(&self.root).ok().filter(|path| folder.stamp(path).is_some())?;
-            let heading = |text: String| syntax::parse(FileId::default(), &text, &mut Vec::new()).heading;
-            let title = match folder.read(path).ok().and_then(heading) {
-                Some(Heading::Part { .. }) => return None,
-                Some(Heading::Game { title } | Heading::Variant { title, .. }) => Some(title.text),
-                None => None,
-            };
-            Some(Listed { file: path.to_string_lossy().replace('\\', "/"), title })
+            Listed::of(path.to_string_lossy().replace('\\', "/"), &folder.read(path).unwrap_or_default())
         };
         Ok(found.iter().take(MOST_LISTED).filter_map(listed).collect())
     }
 
     /// The game as it now stands, with whatever faults it has.
-    pub(super) fn load(&self, file: &str) -> Answer<Arc<Loaded>> {
+    pub(super) fn load(&self, file: &str) -> Result<Arc<Loaded>> {
         let folder = Folder::new(&self.root);
         if !has_extension(&folder, Path::new(file), "lud") {
-            return Err(Trouble::new(format!("`{file}` is not a ludus file: its name must end in `.lud`.")));
+            return Err(Error::Failed(format!("`{file}` is not a ludus file: its name must end in `.lud`.")));
         }
         let known = self.kept().get(file).cloned();
         let is_fresh = |it: &Arc<Loaded>| it.files.iter().all(|(path, stamp)| folder.stamp(path) == *stamp);

@@ -167,6 +167,12 @@ impl<'g> Diagram<'g> {
     }
 }
 
+/// A position, and what its symbols mean.
+pub fn board_with_key(game: &Game, state: &State) -> String {
+    let diagram = Diagram::new(game);
+    diagram.position(state) + &diagram.legend()
+}
+
 /// The owner's initial, or the noun's. Of two kinds, the first is in lower case.
 fn initial(game: &Game, id: PileId) -> String {
     let pile = game.pieces.pile(id);

@@ -2,7 +2,7 @@
 
 use super::script::{ScriptResult, perform, prepare};
 use crate::apparatus::{Apparatus, Choices, Example, ReadingId};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, FileId};
 use crate::syntax::{Script, Weight};
 use crate::wording::abridged;
 
@@ -44,10 +44,10 @@ pub fn try_example<'a>(apparatus: &Apparatus, base: &Choices, example: &'a Examp
     TriedExample { example, result, passes_under }
 }
 
-/// Whether this is written in the file that was asked for or its parts, and not inherited.
-pub fn is_own(apparatus: &Apparatus, span: Span) -> bool {
+/// Whether this is the file that was asked for or one of its parts, and not inherited.
+pub fn is_own(apparatus: &Apparatus, file: FileId) -> bool {
     let includer = |file: &_| apparatus.document(*file)?.included_by;
-    std::iter::successors(Some(span.file), includer).any(|file| file == apparatus.root)
+    std::iter::successors(Some(file), includer).any(|file| file == apparatus.root)
 }
 
 /// Notes on readings that no example tells from a rival.
@@ -70,5 +70,5 @@ pub fn remarks(apparatus: &Apparatus, tried: &[TriedExample]) -> Vec<Diagnostic>
         let note = Diagnostic::note(Code::WeakExample, first.example.script.title.span, message);
         (!rivals.is_empty()).then(|| note.help("Expect something on which the readings differ."))
     };
-    readings.filter(|it| is_own(apparatus, apparatus.reading(*it).span)).filter_map(remark).collect()
+    readings.filter(|it| is_own(apparatus, apparatus.reading(*it).span.file)).filter_map(remark).collect()
 }

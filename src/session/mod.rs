@@ -2,12 +2,14 @@
 
 mod autoplay;
 pub mod board;
+pub mod commentary;
 pub mod comments;
 pub mod examples;
 pub mod record;
 mod refusal;
 mod result;
 pub mod script;
+pub mod seats;
 pub mod snapshots;
 pub mod transcript;
 

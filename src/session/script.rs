@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::board::Diagram;
+use super::board::board_with_key;
 use super::{Autoplay, Explanation, Rejection, Session, transcript};
 use crate::agents::AgentSpec;
 use crate::apparatus::grounds::{brief, keyword};
@@ -231,8 +231,7 @@ impl<'p> ScriptRun<'p> {
     }
 
     fn board(&self) -> String {
-        let diagram = Diagram::new(self.session.game());
-        diagram.position(self.session.state()) + &diagram.legend()
+        board_with_key(self.session.game(), self.session.state())
     }
 
     fn show(&mut self, shown: &Shown) -> Result<String, Fault> {

@@ -1,58 +1,13 @@
 //! How rule sets differ: in their text, in play and in figures. The first is the one against
 //! which the others, its rivals, are set.
 
-use std::sync::Arc;
-
-use rustc_hash::FxHashSet;
-
+use super::RuleSet;
 use super::measures::Measure;
 use super::parallel::{GameFault, share_games};
 use super::parting::{self, Relation};
 use super::runner::{Halt, Runner};
 use super::simulate::{Plan, Simulation, Summary};
 use super::statistics::{ALPHA, Difference, Estimate, Pairs, holm};
-use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
-use crate::compile::{self, Game};
-use crate::diagnostic::Diagnostic;
-
-/// One of the rule sets that are compared.
-#[derive(Clone)]
-pub struct Contender<'a> {
-    /// What reports call it: the name of a reading or of a file.
-    pub name: String,
-    pub apparatus: &'a Apparatus,
-    pub choices: Choices,
-    pub game: Arc<Game>,
-    /// The reading that it stands for, when those of one crux are compared.
-    pub reading: Option<ReadingId>,
-}
-
-impl<'a> Contender<'a> {
-    pub fn new(name: String, apparatus: &'a Apparatus, choices: Choices) -> Result<Self, Vec<Diagnostic>> {
-        let game = compile::compile(apparatus, &choices)?.into();
-        Ok(Self { name, apparatus, choices, game, reading: None })
-    }
-
-    /// `choices` must hold the reading; see [`Apparatus::adjust`].
-    pub fn of_reading(
-        apparatus: &'a Apparatus,
-        choices: Choices,
-        id: ReadingId,
-    ) -> Result<Self, Vec<Diagnostic>> {
-        let name = apparatus.reading(id).name.text.clone();
-        Ok(Self { reading: Some(id), ..Self::new(name, apparatus, choices)? })
-    }
-
-    /// The clauses in force here that the other does not have, word for word.
-    pub fn clauses_not_in(&self, other: &Contender) -> Vec<ClauseId> {
-        let theirs: FxHashSet<_> = other.game.clauses.iter().map(|id| other.wording(*id)).collect();
-        self.game.clauses.iter().copied().filter(|id| !theirs.contains(&self.wording(*id))).collect()
-    }
-
-    fn wording(&self, id: ClauseId) -> Vec<&'a str> {
-        self.apparatus.sources.text(self.apparatus.clause(id).span).split_whitespace().collect()
-    }
-}
 
 /// How much more a rival measures than the first rule set.
 #[derive(Clone, Debug)]
@@ -113,7 +68,7 @@ struct SharedMeasure {
 /// number of games, and `runner` advances by the [`Plan::games_in_all`] of each.
 /// [`GameFault::rule_set`] is an index into `contenders`.
 pub fn compare(
-    contenders: &[Contender],
+    contenders: &[RuleSet],
     plans: &[Plan],
     runner: Runner,
 ) -> Result<Comparison, Halt<GameFault>> {
@@ -172,7 +127,7 @@ pub fn compare(
     Ok(Comparison { summaries, rivals })
 }
 
-fn shared_measures(contenders: &[Contender], simulations: &[Simulation]) -> Vec<SharedMeasure> {
+fn shared_measures(contenders: &[RuleSet], simulations: &[Simulation]) -> Vec<SharedMeasure> {
     let mut joints = Vec::new();
     for rival in 1..contenders.len() {
         for first in &simulations[0].measures {

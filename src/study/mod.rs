@@ -10,8 +10,11 @@ pub mod parallel;
 pub mod parting;
 pub mod perft;
 pub mod reproduce;
+mod rule_set;
 pub mod runner;
 pub mod simulate;
 pub mod solve;
 pub mod statistics;
 pub mod sweep;
+
+pub use rule_set::RuleSet;

@@ -3,8 +3,11 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::command::{command_words, run_command};
 use super::runner::{Halt, Runner};
 use crate::agents::AgentSpec;
+use crate::apparatus::{Apparatus, Choices};
+use crate::diagnostic::Diagnostic;
 use crate::engine::Fault;
 
 /// A fault in the rules, and all that `ludus run` needs to play the game in which it arose.
@@ -16,6 +19,19 @@ pub struct GameFault {
     pub agents: Vec<AgentSpec>,
     /// Which rule set is at fault, where several are played.
     pub rule_set: usize,
+}
+
+impl GameFault {
+    /// The command that plays the game in which it arose.
+    pub fn command(&self, apparatus: &Apparatus, choices: &Choices, max_turns: u32) -> String {
+        run_command(&command_words(apparatus, choices), self.seed, self.game_number, &self.agents, max_turns)
+    }
+
+    pub fn diagnostic(&self, apparatus: &Apparatus, choices: &Choices, max_turns: u32) -> Diagnostic {
+        self.fault
+            .diagnostic()
+            .help(format!("To see it happen: {}", self.command(apparatus, choices, max_turns)))
+    }
 }
 
 /// One thread's share of the games: it takes small batches, in order, until none is left.

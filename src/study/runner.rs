@@ -28,10 +28,10 @@ impl Workers for InTurn {
 
 impl dyn Workers + '_ {
     /// The result for each item in order, or the error of the first that fails; none is begun after that one.
-    pub fn try_map<I: Sync, T: Send, E: Send>(
+    pub fn try_map<'i, I: Sync, T: Send, E: Send>(
         &self,
-        items: &[I],
-        work: impl Fn(&I) -> Result<T, E> + Sync,
+        items: &'i [I],
+        work: impl Fn(&'i I) -> Result<T, E> + Sync,
     ) -> Result<Vec<T>, E> {
         let slots: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
         let first_failed = AtomicUsize::new(usize::MAX);
@@ -57,7 +57,11 @@ impl dyn Workers + '_ {
     }
 }
 
+/// Someone who is told how far a study has come, and may stop it.
 pub trait Progress: Sync {
+    /// So many steps lie ahead. `unit` is a plural: `games`.
+    fn expect(&self, _steps: u64, _unit: &'static str) {}
+
     /// So many more games or combinations are done.
     fn advance(&self, steps: u64);
 
@@ -123,6 +127,12 @@ impl<'a> Runner<'a> {
         Self { is_counted: false, ..self }
     }
 
+    pub fn expect(self, steps: u64, unit: &'static str) {
+        if self.is_counted {
+            self.progress.expect(steps, unit);
+        }
+    }
+
     pub fn advance(self, steps: u64) {
         if self.is_counted {
             self.progress.advance(steps);
@@ -134,10 +144,10 @@ impl<'a> Runner<'a> {
     }
 
     /// The result for each item, in order.
-    pub fn map<I: Sync, T: Send>(
+    pub fn map<'i, I: Sync, T: Send>(
         self,
-        items: &[I],
-        work: impl Fn(&I) -> T + Sync,
+        items: &'i [I],
+        work: impl Fn(&'i I) -> T + Sync,
     ) -> Result<Vec<T>, Stopped> {
         self.workers.try_map(items, |item| self.go_on().map(|()| work(item)))
     }

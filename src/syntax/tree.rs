@@ -432,3 +432,12 @@ pub enum Event {
     /// `after MOVE`; no name stands for `after move`.
     After(Option<Name>),
 }
+
+impl Rule {
+    /// Whether such a clause acts in play, as against declaring something.
+    pub fn acts(&self) -> bool {
+        use Rule::{End, Forbid, Link, Move, Option, Permit, Skip, Step, Trigger};
+        matches!(self, Link { .. } | Step { .. } | Move { .. } | Option { .. } | Trigger { .. })
+            || matches!(self, Forbid(_) | Skip(_) | Permit { .. } | End(_))
+    }
+}

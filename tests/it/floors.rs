@@ -1,4 +1,4 @@
-//! Each floor of `src/` uses only those above it.
+//! Each floor of `src/` uses only those above it, and a front end sees the core only through `api`.
 
 use std::fs;
 use std::path::Path;
@@ -19,6 +19,7 @@ const FLOORS: &[&str] = &[
     "session",
     "study",
     "report",
+    "api",
     "library",
     // The front ends.
     "disk",
@@ -51,8 +52,8 @@ fn first_names(path: &str) -> Vec<&str> {
     names.filter_map(|it| it.split(|sign: char| !sign.is_alphanumeric() && sign != '_').next()).collect()
 }
 
-/// What a file or folder uses of the floors below its own. Tests and comments may name anything.
-fn trespasses(path: &Path, depth: usize, below: &[&str]) -> Vec<String> {
+/// What a file or folder uses of the floors that are barred to it. Tests and comments may name anything.
+fn trespasses(path: &Path, depth: usize, barred: &[&str]) -> Vec<String> {
     let is_for_tests = |name: &str| {
         let folder = path.parent().unwrap();
         let parents = [folder.join("mod.rs"), folder.with_extension("rs")].map(fs::read_to_string);
@@ -68,7 +69,7 @@ fn trespasses(path: &Path, depth: usize, below: &[&str]) -> Vec<String> {
     if path.is_dir() {
         let entries = fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path());
         return entries
-            .flat_map(|it| trespasses(&it, depth + usize::from(!it.ends_with("mod.rs")), below))
+            .flat_map(|it| trespasses(&it, depth + usize::from(!it.ends_with("mod.rs")), barred))
             .collect();
     }
     if path.extension().is_none_or(|it| it != "rs") {
@@ -80,12 +81,12 @@ fn trespasses(path: &Path, depth: usize, below: &[&str]) -> Vec<String> {
     let code: String = lines
         .filter(|line| !["//", "#[cfg(test)]"].iter().any(|it| line.trim_start().starts_with(it)))
         .collect();
-    let lower = named_from_root(&code, depth).into_iter().filter(|name| below.contains(name));
+    let lower = named_from_root(&code, depth).into_iter().filter(|name| barred.contains(name));
     lower.map(|name| format!("{} uses {name}", path.display())).collect()
 }
 
 #[test]
-fn no_floor_uses_a_lower_one() {
+fn no_floor_uses_a_lower_one_and_no_front_end_goes_behind_the_api() {
     let mut found = Vec::new();
     for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).unwrap() {
         let path = entry.unwrap().path();
@@ -93,7 +94,9 @@ fn no_floor_uses_a_lower_one() {
         if !["lib", "main"].contains(&name) && !name.starts_with('.') {
             let floor = FLOORS.iter().position(|it| *it == name);
             let floor = floor.unwrap_or_else(|| panic!("give `{name}` its place among the floors"));
-            found.extend(trespasses(&path, 1, &FLOORS[floor + 1..]));
+            let api = FLOORS.iter().position(|it| *it == "api").unwrap();
+            let behind_the_api = if floor > api && name != "library" { &FLOORS[..api] } else { &[] };
+            found.extend(trespasses(&path, 1, &[behind_the_api, &FLOORS[floor + 1..]].concat()));
         }
     }
     assert!(found.is_empty(), "{}", found.join("\n"));

@@ -1,26 +1,26 @@
 //! Parting games as examples, for `ludus test` to keep watch over.
 
-use super::{Report, Story};
+use super::{ComparisonReport, Story};
 use crate::compile::{Game, Kind, Square};
 use crate::engine::{Prompt, State};
 use crate::session::Act;
 use crate::session::board::Diagram;
-use crate::study::compare::Contender;
+use crate::study::RuleSet;
 use crate::study::parting::{Dispute, Fact, Parting, View};
 use crate::syntax::Holder;
 
 /// How many throws or moves stand on a line, and how many expectations of one kind in an example.
 const MOST: usize = 10;
 
-impl<'a> Report<'a> {
+impl<'a> ComparisonReport<'a> {
     /// The rule set whose file the examples are a variant of: the first rival that parts.
-    pub fn example_base(&self) -> Option<&'a Contender<'a>> {
+    pub fn example_base(&self) -> Option<&RuleSet<'a>> {
         self.partings().map(|(pair, _)| pair[1]).next()
     }
 
     /// A variant that holds an example for each side of each parting, as far as they are played
     /// with the file of `base`. `path` is the way to that file from the new one.
-    pub fn examples(&self, base: &Contender, path: &str) -> String {
+    pub fn examples(&self, base: &RuleSet, path: &str) -> String {
         let title = format!("Where readings of {} part", base.apparatus.title());
         let mut text = format!("ludus 1\nvariant {} of {}\n", quoted(&title), quoted(path));
         for (pair, parting) in self.partings() {
@@ -36,8 +36,8 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "/").replace('"', "\\\""))
 }
 
-fn example(pair: [&Contender; 2], parting: &Parting, side: usize) -> String {
-    let (Contender { name, apparatus, choices, game, reading }, view) = (pair[side], &parting.views[side]);
+fn example(pair: [&RuleSet; 2], parting: &Parting, side: usize) -> String {
+    let (RuleSet { name, apparatus, choices, game, reading }, view) = (pair[side], &parting.views[side]);
     let story = Story::of(pair, parting);
     let mut lines =
         vec![format!("note {}", quoted(&format!("{} Here {}", story.scene, story.accounts[side])))];

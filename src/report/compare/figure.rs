@@ -1,16 +1,17 @@
 //! A comparison as drawings.
 
 use super::tables::Row;
-use super::{Report, Story};
+use super::{ComparisonReport, Story};
+use crate::engine::{MoveInfo, State};
 use crate::report::svg::{Diagram, Drawing, Interval, IntervalPlot, Unit};
 use crate::session::Entry;
-use crate::study::compare::Contender;
+use crate::study::RuleSet;
 use crate::study::measures::Measure;
 use crate::study::parting::{Dispute, Fact, Parting};
 use crate::study::statistics::Scale;
 
-/// The position in which two rule sets part, with the moves and squares at issue.
-pub fn parting_board(pair: [&Contender; 2], parting: &Parting, side: usize) -> Drawing {
+/// The position in which two rule sets part, with the moves that either makes or allows there.
+pub fn scene_board(pair: [&RuleSet; 2], parting: &Parting, side: usize) -> Drawing {
     let view = &parting.views[side];
     let moves: Vec<_> = match (parting.dispute, view.entries.first()) {
         (Dispute::Moves, _) => {
@@ -19,25 +20,39 @@ pub fn parting_board(pair: [&Contender; 2], parting: &Parting, side: usize) -> D
         (_, Some(Entry::Move { info, .. })) => vec![info.clone()],
         _ => Vec::new(),
     };
-    let square_of = |fact: &Fact| match *fact {
-        Fact::Pieces { square, .. } | Fact::Mark { square, .. } => Some(square),
-        _ => None,
-    };
-    let marked: Vec<_> = view.facts.iter().filter_map(square_of).collect();
     let title = match parting.acts.is_empty() {
         true => format!("The start under {}", pair[side].name),
         false => format!("Where {} parts from {}: turn {}", pair[1].name, pair[0].name, parting.turn),
     };
-    let diagram = Diagram::new(&pair[side].game, &title).position(Story::position(parting, side));
-    diagram.moves(&moves).marked(&marked).draw()
+    draw(pair[side], &title, Story::position(parting, side), &moves, &view.facts)
 }
 
-impl Report<'_> {
+/// What one of the two makes of that position: the moves that only it allows, or the one that it forces.
+pub fn branch_board(pair: [&RuleSet; 2], parting: &Parting, side: usize, story: &Story) -> Drawing {
+    let view = &parting.views[side];
+    let moves = match (parting.dispute, &view.legal[..]) {
+        (Dispute::Moves, [_]) => view.legal.clone(),
+        _ => view.own_moves.iter().map(|own| own.info.clone()).collect(),
+    };
+    let title = format!("Under {}, {}", pair[side].name, story.accounts[side]);
+    draw(pair[side], &title, &view.state, &moves, &view.facts)
+}
+
+fn draw(rules: &RuleSet, title: &str, state: &State, moves: &[MoveInfo], disputed: &[Fact]) -> Drawing {
+    let square_of = |fact: &Fact| match *fact {
+        Fact::Pieces { square, .. } | Fact::Mark { square, .. } => Some(square),
+        _ => None,
+    };
+    let marked: Vec<_> = disputed.iter().filter_map(square_of).collect();
+    Diagram::new(&rules.game, title).position(state).moves(moves).marked(&marked).draw()
+}
+
+impl ComparisonReport<'_> {
     /// Each parting, and then a plot for each measure.
     pub fn drawing(&self) -> Drawing {
         let boards = self.partings().flat_map(|(pair, parting)| {
             let sides = if parting.acts.is_empty() { 0..2 } else { 0..1 };
-            sides.map(move |side| parting_board(pair, parting, side))
+            sides.map(move |side| scene_board(pair, parting, side))
         });
         let parts: Vec<_> = boards.chain(self.plots()).map(Drawing::headed).collect();
         let title = self.crux().map_or(self.contenders[0].apparatus.title(), |crux| &crux.question.text);

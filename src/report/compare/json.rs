@@ -1,31 +1,31 @@
 //! A comparison as JSON.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Report, Story, replay_command};
-use crate::apparatus::ClauseId;
+use super::{ComparisonReport, Story, notes, replay_command};
 use crate::apparatus::grounds::{ClauseNote, Support};
 use crate::report::figures::CAVEAT;
-use crate::report::provenance::{Provenance, RuleSet};
+use crate::report::provenance::{Provenance, RulesChosen};
 use crate::report::simulate::Figures;
-use crate::study::compare::Contender;
-use crate::study::parting::{Parting, Relation};
+use crate::report::to_json;
+use crate::session::moves_and_throws;
+use crate::study::RuleSet;
+use crate::study::compare::Contrast;
+use crate::study::parting::{Dispute, Parting, Relation};
 use crate::study::statistics::Estimate;
+use crate::syntax::Doubt;
 
 #[derive(Serialize)]
 struct Whole<'a> {
-    /// Its choices and params are those of the first rule set.
-    #[serde(flatten)]
-    provenance: Provenance,
     games: u64,
-    crux: Option<Value>,
+    crux: Option<Question<'a>>,
     readings: Vec<Reading<'a>>,
     left_out: &'a [String],
-    partings: Vec<Value>,
+    partings: Vec<PartingGame<'a>>,
     /// The rivals that did not part from the first.
-    agreements: Vec<Value>,
-    differences: Vec<Value>,
+    agreements: Vec<Agreement<'a>>,
+    differences: Vec<Difference<'a>>,
     caveat: &'static str,
 }
 
@@ -34,111 +34,153 @@ struct Reading<'a> {
     name: &'a str,
     summary: Option<&'a str>,
     #[serde(flatten)]
-    rules: RuleSet,
+    rules: RulesChosen,
     seed: u64,
     differing_clauses: Vec<ClauseNote>,
     #[serde(flatten)]
     figures: Figures,
 }
 
-impl Report<'_> {
-    pub fn json(&self, arguments: &[String]) -> impl Serialize {
+#[derive(Serialize)]
+struct Question<'a> {
+    name: &'a str,
+    question: &'a str,
+    doubt: Option<Doubt>,
+    grounds: Support,
+}
+
+#[derive(Serialize)]
+struct PartingGame<'a> {
+    between: [&'a str; 2],
+    dispute: Dispute,
+    turn: u32,
+    moves: Vec<&'a str>,
+    throws: Vec<&'a str>,
+    share: Option<Estimate>,
+    scene: String,
+    sides: [Side<'a>; 2],
+}
+
+#[derive(Serialize)]
+struct Side<'a> {
+    name: &'a str,
+    account: String,
+    legal: Vec<&'a str>,
+    only_here: Vec<&'a str>,
+    status: &'a str,
+    winner: &'a Option<String>,
+    clauses: Vec<ClauseNote>,
+    replay: String,
+}
+
+#[derive(Serialize)]
+struct Agreement<'a> {
+    between: [&'a str; 2],
+    reason: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    games: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct Difference<'a> {
+    between: [&'a str; 2],
+    measure: String,
+    difference: f64,
+    interval: [f64; 2],
+    p: f64,
+    corrected_p: f64,
+    different: bool,
+}
+
+impl ComparisonReport<'_> {
+    /// The choices and params of its head are those of the first rule set.
+    pub(super) fn as_json(&self, arguments: &[String]) -> Value {
         let (first, plan) = (&self.contenders[0], &self.plans[0]);
-        let provenance = Provenance::new(arguments, first.apparatus, &first.choices, &first.game).with_play(
-            &plan.agents,
-            plan.seed,
-            plan.max_turns,
-        );
-        let crux = self.crux().map(|crux| {
-            let grounds = Support::of_crux(first.apparatus, crux.id);
-            json!({"name": crux.name.text, "question": crux.question.text, "doubt": crux.doubt, "grounds": grounds})
-        });
-        Whole {
-            provenance: self.contenders.iter().fold(provenance, |all, it| all.with_files_of(it.apparatus)),
-            games: plan.games,
-            crux,
-            readings: (0..self.contenders.len()).map(|index| self.reading(index)).collect(),
-            left_out: self.left_out,
-            partings: self.partings().map(|(pair, found)| parting(pair, found)).collect(),
-            agreements: self.relations().filter_map(|(pair, relation)| agreement(pair, relation)).collect(),
-            differences: self.differences(),
-            caveat: CAVEAT,
-        }
+        let head = Provenance::new(arguments, first).with_play(plan);
+        self.contenders.iter().fold(head, |head, it| head.with_files_of(it.apparatus)).above(to_json(
+            &Whole {
+                games: plan.games,
+                crux: self.crux().map(|crux| Question {
+                    name: &crux.name.text,
+                    question: &crux.question.text,
+                    doubt: crux.doubt,
+                    grounds: Support::of_crux(first.apparatus, crux.id),
+                }),
+                readings: (0..self.contenders.len()).map(|index| self.reading(index)).collect(),
+                left_out: &self.left_out,
+                partings: self.partings().map(|(pair, found)| parting(pair, found)).collect(),
+                agreements: self
+                    .relations()
+                    .filter_map(|(pair, relation)| agreement(pair, relation))
+                    .collect(),
+                differences: self.differences(),
+                caveat: CAVEAT,
+            },
+        ))
     }
 
     fn reading(&self, index: usize) -> Reading<'_> {
-        let contender @ Contender { name, apparatus, choices, game, reading } = &self.contenders[index];
+        let rules = &self.contenders[index];
         Reading {
-            name,
-            summary: reading.map(|id| apparatus.reading(id).summary.text.as_str()),
-            rules: RuleSet::new(apparatus, choices, game),
+            name: &rules.name,
+            summary: rules.reading.map(|id| rules.apparatus.reading(id).summary.text.as_str()),
+            rules: RulesChosen::of(rules),
             seed: self.plans[index].seed,
-            differing_clauses: notes(contender, &self.disputed_clauses(index)),
-            figures: Figures::new(apparatus, game, &self.plans[index], &self.comparison.summaries[index]),
+            differing_clauses: notes(rules, &self.disputed_clauses(index)),
+            figures: Figures::new(rules, &self.plans[index], &self.comparison.summaries[index]),
         }
     }
 
-    fn differences(&self) -> Vec<Value> {
-        let rivals = self.contenders[1..].iter().zip(&self.comparison.rivals);
-        let contrasts = rivals
-            .flat_map(|(contender, rival)| rival.contrasts.iter().map(move |it| (contender, it.clone())));
-        let records = (1..self.contenders.len())
-            .filter_map(|it| Some((&self.contenders[it], self.record_contrast(it)?)));
-        contrasts
-            .chain(records)
-            .map(|(contender, contrast)| {
-                json!({
-                    "between": [self.contenders[0].name, contender.name],
-                    "measure": contrast.measure,
-                    "difference": contrast.difference.value,
-                    "interval": contrast.difference.interval,
-                    "p": contrast.difference.p,
-                    "corrected_p": contrast.corrected_p,
-                    "different": contrast.is_clear(),
-                })
-            })
-            .collect()
+    fn differences(&self) -> Vec<Difference<'_>> {
+        let rivals = (1..).zip(&self.comparison.rivals);
+        let contrasts =
+            rivals.flat_map(|(index, rival)| rival.contrasts.iter().map(move |it| (index, it.clone())));
+        let difference = |(index, contrast): (usize, Contrast)| Difference {
+            between: [0, index].map(|it| self.contenders[it].name.as_str()),
+            difference: contrast.difference.value,
+            interval: contrast.difference.interval,
+            p: contrast.difference.p,
+            corrected_p: contrast.corrected_p,
+            different: contrast.is_clear(),
+            measure: contrast.measure,
+        };
+        contrasts.chain(self.record_contrasts()).map(difference).collect()
     }
 }
 
-fn notes(contender: &Contender, clauses: &[ClauseId]) -> Vec<ClauseNote> {
-    clauses.iter().map(|id| ClauseNote::of(contender.apparatus, *id)).collect()
+fn agreement<'a>(pair: [&'a RuleSet; 2], relation: &Relation) -> Option<Agreement<'a>> {
+    let games = relation.alike_in();
+    let reason = if games.is_some() { "no difference" } else { "same rules" };
+    relation.parting().is_none().then(|| Agreement {
+        between: pair.map(|it| it.name.as_str()),
+        reason,
+        games,
+    })
 }
 
-fn agreement(pair: [&Contender; 2], relation: &Relation) -> Option<Value> {
-    let between = pair.map(|it| &it.name);
-    match relation {
-        Relation::SameRules => Some(json!({"between": between, "reason": "same rules"})),
-        Relation::NoDifference { games } => {
-            Some(json!({"between": between, "reason": "no difference", "games": games}))
-        }
-        Relation::Parting(_) => None,
-    }
-}
-
-fn parting(pair: [&Contender; 2], parting: &Parting) -> Value {
-    let story = Story::of(pair, parting);
+fn parting<'a>(pair: [&'a RuleSet; 2], parting: &'a Parting) -> PartingGame<'a> {
+    let (story, [moves, throws]) = (Story::of(pair, parting), moves_and_throws(&parting.acts));
     let side = |side: usize| {
         let view = &parting.views[side];
-        json!({
-            "name": pair[side].name,
-            "account": story.accounts[side],
-            "legal": view.legal.iter().map(|it| &it.notation).collect::<Vec<_>>(),
-            "only_here": view.own_moves.iter().map(|it| &it.info.notation).collect::<Vec<_>>(),
-            "status": view.result.status,
-            "winner": view.result.winner,
-            "clauses": notes(pair[side], &view.responsible),
-            "replay": replay_command(pair, side, parting),
-        })
+        Side {
+            name: &pair[side].name,
+            account: story.accounts[side].clone(),
+            legal: view.legal.iter().map(|it| it.notation.as_str()).collect(),
+            only_here: view.own_moves.iter().map(|it| it.info.notation.as_str()).collect(),
+            status: view.result.status,
+            winner: &view.result.winner,
+            clauses: notes(pair[side], &view.responsible),
+            replay: replay_command(pair, side, parting),
+        }
     };
-    json!({
-        "between": pair.map(|it| &it.name),
-        "dispute": parting.dispute,
-        "turn": parting.turn,
-        "moves": crate::session::moves_and_throws(&parting.acts)[0],
-        "throws": crate::session::moves_and_throws(&parting.acts)[1],
-        "share": Estimate::share(parting.arises_in.0, parting.arises_in.1),
-        "scene": story.scene,
-        "sides": [side(0), side(1)],
-    })
+    PartingGame {
+        between: pair.map(|it| it.name.as_str()),
+        dispute: parting.dispute,
+        turn: parting.turn,
+        moves,
+        throws,
+        share: Estimate::share(parting.arises_in.0, parting.arises_in.1),
+        sides: [0, 1].map(side),
+        scene: story.scene,
+    }
 }

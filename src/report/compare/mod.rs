@@ -9,26 +9,49 @@ mod text;
 
 pub use story::Story;
 
-use crate::apparatus::grounds::{self, Conjecture};
+use serde_json::Value;
+
+use super::Report;
+use super::document::{Document, Medium, Table};
+use crate::apparatus::grounds::{ClauseNote, Conjecture};
 use crate::apparatus::{ClauseId, Crux};
 use crate::session::moves_and_throws;
-use crate::study::command::command_words;
-use crate::study::compare::{Comparison, Contender, Contrast};
+use crate::study::RuleSet;
+use crate::study::compare::{Comparison, Contrast};
 use crate::study::parting::{Parting, Relation};
 use crate::study::simulate::Plan;
 use crate::study::statistics::Difference;
 
 /// A comparison, and what was compared. Its methods are spread over the files of this module.
-pub struct Report<'a> {
-    pub contenders: &'a [Contender<'a>],
+pub struct ComparisonReport<'a> {
+    pub contenders: Vec<RuleSet<'a>>,
     /// One for each.
-    pub plans: &'a [Plan],
-    pub comparison: &'a Comparison,
+    pub plans: Vec<Plan>,
+    pub comparison: Comparison,
     /// Readings of the crux that could not take part, each with the reason.
-    pub left_out: &'a [String],
+    pub left_out: Vec<String>,
 }
 
-impl<'a> Report<'a> {
+impl Report for ComparisonReport<'_> {
+    fn document(&self, medium: Medium) -> Document {
+        if medium == Medium::Terminal { self.in_full() } else { self.figures_for_a_page() }
+    }
+
+    fn json(&self, arguments: &[String]) -> Value {
+        self.as_json(arguments)
+    }
+
+    fn data(&self) -> Table {
+        self.unrounded()
+    }
+}
+
+impl<'a> ComparisonReport<'a> {
+    /// Whether under some rule set no throw or choice had an alternative.
+    pub fn has_one_game(&self) -> bool {
+        self.comparison.summaries.iter().any(|summary| summary.is_exact)
+    }
+
     /// The crux whose readings are compared, unless files are.
     fn crux(&self) -> Option<&'a Crux> {
         let first = &self.contenders[0];
@@ -36,20 +59,17 @@ impl<'a> Report<'a> {
     }
 
     /// The first rule set with each rival, and how they stand.
-    fn relations(&self) -> impl Iterator<Item = ([&'a Contender<'a>; 2], &'a Relation)> {
-        let (contenders, rivals) = (self.contenders, &self.comparison.rivals);
-        contenders[1..].iter().zip(rivals).map(|(other, rival)| ([&contenders[0], other], &rival.relation))
+    pub fn relations(&self) -> impl Iterator<Item = ([&RuleSet<'a>; 2], &Relation)> {
+        let rivals = self.contenders[1..].iter().zip(&self.comparison.rivals);
+        rivals.map(|(other, rival)| ([&self.contenders[0], other], &rival.relation))
     }
 
-    fn partings(&self) -> impl Iterator<Item = ([&'a Contender<'a>; 2], &'a Parting)> {
-        self.relations().filter_map(|(pair, relation)| match relation {
-            Relation::Parting(parting) => Some((pair, &**parting)),
-            _ => None,
-        })
+    fn partings(&self) -> impl Iterator<Item = ([&RuleSet<'a>; 2], &Parting)> {
+        self.relations().filter_map(|(pair, relation)| Some((pair, relation.parting()?)))
     }
 
     /// The first rule set is set against every rival, and a rival against the first.
-    fn set_against(&self, index: usize) -> &'a [Contender<'a>] {
+    fn set_against(&self, index: usize) -> &[RuleSet<'a>] {
         if index == 0 { &self.contenders[1..] } else { &self.contenders[..1] }
     }
 
@@ -62,22 +82,25 @@ impl<'a> Report<'a> {
     }
 
     /// None for the first rule set, and where there was nothing to set against it.
-    fn contrast(&self, index: usize, measure: &str) -> Option<&'a Contrast> {
+    fn contrast(&self, index: usize, measure: &str) -> Option<&Contrast> {
         self.comparison.rivals[index.checked_sub(1)?].contrasts.iter().find(|it| it.measure == measure)
     }
 
-    /// A changed record as JSON and CSV list it among the differences: the share of games in which it changed.
-    fn record_contrast(&self, index: usize) -> Option<Contrast> {
-        let share = self.comparison.rivals[index - 1].changed_record?;
-        let difference = Difference { value: share.value, interval: share.interval?, p: 0.0 };
-        Some(Contrast { measure: "record".to_owned(), difference, corrected_p: 0.0, is_meaningful: true })
+    /// Changed records as JSON and CSV list them among the differences: the share of games in which one changed.
+    fn record_contrasts(&self) -> impl Iterator<Item = (usize, Contrast)> {
+        (1..).zip(&self.comparison.rivals).filter_map(|(index, rival)| {
+            let share = rival.changed_record?;
+            let difference = Difference { value: share.value, interval: share.interval?, p: 0.0 };
+            Some((
+                index,
+                Contrast { measure: "record".to_owned(), difference, corrected_p: 0.0, is_meaningful: true },
+            ))
+        })
     }
 
     fn conjectures(&self) -> Vec<Conjecture> {
         let mut all: Vec<Conjecture> = Vec::new();
-        for conjecture in
-            self.contenders.iter().flat_map(|it| grounds::conjectures(it.apparatus, &it.choices))
-        {
+        for conjecture in self.contenders.iter().flat_map(RuleSet::conjectures) {
             if all.iter().all(|known| known.location != conjecture.location) {
                 all.push(conjecture);
             }
@@ -87,9 +110,13 @@ impl<'a> Report<'a> {
 }
 
 /// The command that plays a parting game under one of its two rule sets.
-fn replay_command(pair: [&Contender; 2], side: usize, parting: &Parting) -> String {
-    let rules = command_words(pair[side].apparatus, &pair[side].choices);
+fn replay_command(pair: [&RuleSet; 2], side: usize, parting: &Parting) -> String {
+    let rules = pair[side].command_words();
     let [moves, throws] = moves_and_throws(&parting.acts).map(|words| words.join(" "));
     let throws = if throws.is_empty() { throws } else { format!(" --throws \"{throws}\"") };
     format!("ludus replay {rules} --moves \"{moves}\"{throws}")
+}
+
+pub fn notes(rules: &RuleSet, clauses: &[ClauseId]) -> Vec<ClauseNote> {
+    clauses.iter().map(|id| ClauseNote::of(rules.apparatus, *id)).collect()
 }

@@ -7,7 +7,7 @@ use crate::engine::{Prompt, State};
 use crate::report::figures;
 use crate::session::Entry;
 use crate::session::transcript::move_text;
-use crate::study::compare::Contender;
+use crate::study::RuleSet;
 use crate::study::parting::{Dispute, Fact, OwnMove, Parting, View};
 use crate::study::statistics::Estimate;
 use crate::syntax::Holder;
@@ -27,7 +27,7 @@ pub struct Story {
 }
 
 impl Story {
-    pub fn of(pair: [&Contender; 2], parting: &Parting) -> Self {
+    pub fn of(pair: [&RuleSet; 2], parting: &Parting) -> Self {
         let account = |side: usize| {
             let teller = Teller { game: &pair[side].game, view: &parting.views[side] };
             teller.account(parting.dispute, &parting.views[1 - side]) + "."

@@ -1,17 +1,13 @@
 //! The figures of a comparison, side by side.
 
-use std::io::{self, Write};
-
-use super::Report;
-use crate::input::printable;
+use super::ComparisonReport;
+use crate::report::document::{Document, Table};
 use crate::report::figures::{self, CAVEAT, Precision};
-use crate::report::provenance::write_conjectures;
-use crate::report::table::{Markdown, Table};
 use crate::study::compare::Contrast;
 use crate::study::measures::Measure;
 use crate::study::simulate::Plan;
 use crate::study::statistics::{Estimate, Scale};
-use crate::wording::{counted, hanging, thousands, wrapped};
+use crate::wording::{counted, thousands};
 
 /// How many rivals stand beside the first rule set in one table for a terminal.
 const RIVALS_ABREAST: usize = 4;
@@ -44,7 +40,7 @@ fn rank(measure: Measure) -> u8 {
     }
 }
 
-impl Report<'_> {
+impl ComparisonReport<'_> {
     /// Every measure that any rule set has.
     pub(super) fn rows(&self) -> Vec<Row> {
         let mut rows: Vec<Row> = Vec::new();
@@ -99,12 +95,11 @@ impl Report<'_> {
         Some(format!("changes the record{when}"))
     }
 
-    pub(super) fn write_figures(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn add_figures(&self, document: &mut Document) {
         let rows = self.telling_rows();
         let rivals: Vec<_> = (1..self.contenders.len()).collect();
         for band in rivals.chunks(rivals.len().div_ceil(rivals.len().div_ceil(RIVALS_ABREAST))) {
-            writeln!(out)?;
-            self.side_by_side(&rows, &[&[0], band].concat()).write_text(out, "")?;
+            document.gap().table(0, self.side_by_side(&rows, &[&[0], band].concat()));
         }
         let never = self.rows().into_iter().filter(|row| row.is_meaningful && row.is_empty());
         let never: Vec<_> = never.map(|row| row.name).collect();
@@ -114,13 +109,17 @@ impl Report<'_> {
         };
         let never = (!never.is_empty())
             .then(|| format!(" There were no games of these kinds: {}{bound}.", never.join(", ")));
-        write!(out, "\n{}", wrapped(&(self.key() + &never.unwrap_or_default()), 0))?;
+        document.gap().paragraph(0, &(self.key() + &never.unwrap_or_default()));
         for row in rows.iter().filter(|row| rank(row.measure) == rank(Measure::Choices)) {
-            write!(out, "{}", hanging("  ", &format!("{}: {}", row.name, row.description), 4))?;
+            document.hanging("  ", &format!("{}: {}", row.name, row.description), 4);
         }
-        self.rough_warning().iter().try_for_each(|warning| write!(out, "\n{}", wrapped(warning, 0)))?;
-        writeln!(out, "\nBeyond chance, against `{}`:", printable(&self.contenders[0].name))?;
-        rivals.iter().try_for_each(|index| write!(out, "{}", hanging("  ", &self.finding(&rows, *index), 4)))
+        if let Some(warning) = self.rough_warning() {
+            document.gap().paragraph(0, &warning);
+        }
+        document.subsection(&format!("Beyond chance, against `{}`:", self.contenders[0].name));
+        for index in rivals {
+            document.hanging("  ", &self.finding(&rows, index), 4);
+        }
     }
 
     fn key(&self) -> String {
@@ -189,7 +188,7 @@ impl Report<'_> {
     }
 
     /// A row for each measure of each rule set, unrounded.
-    pub fn csv(&self) -> Table {
+    pub(super) fn unrounded(&self) -> Table {
         let headings = "reading measure mean low high games seed difference difference_low difference_high p corrected_p";
         let mut table = Table::new(headings.split(' '));
         for row in self.rows() {
@@ -201,9 +200,7 @@ impl Report<'_> {
                 table.push(names.into_iter().chain(figures::raw(*estimate)).chain(sample).chain(contrast));
             }
         }
-        for (index, contrast) in
-            (1..self.contenders.len()).filter_map(|it| Some((it, self.record_contrast(it)?)))
-        {
+        for (index, contrast) in self.record_contrasts() {
             let (name, Plan { games, seed, .. }) = (self.contenders[index].name.clone(), &self.plans[index]);
             let cells = [name, contrast.measure.clone()].into_iter().chain(figures::raw(None));
             table.push(cells.chain([games, seed].map(u64::to_string)).chain(raw(&contrast)));
@@ -211,37 +208,33 @@ impl Report<'_> {
         table
     }
 
-    pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn figures_for_a_page(&self) -> Document {
         let mut table =
             Table::new(["measure", "reading", "mean", "95% interval", "difference", "its interval"]);
         for row in self.telling_rows() {
             let Some(precision) = row.estimates.iter().flatten().map(Precision::of).max() else { continue };
             for (index, estimate) in row.estimates.iter().enumerate() {
+                let contrast = self.contrast(index, &row.name);
                 table.push([
                     if index == 0 { row.name.clone() } else { String::new() },
                     self.contenders[index].name.clone(),
                     estimate.map_or("-".to_owned(), |it| precision.number(it.value)),
                     estimate.and_then(|it| precision.interval(&it)).unwrap_or_default(),
-                    self.contrast(index, &row.name).map(|it| difference(it, precision)).unwrap_or_default(),
-                    self.contrast(index, &row.name)
-                        .and_then(|it| difference_interval(it, precision))
-                        .unwrap_or_default(),
+                    contrast.map(|it| difference(it, precision)).unwrap_or_default(),
+                    contrast.and_then(|it| difference_interval(it, precision)).unwrap_or_default(),
                 ]);
             }
         }
-        let out = &mut Markdown::new(out);
-        writeln!(out, "{}", self.conditions())?;
-        out.table(&table)?;
-        for (index, change) in (1..self.contenders.len()).filter_map(|it| Some((it, self.record_change(it)?)))
-        {
-            writeln!(out, "\n{} {change}.", self.contenders[index].name)?;
+        let mut document = Document::default();
+        document.line(&self.conditions()).table(0, table);
+        let changed =
+            |index: usize| Some(format!("{} {}.", self.contenders[index].name, self.record_change(index)?));
+        for remark in (1..self.contenders.len()).filter_map(changed).chain(self.rough_warning()) {
+            document.gap().line(&remark);
         }
-        self.rough_warning().iter().try_for_each(|warning| writeln!(out, "\n{warning}"))?;
-        writeln!(
-            out,
-            "\nA star marks a difference that chance does not explain, after Holm's correction. {CAVEAT}"
-        )?;
-        write_conjectures(out, &self.conjectures())
+        let key = "A star marks a difference that chance does not explain, after Holm's correction.";
+        document.gap().line(&format!("{key} {CAVEAT}")).conjectures(&self.conjectures());
+        document
     }
 }
 

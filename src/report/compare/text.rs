@@ -1,89 +1,47 @@
 //! A comparison for the terminal: the question, the readings, where they part, and the figures.
 
-use std::io::{self, Write};
-
 use rustc_hash::FxHashSet;
-use unicode_width::UnicodeWidthStr;
 
-use super::{Report, Story, replay_command};
+use super::{ComparisonReport, Story, replay_command};
 use crate::apparatus::grounds::{Depth, Ground, brief, clause_and_page, keyword};
 use crate::apparatus::{Apparatus, ClauseId, Crux};
 use crate::input::printable;
+use crate::report::document::Document;
 use crate::report::figures::CAVEAT;
-use crate::report::provenance::write_conjectures;
-use crate::report::simulate::{conditions, write_remarks};
+use crate::report::simulate::{add_remarks, conditions};
 use crate::session::Act;
-use crate::session::board::Diagram;
-use crate::study::command::command_words;
-use crate::study::compare::Contender;
+use crate::session::board::board_with_key;
+use crate::study::RuleSet;
 use crate::study::parting::{Dispute, Parting, Relation};
 use crate::syntax::{Doubt, Evidence};
-use crate::wording::{abridged, counted, hanging, wrapped};
+use crate::wording::{abridged, counted};
 
 /// Beyond so many, the clauses that set a rule set apart are only named.
 const MOST_CLAUSES: usize = 8;
 /// How much is shown of a clause that does not say itself in prose.
 const MOST_SOURCE_LINES: usize = 8;
 
-/// What has been said already, so that no translation or reason is given twice.
-#[derive(Default)]
-struct Said(FxHashSet<String>);
-
-impl Said {
-    fn evidence(
-        &mut self,
-        apparatus: &Apparatus,
-        evidence: &[Evidence],
-        depth: Depth,
-        indent: usize,
-    ) -> String {
-        let mut text = String::new();
-        for mut ground in evidence.iter().map(|it| Ground::of(apparatus, it)) {
-            ground.reason = ground.reason.filter(|reason| self.0.insert(reason.clone()));
-            text += &hanging(&" ".repeat(indent), &ground.line(), indent + 2);
-            if let Some(cited) =
-                ground.citation.filter(|it| depth == Depth::Passage && self.0.insert(it.passage.clone()))
-            {
-                text += &cited.passage_text(indent + 2);
-            }
+impl ComparisonReport<'_> {
+    pub(super) fn in_full(&self) -> Document {
+        let mut account = Account::default();
+        account.opening(self);
+        account.document.section(if self.crux().is_some() { "The readings" } else { "The rules" });
+        (0..self.contenders.len()).for_each(|index| account.introduction(self, index));
+        for reason in &self.left_out {
+            account.document.gap().paragraph(0, reason);
         }
-        text
-    }
-}
-
-fn heading(title: &str, rule: &str) -> String {
-    let title = printable(title);
-    format!("{title}\n{}\n", rule.repeat(title.width().min(100)))
-}
-
-impl Report<'_> {
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut said = Said::default();
-        write!(out, "{}", self.opening(&mut said))?;
-
-        write!(out, "\n{}", heading(if self.crux().is_some() { "The readings" } else { "The rules" }, "-"))?;
-        for index in 0..self.contenders.len() {
-            write!(out, "\n{}", self.introduction(index, &mut said))?;
-        }
-        self.left_out.iter().try_for_each(|reason| write!(out, "\n{}", wrapped(reason, 0)))?;
-
-        write!(out, "\n{}", heading("Where they part", "-"))?;
-        let mut shown = Vec::new();
-        for (pair, relation) in self.relations() {
-            write!(out, "\n{}", self.relation(pair, relation, &mut shown))?;
-        }
-
-        write!(out, "\n{}\n", heading("How they play", "-"))?;
-        write!(out, "{}", wrapped(&self.conditions(), 0))?;
-        self.write_figures(out)?;
-        for ((contender, plan), summary) in
-            self.contenders.iter().zip(self.plans).zip(&self.comparison.summaries)
+        account.document.section("Where they part");
+        self.relations().for_each(|(pair, relation)| account.relation(pair, relation));
+        let mut document = account.document;
+        document.section("How they play").gap().paragraph(0, &self.conditions());
+        self.add_figures(&mut document);
+        for ((rules, plan), summary) in
+            self.contenders.iter().zip(&self.plans).zip(&self.comparison.summaries)
         {
-            let rules = command_words(contender.apparatus, &contender.choices);
-            write_remarks(out, &format!(" under `{}`", contender.name), &rules, plan, summary)?;
+            add_remarks(&mut document, &format!(" under `{}`", rules.name), rules, plan, summary);
         }
-        write_conjectures(out, &self.conjectures())?;
-        writeln!(out, "\n{CAVEAT}")
+        document.conjectures(&self.conjectures()).gap().line(CAVEAT);
+        document
     }
 
     pub(super) fn conditions(&self) -> String {
@@ -92,72 +50,11 @@ impl Report<'_> {
         format!("Each plays {}{}", conditions(&self.plans[0]), rivals.unwrap_or_default())
     }
 
-    fn opening(&self, said: &mut Said) -> String {
-        let apparatus = self.contenders[0].apparatus;
-        let Some(Crux { name, question, grounds, doubt, .. }) = self.crux() else {
-            let names: Vec<_> = self.contenders[1..].iter().map(|it| &it.name).collect();
-            return heading(&format!("{} against {}", abridged(&names, 6), self.contenders[0].name), "=");
-        };
-        let doubt = doubt.map_or("", |doubt| match doubt {
-            Doubt::Ambiguity => " The words are ambiguous.",
-            Doubt::Contradiction => " The evidence points both ways.",
-            Doubt::Silence => " The source is silent.",
-            Doubt::Gap => " The transcription has a gap.",
-        });
-        heading(&format!("{}: {}", apparatus.title(), question.text), "=")
-            + "\n"
-            + &wrapped(&format!("The crux {}, in {}.{doubt}", name.text, apparatus.file_name()), 0)
-            + if grounds.evidence.is_empty() { "" } else { "\n" }
-            + &said.evidence(apparatus, &grounds.evidence, Depth::Passage, 2)
-    }
-
-    /// What a rule set holds, on what grounds, and the clauses that set it apart.
-    fn introduction(&self, index: usize, said: &mut Said) -> String {
-        let contender @ Contender { name, apparatus, .. } = &self.contenders[index];
-        let mut text = match contender.reading {
-            None => wrapped(&format!("{name}: {} ({})", apparatus.title(), apparatus.file_name()), 0),
-            Some(id) => {
-                let (reading, evidence) = (apparatus.reading(id), apparatus.reading_evidence(id));
-                let standing = match (apparatus.crux(id.crux).default == id.index, reading.is_control) {
-                    (true, _) => " (the default)",
-                    (_, true) => " (a control, which nobody holds)",
-                    _ => "",
-                };
-                let proposer = reading.grounds.proposer.iter().map(|it| format!("proposed by {}", it.text));
-                wrapped(&format!("{name}{standing}: {}", reading.summary.text), 0)
-                    + &proposer.map(|line| wrapped(&line, 2)).collect::<String>()
-                    + &said.evidence(apparatus, evidence, Depth::Passage, 2)
-                    + if evidence.is_empty() { "  no grounds are given\n" } else { "" }
-            }
-        };
-        let settings = self.settings_apart(index);
-        if !settings.is_empty() {
-            text += &wrapped(&format!("with {}", settings.join(", ")), 2);
-        }
-        let clauses = self.disputed_clauses(index);
-        let (in_full, named) = clauses.split_at(clauses.len().min(MOST_CLAUSES));
-        text.extend(in_full.iter().map(|id| clause(contender, *id, said)));
-        let mut list = |lead: &str, apparatus: &Apparatus, ids: &[ClauseId]| {
-            let names: Vec<_> = ids.iter().map(|id| apparatus.clause_name(*id)).collect();
-            text.extend((!ids.is_empty()).then(|| wrapped(&format!("{lead} {}", abridged(&names, 30)), 2)));
-        };
-        list("+ and", apparatus, named);
-        let first = &self.contenders[0];
-        let is_replaced = |id: &ClauseId| {
-            clauses.iter().any(|own| apparatus.clause_name(*own) == first.apparatus.clause_name(*id))
-        };
-        let lacked: Vec<_> =
-            first.clauses_not_in(contender).into_iter().filter(|id| !is_replaced(id)).collect();
-        list("- without", first.apparatus, &lacked);
-        text
-    }
-
     /// Its readings of other cruxes, and its params, where those that it is set against have others.
     fn settings_apart(&self, index: usize) -> Vec<String> {
-        let settings = |it: &Contender| -> Vec<String> {
+        let settings = |it: &RuleSet| -> Vec<String> {
             let readings = it.choices.readings().filter(|id| Some(*id) != it.reading);
-            let params = it.game.params.iter().map(|(name, value)| format!("{name}={value}"));
-            readings.map(|id| it.apparatus.reading_label(id)).chain(params).collect()
+            readings.map(|id| it.apparatus.reading_label(id)).chain(it.settings()).collect()
         };
         let others: Vec<_> = self.set_against(index).iter().flat_map(settings).collect();
         let is_disputed = |own: &String| {
@@ -166,50 +63,156 @@ impl Report<'_> {
         };
         settings(&self.contenders[index]).into_iter().filter(is_disputed).collect()
     }
-
-    /// `shown` holds the parting games that have been drawn, each with the name of its rival.
-    fn relation(
-        &self,
-        pair: [&Contender; 2],
-        relation: &Relation,
-        shown: &mut Vec<(Vec<Act>, String)>,
-    ) -> String {
-        let [first, rival] = pair.map(|it| &it.name);
-        let body = match relation {
-            Relation::SameRules => {
-                wrapped("These are the same rules: they compile alike, so no game can tell them apart.", 2)
-            }
-            Relation::NoDifference { games } => {
-                let games = counted(*games, "game");
-                let remark = "The rules are not the same, so a rarer position may yet part them.";
-                wrapped(&format!("There was no difference in {games}. {remark}"), 2)
-            }
-            Relation::Parting(parting) => parting_text(pair, parting, shown),
-        };
-        wrapped(&format!("`{rival}` against `{first}`"), 0) + &body
-    }
 }
 
-/// A clause's name and place, what it says, and any evidence that its reading does not give.
-fn clause(contender: &Contender, id: ClauseId, said: &mut Said) -> String {
-    let apparatus = contender.apparatus;
-    let (clause, place) = (apparatus.clause(id), apparatus.sources.locate(apparatus.clause(id).span));
-    let source = apparatus.sources.text(clause.span);
-    let (label, body) = match (keyword(&clause.rule), clause.name.text.as_str(), &clause.grounds.says) {
-        (.., None) if !source.contains('\n') => (source.to_owned(), String::new()),
-        (keyword, name, says) => (
-            if keyword == name { name.to_owned() } else { format!("{keyword} {name}") },
-            says.as_ref().map_or_else(|| source_lines(source, place.column - 1), |it| wrapped(&it.text, 6)),
-        ),
-    };
-    let is_explained =
-        contender.reading.is_some() && apparatus.entry(id).context.reading == contender.reading;
-    let evidence = if is_explained { &clause.grounds.evidence } else { apparatus.evidence(id) };
-    // Whole files differ in too much for every passage to be translated.
-    let depth = if contender.reading.is_some() { Depth::Passage } else { Depth::Quotation };
-    hanging("  + ", &format!("{label} ({}:{})", place.file, place.line), 4)
-        + &body
-        + &said.evidence(apparatus, evidence, depth, 6)
+#[derive(Default)]
+struct Account {
+    document: Document,
+    /// What has been said already, so that no translation or reason is given twice.
+    said: FxHashSet<String>,
+    /// The parting games that have been drawn, each with the name of its rival.
+    shown: Vec<(Vec<Act>, String)>,
+}
+
+impl Account {
+    fn evidence(&mut self, apparatus: &Apparatus, evidence: &[Evidence], depth: Depth, indent: usize) {
+        for mut ground in evidence.iter().map(|it| Ground::of(apparatus, it)) {
+            ground.reason = ground.reason.filter(|reason| self.said.insert(reason.clone()));
+            self.document.hanging(&" ".repeat(indent), &ground.line(), indent + 2);
+            let cited =
+                ground.citation.filter(|it| depth == Depth::Passage && self.said.insert(it.passage.clone()));
+            self.document.lines(cited.map(|it| it.passage_text(indent + 2)).unwrap_or_default());
+        }
+    }
+
+    fn opening(&mut self, report: &ComparisonReport) {
+        let RuleSet { name: first, apparatus, .. } = &report.contenders[0];
+        let Some(Crux { name, question, grounds, doubt, .. }) = report.crux() else {
+            let names: Vec<_> = report.contenders[1..].iter().map(|it| &it.name).collect();
+            self.document.title(&format!("{} against {first}", abridged(&names, 6)));
+            return;
+        };
+        let doubt = doubt.map_or("", |doubt| match doubt {
+            Doubt::Ambiguity => " The words are ambiguous.",
+            Doubt::Contradiction => " The evidence points both ways.",
+            Doubt::Silence => " The source is silent.",
+            Doubt::Gap => " The transcription has a gap.",
+        });
+        self.document.title(&format!("{}: {}", apparatus.title(), question.text)).gap();
+        self.document.paragraph(0, &format!("The crux {}, in {}.{doubt}", name.text, apparatus.file_name()));
+        if !grounds.evidence.is_empty() {
+            self.document.gap();
+        }
+        self.evidence(apparatus, &grounds.evidence, Depth::Passage, 2);
+    }
+
+    /// What a rule set holds, on what grounds, and the clauses that set it apart.
+    fn introduction(&mut self, report: &ComparisonReport, index: usize) {
+        let (first, rules @ RuleSet { name, apparatus, .. }) =
+            (&report.contenders[0], &report.contenders[index]);
+        if let Some(id) = rules.reading {
+            let (reading, evidence) = (apparatus.reading(id), apparatus.reading_evidence(id));
+            let standing = match (apparatus.crux(id.crux).default == id.index, reading.is_control) {
+                (true, _) => " (the default)",
+                (_, true) => " (a control, which nobody holds)",
+                _ => "",
+            };
+            self.document.subsection(&format!("{name}{standing}: {}", reading.summary.text));
+            self.document
+                .paragraphs(2, reading.grounds.proposer.iter().map(|it| format!("proposed by {}", it.text)));
+            self.evidence(apparatus, evidence, Depth::Passage, 2);
+            self.document.paragraphs(2, evidence.is_empty().then_some("no grounds are given"));
+        } else {
+            self.document.subsection(&format!("{name}: {} ({})", apparatus.title(), apparatus.file_name()));
+        }
+        let settings = report.settings_apart(index);
+        self.document.paragraphs(2, (!settings.is_empty()).then(|| format!("with {}", settings.join(", "))));
+        let clauses = report.disputed_clauses(index);
+        clauses.iter().take(MOST_CLAUSES).for_each(|id| self.clause(rules, *id));
+        let own: Vec<_> = clauses.iter().map(|id| apparatus.clause_name(*id)).collect();
+        let lacked = first.clauses_not_in(rules).into_iter().map(|id| first.apparatus.clause_name(id));
+        let lacked: Vec<_> = lacked.filter(|name| !own.contains(name)).collect();
+        for (lead, names) in [("+ and", own.get(MOST_CLAUSES..).unwrap_or_default()), ("- without", &lacked)]
+        {
+            self.document
+                .paragraphs(2, (!names.is_empty()).then(|| format!("{lead} {}", abridged(names, 30))));
+        }
+    }
+
+    /// A clause's name and place, what it says, and any evidence that its reading does not give.
+    fn clause(&mut self, RuleSet { apparatus, reading, .. }: &RuleSet, id: ClauseId) {
+        let clause = apparatus.clause(id);
+        let (source, place) = (apparatus.sources.text(clause.span), apparatus.sources.locate(clause.span));
+        let is_short = clause.grounds.says.is_none() && !source.contains('\n');
+        let label = match (keyword(&clause.rule), &clause.name.text) {
+            _ if is_short => source.to_owned(),
+            (keyword, name) if keyword == name => name.clone(),
+            (keyword, name) => format!("{keyword} {name}"),
+        };
+        self.document.hanging("  + ", &format!("{label} ({}:{})", place.file, place.line), 4);
+        self.document.paragraphs(6, clause.grounds.says.iter().map(|says| &says.text));
+        if clause.grounds.says.is_none() && !is_short {
+            self.document.lines(source_lines(source, place.column - 1));
+        }
+        let is_explained = reading.is_some() && apparatus.entry(id).context.reading == *reading;
+        let evidence = if is_explained { &clause.grounds.evidence } else { apparatus.evidence(id) };
+        // Whole files differ in too much for every passage to be translated.
+        self.evidence(
+            apparatus,
+            evidence,
+            if reading.is_some() { Depth::Passage } else { Depth::Quotation },
+            6,
+        );
+    }
+
+    fn relation(&mut self, pair: [&RuleSet; 2], relation: &Relation) {
+        self.document.subsection(&format!("`{}` against `{}`", pair[1].name, pair[0].name));
+        let remark = match relation {
+            Relation::SameRules => {
+                "These are the same rules: they compile alike, so no game can tell them apart."
+            }
+            Relation::NoDifference { games } => &format!(
+                "There was no difference in {}. The rules are not the same, so a rarer position may yet part them.",
+                counted(*games, "game")
+            ),
+            Relation::Parting(parting) => return self.parting(pair, parting),
+        };
+        self.document.paragraph(2, remark);
+    }
+
+    fn parting(&mut self, pair: [&RuleSet; 2], parting: &Parting) {
+        let (story, is_at_start) = (Story::of(pair, parting), parting.acts.is_empty());
+        let board = |side: usize| board_with_key(&pair[side].game, Story::position(parting, side));
+        let document = self.document.paragraph(2, &story.frequency);
+        let has_two_boards = is_at_start && matches!(parting.dispute, Dispute::Board | Dispute::Position);
+        let twin = self.shown.iter().find(|(acts, _)| *acts == parting.acts && !is_at_start).cloned();
+        if !has_two_boards && parting.dispute != Dispute::Players {
+            if let Some((_, name)) = &twin {
+                document.paragraph(2, &format!("The game shown for `{name}` leads to it too."));
+            } else {
+                // Marks that only one of them has may be the very point.
+                let drawn = usize::from(pair[1].game.pieces.marks.len() > pair[0].game.pieces.marks.len());
+                document.paragraphs(2, (!is_at_start).then_some("The shortest game found that leads to it:"));
+                document.gap().lines(board(drawn)).gap();
+            }
+            self.shown.push((parting.acts.clone(), pair[1].name.clone()));
+            document.paragraph(2, &story.scene);
+        }
+        for (side, rules) in pair.iter().enumerate() {
+            if has_two_boards && side > 0 {
+                document.gap();
+            }
+            document.hanging("  ", &format!("Under `{}`, {}", rules.name, story.accounts[side]), 4);
+            document.paragraphs(4, responsible(rules.apparatus, &parting.views[side].responsible));
+            if has_two_boards {
+                document.gap().lines(board(side));
+            }
+        }
+        if !is_at_start && twin.is_none() {
+            let command = printable(&replay_command(pair, 1, parting));
+            document.paragraph(2, "To follow the game:").line(&format!("    {command}"));
+        }
+    }
 }
 
 /// A clause as it is written, less the `margin` at which it stood.
@@ -223,42 +226,7 @@ fn source_lines(source: &str, margin: usize) -> String {
     lines.take(MOST_SOURCE_LINES).chain(rest).collect()
 }
 
-fn parting_text(pair: [&Contender; 2], parting: &Parting, shown: &mut Vec<(Vec<Act>, String)>) -> String {
-    let story = Story::of(pair, parting);
-    let board = |side: usize| {
-        let diagram = Diagram::new(&pair[side].game);
-        diagram.position(Story::position(parting, side)) + &diagram.legend()
-    };
-    let mut text = wrapped(&story.frequency, 2);
-    let has_two_boards =
-        parting.acts.is_empty() && matches!(parting.dispute, Dispute::Board | Dispute::Position);
-    let twin = shown
-        .iter()
-        .find(|(acts, _)| *acts == parting.acts && !acts.is_empty())
-        .map(|(_, name)| name.clone());
-    if !has_two_boards && parting.dispute != Dispute::Players {
-        // Marks that only one of them has may be the very point.
-        let drawn = usize::from(pair[1].game.pieces.marks.len() > pair[0].game.pieces.marks.len());
-        match &twin {
-            Some(name) => text += &wrapped(&format!("The game shown for `{name}` leads to it too."), 2),
-            None if parting.acts.is_empty() => text += &format!("\n{}\n", board(drawn)),
-            None => text += &format!("  The shortest game found that leads to it:\n\n{}\n", board(drawn)),
-        }
-        shown.push((parting.acts.clone(), pair[1].name.clone()));
-        text += &wrapped(&story.scene, 2);
-    }
-    for (side, contender) in pair.iter().enumerate() {
-        text += &hanging("  ", &format!("Under `{}`, {}", contender.name, story.accounts[side]), 4);
-        text += &responsible(contender.apparatus, &parting.views[side].responsible);
-        text.extend(has_two_boards.then(|| format!("\n{}\n", board(side))));
-    }
-    if !parting.acts.is_empty() && twin.is_none() {
-        text += &format!("  To follow the game:\n    {}\n", printable(&replay_command(pair, 1, parting)));
-    }
-    text.trim_end().to_owned() + "\n"
-}
-
-fn responsible(apparatus: &Apparatus, clauses: &[ClauseId]) -> String {
+fn responsible(apparatus: &Apparatus, clauses: &[ClauseId]) -> Option<String> {
     let footing = |id: &ClauseId| brief(apparatus, apparatus.evidence(*id));
     // Of neighbours on one footing, only the last need give it.
     let named = clauses.iter().enumerate().map(|(index, id)| match clauses.get(index + 1) {
@@ -266,5 +234,5 @@ fn responsible(apparatus: &Apparatus, clauses: &[ClauseId]) -> String {
         _ => clause_and_page(apparatus, *id),
     });
     let named: Vec<_> = named.collect();
-    if named.is_empty() { String::new() } else { wrapped(&format!("by {}", abridged(&named, 4)), 4) }
+    (!named.is_empty()).then(|| format!("by {}", abridged(&named, 4)))
 }

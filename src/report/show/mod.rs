@@ -1,21 +1,20 @@
 //! A game at a glance: its geometry, throws, cruxes and chosen clauses.
 
-mod text;
+mod document;
 
 use serde::Serialize;
 
-pub use text::{clause_text, crux_text, throw_table};
-
-use super::provenance::{Provenance, as_map};
-use crate::apparatus::grounds::{self, ClauseNote, Conjecture, Support};
+use super::provenance::as_map;
+use crate::apparatus::grounds::{ClauseNote, Support};
 use crate::apparatus::{Apparatus, Choices, Crux, ReadingId};
-use crate::compile::{Figure, Game, Square, ThrowTable};
+use crate::compile::{Figure, Square, ThrowTable};
+use crate::study::RuleSet;
 use crate::syntax::{Doubt, ReadingSet, Weight};
 
+pub use document::{ShowReport, Subject};
+
 #[derive(Serialize)]
-pub struct Overview {
-    #[serde(flatten)]
-    provenance: Provenance,
+struct Overview {
     notes: Vec<String>,
     players: Vec<String>,
     board: BoardFacts,
@@ -25,9 +24,6 @@ pub struct Overview {
     throws: Vec<ThrowFacts>,
     cruxes: Vec<CruxFacts>,
     clauses: Vec<ClauseNote>,
-    /// JSON has those of the provenance.
-    #[serde(skip)]
-    conjectures: Vec<Conjecture>,
 }
 
 #[derive(Serialize)]
@@ -59,7 +55,7 @@ struct LinkFacts {
 }
 
 #[derive(Serialize)]
-pub struct ThrowFacts {
+struct ThrowFacts {
     name: String,
     falls: Vec<FallFacts>,
 }
@@ -75,7 +71,7 @@ struct FallFacts {
 }
 
 #[derive(Serialize)]
-pub struct CruxFacts {
+struct CruxFacts {
     name: String,
     question: String,
     doubt: Option<Doubt>,
@@ -102,7 +98,7 @@ struct ReadingFacts {
 }
 
 impl Overview {
-    pub fn new(arguments: &[String], apparatus: &Apparatus, choices: &Choices, game: &Game) -> Self {
+    fn new(RuleSet { apparatus, choices, game, .. }: &RuleSet) -> Self {
         let board = &game.board;
         let label = |square: &Square| board.label(*square);
         let players = || game.players.iter().cloned();
@@ -117,18 +113,13 @@ impl Overview {
             ends: players().zip(link.ends.iter().map(|(from, to)| [label(from), label(to)])).collect(),
         });
         Self {
-            provenance: Provenance::new(arguments, apparatus, choices, game),
             notes: notes(apparatus).map(str::to_owned).collect(),
             players: game.players.clone(),
             board: BoardFacts {
                 rows: board.rows,
                 columns: board.columns,
                 ring: board.is_ring,
-                squares: board
-                    .squares()
-                    .filter(|it| board.cell_of(*it).is_some())
-                    .map(|it| label(&it))
-                    .collect(),
+                squares: board.squares().filter_map(|it| board.cell_of(it).map(|_| label(&it))).collect(),
                 stores: board.stores.iter().map(|store| store.label.clone()).collect(),
             },
             tracks: board.tracks.iter().map(figure).collect(),
@@ -137,7 +128,6 @@ impl Overview {
             throws: game.throws.iter().map(ThrowFacts::new).collect(),
             cruxes: apparatus.cruxes().map(|crux| CruxFacts::new(apparatus, choices, crux)).collect(),
             clauses: game.clauses.iter().map(|id| ClauseNote::of(apparatus, *id)).collect(),
-            conjectures: grounds::conjectures(apparatus, choices),
         }
     }
 }

@@ -153,7 +153,7 @@ impl<'a> Culprits<'a> {
     /// the base.
     fn note_declared(&self, kind: MishapKind, code: Code, verb: &str) -> Option<Diagnostic> {
         let Playtester { apparatus, base, .. } = self.tester;
-        let concerns = |reading| base.has(reading) || is_own(apparatus, self.span_of(reading));
+        let concerns = |reading| base.has(reading) || is_own(apparatus, self.span_of(reading).file);
         let seen: Vec<_> =
             self.declared.iter().filter(|((of, reading), _)| *of == kind && concerns(*reading)).collect();
         let ((_, first), command) =
@@ -172,8 +172,8 @@ impl<'a> Culprits<'a> {
     fn is_inherited(&self, culprit: &Culprit) -> bool {
         let apparatus = self.tester.apparatus;
         let clauses = apparatus.resolve(&culprit.choices).map(|rules| rules.clauses).unwrap_or_default();
-        let has_own_clause = clauses.iter().any(|id| is_own(apparatus, apparatus.clause(*id).span));
-        culprit.readings.iter().all(|reading| !is_own(apparatus, self.span_of(*reading)))
+        let has_own_clause = clauses.iter().any(|id| is_own(apparatus, apparatus.clause(*id).span.file));
+        culprit.readings.iter().all(|reading| !is_own(apparatus, self.span_of(*reading).file))
             && culprit.readings.len() > usize::from(has_own_clause)
     }
 

@@ -101,7 +101,7 @@ fn impossible(apparatus: &Apparatus, reading: ReadingId, constraint: diagnostic:
     let warning = Diagnostic::warning(Code::ImpossibleReading, span, message)
         .also(constraint, "no combination meets this")
         .help("Loosen one of the `requires` or `excludes` lines that bear on it.");
-    is_own(apparatus, span).then_some(warning)
+    is_own(apparatus, span.file).then_some(warning)
 }
 
 /// One warning for each reading without grounds, and one for each file, however many of its clauses lack them.

@@ -88,15 +88,8 @@ fn open_readings(apparatus: &Apparatus) -> impl Iterator<Item = ReadingId> {
 /// Whether play would report this clause at work. What a variant inherits is its base's concern.
 fn can_apply(apparatus: &Apparatus, id: ClauseId) -> bool {
     let clause = apparatus.clause(id);
-    let acts = match &clause.rule {
-        Rule::Step { action, .. } => !matches!(action, Action::Offer { .. }),
-        Rule::Move { .. } | Rule::Option { .. } | Rule::Link { .. } | Rule::Trigger { .. } | Rule::End(_) => {
-            true
-        }
-        Rule::Forbid(_) | Rule::Skip(_) | Rule::Permit { .. } => true,
-        _ => false,
-    };
-    acts && is_own(apparatus, clause.span)
+    let is_offer = matches!(clause.rule, Rule::Step { action: Action::Offer { .. }, .. });
+    clause.rule.acts() && !is_offer && is_own(apparatus, clause.span.file)
 }
 
 fn never_applied(apparatus: &Apparatus, idle: &[ClauseId], games: u64) -> Option<Diagnostic> {

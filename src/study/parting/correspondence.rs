@@ -2,7 +2,7 @@
 
 use crate::compile::{Game, Kind, PileId, Square, Variable};
 use crate::engine::{Move, State};
-use crate::study::compare::Contender;
+use crate::study::RuleSet;
 use crate::syntax::Holder;
 
 /// A part of a position, in the terms of one rule set.
@@ -69,8 +69,8 @@ fn pair_renamed<T, K: PartialEq>(
 }
 
 /// By the names of their clauses, or else by their order.
-fn pair_forms(contenders: [&Contender; 2]) -> Vec<usize> {
-    let [first, second] = contenders.map(|Contender { apparatus, game, .. }| -> Vec<Vec<&str>> {
+fn pair_forms(contenders: [&RuleSet; 2]) -> Vec<usize> {
+    let [first, second] = contenders.map(|RuleSet { apparatus, game, .. }| -> Vec<Vec<&str>> {
         let forms = game.sides[0].forms.iter();
         forms.map(|form| form.clauses.0.iter().map(|id| apparatus.clause_name(*id)).collect()).collect()
     });
@@ -83,7 +83,7 @@ fn complete<T>(pairs: impl IntoIterator<Item = Pair<T>>) -> Vec<[T; 2]> {
 }
 
 impl<'g> Correspondence<'g> {
-    pub fn new(contenders: [&'g Contender; 2]) -> Self {
+    pub fn new(contenders: [&'g RuleSet; 2]) -> Self {
         let games = contenders.map(|contender| &*contender.game);
         let piles = pair_renamed(games.map(|game| &game.pieces.piles[..]), Clone::clone, |pile| pile.owner);
         let stores = games.map(|game| &game.board.stores[..]);

@@ -13,7 +13,7 @@ use serde::Serialize;
 pub use correspondence::Fact;
 pub use view::{OwnMove, View};
 
-use super::compare::Contender;
+use super::RuleSet;
 use super::parallel::{GameFault, share_games};
 use super::runner::{Halt, Runner};
 use super::simulate::Plan;
@@ -42,6 +42,17 @@ pub enum Relation {
         games: u64,
     },
     Parting(Box<Parting>),
+}
+
+impl Relation {
+    pub fn parting(&self) -> Option<&Parting> {
+        if let Self::Parting(parting) = self { Some(parting) } else { None }
+    }
+
+    /// In how many games no difference was found. None too if the rules are the same.
+    pub fn alike_in(&self) -> Option<u64> {
+        if let Self::NoDifference { games } = self { Some(*games) } else { None }
+    }
 }
 
 /// What two rule sets first disagree about.
@@ -191,7 +202,7 @@ fn fault_in(seed: u64, game_number: u64, agents: &[AgentSpec], (rule_set, fault)
 
 /// Plays the plan's games under both rule sets, and shrinks one that parts
 /// in the commonest way. The plan is that of the first; a fault names the first as 0 and the second as 1.
-pub fn find(pair: [&Contender; 2], plan: &Plan, runner: Runner) -> Result<Relation, Halt<GameFault>> {
+pub fn find(pair: [&RuleSet; 2], plan: &Plan, runner: Runner) -> Result<Relation, Halt<GameFault>> {
     let [first, second] = pair.map(|contender| &*contender.game);
     let blame = |number, blamed| Halt::Fault(fault_in(plan.seed, number, &plan.agents, blamed));
     let parting = |dispute, acts: Vec<Act>, facts, arises_in| {
@@ -206,7 +217,7 @@ pub fn find(pair: [&Contender; 2], plan: &Plan, runner: Runner) -> Result<Relati
         runner.advance(plan.games);
         return Ok(Relation::SameRules);
     }
-    let programs = &pair.map(|contender| Program::new(contender.game.clone(), Watch::Nothing));
+    let programs = &pair.map(|contender| contender.program(Watch::Nothing));
     let search = Search { programs, correspondence: Correspondence::new(pair), plan };
     let survey = search.survey_until_parted(runner)?;
     let move_check = survey.move_check();

@@ -5,7 +5,7 @@ use super::{Dispute, Fact};
 use crate::apparatus::ClauseId;
 use crate::engine::{Fault, MoveInfo, Program, Prompt, State, Watch};
 use crate::session::{Act, Entry, GameResult, Session};
-use crate::study::compare::Contender;
+use crate::study::RuleSet;
 
 /// How many of the moves that only one rule set allows are looked into.
 const MOST_EXAMINED: usize = 12;
@@ -39,13 +39,13 @@ pub struct OwnMove {
 
 /// The turn in which the two part, and their views.
 pub(super) fn views(
-    pair: [&Contender; 2],
+    pair: [&RuleSet; 2],
     dispute: Dispute,
     acts: &[Act],
     facts: Vec<[Option<Fact>; 2]>,
     max_turns: u32,
 ) -> Result<(u32, [View; 2]), Blamed> {
-    let programs = pair.map(|contender| Program::new(contender.game.clone(), Watch::Everything));
+    let programs = pair.map(|contender| contender.program(Watch::Everything));
     let arrive = |side: usize| arrive(pair[side], &programs[side], acts, max_turns).map_err(|it| (side, it));
     let mut arrivals = [arrive(0)?, arrive(1)?];
     let notations = arrivals.each_ref().map(|(session, _)| session.notations());
@@ -68,7 +68,7 @@ pub(super) fn views(
 }
 
 fn arrive<'p>(
-    contender: &Contender<'p>,
+    contender: &RuleSet<'p>,
     program: &'p Program,
     acts: &[Act],
     max_turns: u32,
@@ -119,7 +119,7 @@ fn examine_moves(session: &mut Session, view: &mut View, others: &[String]) -> R
 
 /// Keeps the clauses that the other rule set lacks. If none of those had a say, the cause is one
 /// that acts unseen, such as a definition or a track, and all that differ are named.
-fn narrow_down(pair: [&Contender; 2], dispute: Dispute, views: &mut [View; 2]) {
+fn narrow_down(pair: [&RuleSet; 2], dispute: Dispute, views: &mut [View; 2]) {
     let own = [pair[0].clauses_not_in(pair[1]), pair[1].clauses_not_in(pair[0])];
     let had_a_say = |side: usize| -> Vec<ClauseId> {
         own[side].iter().copied().filter(|id| views[side].responsible.contains(id)).collect()

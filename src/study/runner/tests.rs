@@ -6,9 +6,10 @@ use crate::agents::AgentSpec;
 use crate::apparatus::Apparatus;
 use crate::disk::Disk;
 use crate::engine::{Program, Watch};
+use crate::study::RuleSet;
 use crate::study::check::check;
 use crate::study::claims::{self, ClaimTests};
-use crate::study::compare::{Contender, compare};
+use crate::study::compare::compare;
 use crate::study::perft::perft;
 use crate::study::simulate::{Plan, simulate};
 use crate::study::solve::{Refusal, solve};
@@ -54,7 +55,7 @@ fn a_study_that_is_stopped_gives_no_figure() {
     let tab = &open("variants/tab.lud");
     let choices = &tab.settle(&[]).ok().unwrap();
     let plan = Plan::new(4, 1, vec![AgentSpec::Random; 2], 50);
-    let first = Contender::new("first".to_owned(), tab, choices.clone()).unwrap();
+    let first = RuleSet::new(tab, choices.clone()).unwrap();
     is_whole_or_stopped(4, |runner| {
         unless_stopped(simulate(tab, &first.game, &plan, runner)).map(|it| it.moves.to_string())
     });

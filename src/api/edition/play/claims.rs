@@ -1,0 +1,95 @@
+//! The source's own remarks about play, under each reading.
+
+use serde::Serialize;
+
+use super::Study;
+use crate::api::{self, ClaimsRequest, Result};
+use crate::apparatus::grounds::Support;
+use crate::diagnostic::Diagnostic;
+use crate::report::claims::{ClaimsReport, prospect, rough_warning};
+use crate::report::figures;
+use crate::study::claims::{ClaimResult, TestedClaim};
+use crate::study::statistics::Estimate;
+
+#[derive(Serialize)]
+struct ClaimRow {
+    #[serde(flatten)]
+    result: ClaimResult,
+    /// For each measure, its value and any interval.
+    figures: Vec<(String, String)>,
+    word: &'static str,
+    prospect: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Claim {
+    statement: String,
+    support: Support,
+    expectation: String,
+    /// Its own `choose` and `set` lines.
+    given: Vec<String>,
+    agents: Vec<String>,
+    measures: Vec<String>,
+    /// The first is under the readings adopted.
+    verdicts: Vec<ClaimRow>,
+    rough_warning: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Claims {
+    tested: Vec<Claim>,
+    command: String,
+    #[serde(skip)]
+    pub faults: Vec<Diagnostic>,
+}
+
+impl Study<'_> {
+    pub(super) fn claims(&self) -> Result<Option<Claims>> {
+        if self.volume.apparatus.claims.is_empty() {
+            return Ok(None);
+        }
+        let request =
+            ClaimsRequest { claims: Vec::new(), cruxes: Vec::new(), sampling: self.effort.sampling.clone() };
+        let report = api::claims(&self.volume.chosen(), &request, self.runner.uncounted())?;
+        Ok(Some(Claims {
+            faults: report.faults(),
+            tested: report.tested.iter().map(|tested| Claim::of(&report, tested)).collect(),
+            command: self.command("claims", &format!("--games {}", self.plan.games)),
+        }))
+    }
+}
+
+impl Claim {
+    fn of(
+        report: &ClaimsReport,
+        tested @ TestedClaim { claim, agents, measures, results }: &TestedClaim,
+    ) -> Self {
+        let verdict = |result: &ClaimResult| {
+            let written = |estimate: Option<Estimate>| match estimate {
+                None => ("none".to_owned(), String::new()),
+                Some(it) => (
+                    figures::value(&it),
+                    if result.is_exact { String::new() } else { figures::interval(&it) },
+                ),
+            };
+            let figures =
+                [result.measured, result.compared_with].map(written).into_iter().take(measures.len());
+            ClaimRow {
+                figures: figures.collect(),
+                word: result.verdict.word(),
+                prospect: prospect(tested, result),
+                result: result.clone(),
+            }
+        };
+        Self {
+            statement: claim.statement.text.clone(),
+            support: Support::of(report.rules.apparatus, &claim.grounds),
+            expectation: report.expectation(tested).to_owned(),
+            given: report.given(tested, " = "),
+            agents: agents.iter().map(ToString::to_string).collect(),
+            verdicts: results.iter().map(verdict).collect(),
+            measures: measures.clone(),
+            rough_warning: rough_warning(tested),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! A parting game as a series of drawn boards.
+
+use serde::Serialize;
+
+use crate::api::edition::rules::Rule;
+use crate::engine::{Fault, Watch};
+use crate::report::compare::{Story, figure};
+use crate::report::svg::{Diagram, Drawing};
+use crate::session::transcript::{self, Line};
+use crate::session::{Entry, Session};
+use crate::study::RuleSet;
+use crate::study::parting::Parting;
+use crate::wording::abridged;
+
+/// The moves of a longer game are drawn only from so near its end, though all are told in words.
+const MOST_DRAWN: usize = 30;
+
+#[derive(Serialize)]
+struct Step {
+    caption: String,
+    figure: Drawing,
+}
+
+/// What one of the two readings makes of the position.
+#[derive(Serialize)]
+struct Branch {
+    name: String,
+    account: String,
+    figure: Drawing,
+    rules: Vec<Rule>,
+}
+
+#[derive(Serialize)]
+pub(super) struct PartingGame {
+    turn: u32,
+    frequency: String,
+    scene: String,
+    /// The whole game in words.
+    narrative: String,
+    /// Empty if the two differ from the start.
+    steps: Vec<Step>,
+    branches: [Branch; 2],
+}
+
+/// "Turn 1: south throws 1, plays a1-b1. Turn 2: north throws 3, has no move."
+fn narrative(lines: &[Line]) -> String {
+    let told: Vec<_> = lines.iter().filter(|line| !matches!(line.kind, "turn" | "trigger")).collect();
+    let sentence = |turn: &[&Line]| {
+        let deeds: Vec<_> = turn.iter().map(|line| line.text.as_str()).collect();
+        let player = turn[0].player.as_deref().unwrap_or("the setup");
+        format!("Turn {}: {player} {}.", turn[0].turn, deeds.join(", "))
+    };
+    told.chunk_by(|a, b| a.turn == b.turn).map(sentence).collect::<Vec<_>>().join(" ")
+}
+
+/// " In the hand of south: 2, 4.", for each player with throws in hand.
+fn hands(session: &Session) -> String {
+    let hand = |(player, name): (usize, &String)| {
+        let throws: Vec<_> = session.state().hand(player).map(|throw| throw.to_string()).collect();
+        (!throws.is_empty()).then(|| format!(" In the hand of {name}: {}.", abridged(&throws, 12)))
+    };
+    session.game().players.iter().enumerate().filter_map(hand).collect()
+}
+
+impl PartingGame {
+    pub fn of(pair: [&RuleSet; 2], parting: &Parting, max_turns: u32) -> Result<Self, Fault> {
+        let game = &pair[0].game;
+        let story = Story::of(pair, parting);
+        let agreed = parting.agreed();
+        let mut undrawn = agreed.iter().filter(|act| act.is_move()).count().saturating_sub(MOST_DRAWN);
+
+        let program = pair[0].program(Watch::Everything);
+        let mut session = Session::start(pair[0].apparatus, &program, max_turns)?;
+        let step = |caption: String, session: &Session, moves: &[_]| {
+            let board = Diagram::new(game, &caption).position(session.state()).moves(moves);
+            Step { figure: board.without_legend().draw(), caption }
+        };
+        let (mut steps, mut told) = (vec![step("The start.".to_owned(), &session, &[])], 0);
+        for act in agreed {
+            let before = session.entries().len();
+            session.repeat(act)?;
+            let Some(Entry::Move { info, .. }) = session.entries().get(before) else { continue };
+            let effects =
+                session.entries()[before..].iter().take_while(|it| !matches!(it, Entry::Turn { .. }));
+            let end = before + effects.count();
+            let caption = || narrative(&transcript::lines(&session)[told..end]) + &hands(&session);
+            match undrawn {
+                0 => steps.push(step(caption(), &session, std::slice::from_ref(info))),
+                1 => steps.push(step(
+                    format!("After {} moves.", session.state().moves_played()),
+                    &session,
+                    &[],
+                )),
+                _ => {}
+            }
+            (told, undrawn) = (end, undrawn.saturating_sub(1));
+        }
+        let lines = transcript::lines(&session);
+        let caption = narrative(&lines[told..]) + &hands(&session) + " Here the readings part.";
+        steps.push(Step {
+            caption: caption.trim_start().to_owned(),
+            figure: figure::scene_board(pair, parting, 0),
+        });
+        if parting.acts.is_empty() {
+            steps.clear();
+        }
+        let branches = [0, 1].map(|side| Branch {
+            name: pair[side].name.clone(),
+            account: story.accounts[side].clone(),
+            figure: figure::branch_board(pair, parting, side, &story),
+            rules: parting.views[side]
+                .responsible
+                .iter()
+                .map(|id| Rule::of(pair[side].apparatus, *id))
+                .collect(),
+        });
+        let Story { frequency, scene, .. } = story;
+        Ok(Self { turn: parting.turn, frequency, scene, narrative: narrative(&lines), steps, branches })
+    }
+}

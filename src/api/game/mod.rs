@@ -1,0 +1,130 @@
+//! Following one game: played by agents, from a record, or by hand.
+
+mod replay;
+mod saved;
+mod table;
+
+use std::io::Write;
+
+use serde::Serialize;
+
+pub use replay::{ReplayRequest, replay};
+pub use saved::{SavedGame, holds_record, is_only_of_agents};
+pub use table::{Heard, Table};
+
+pub use crate::session::commentary::Boards;
+pub use crate::session::seats::{Seat, Seating};
+
+use super::{Chosen, Error, Result};
+use crate::agents::AgentSpec;
+use crate::engine::Watch;
+use crate::report::document::{Document, Medium};
+use crate::report::provenance::Provenance;
+use crate::report::{Report, to_json};
+use crate::session::commentary::Commentary;
+use crate::session::comments::Comments;
+use crate::session::transcript::{self, Line};
+use crate::session::{Autoplay, GameResult, Session, moves_and_throws, record};
+use crate::study::RuleSet;
+use crate::study::simulate::Plan;
+
+/// A game as far as it went.
+#[derive(Serialize)]
+pub struct GameReport<'a> {
+    #[serde(skip)]
+    rules: RuleSet<'a>,
+    /// If agents played it.
+    #[serde(skip)]
+    plan: Option<Plan>,
+    /// What follows the story, which has been told as it went on.
+    #[serde(skip)]
+    ending: Document,
+    result: GameResult,
+    moves: Vec<String>,
+    throws: Vec<String>,
+    /// In the last position.
+    legal_moves: Vec<String>,
+    transcript: Vec<Line>,
+    #[serde(flatten)]
+    replayed: Option<replay::Replayed>,
+}
+
+impl<'a> GameReport<'a> {
+    fn new(rules: &RuleSet<'a>, session: &Session, result: GameResult, ending: Document) -> Self {
+        let [moves, throws] =
+            moves_and_throws(session.acts()).map(|it| it.into_iter().map(String::from).collect());
+        let (rules, legal_moves, transcript) =
+            (rules.clone(), session.notations(), transcript::lines(session));
+        Self { rules, plan: None, ending, result, moves, throws, legal_moves, transcript, replayed: None }
+    }
+}
+
+impl Report for GameReport<'_> {
+    fn document(&self, _: Medium) -> Document {
+        self.ending.clone()
+    }
+
+    fn json(&self, arguments: &[String]) -> serde_json::Value {
+        self.plan
+            .iter()
+            .fold(Provenance::new(arguments, &self.rules), Provenance::with_play)
+            .above(to_json(self))
+    }
+}
+
+pub struct RunRequest {
+    pub seed: u64,
+    /// Among those that `simulate` plays from the seed.
+    pub game_number: u64,
+    pub agents: Vec<AgentSpec>,
+    pub max_turns: u32,
+    pub boards: Boards,
+}
+
+/// Lets agents play, and tells the `story`. The record goes to `keep` even if the rules break down.
+pub fn run<'a>(
+    chosen: &Chosen<'a>,
+    request: &RunRequest,
+    story: &mut dyn Write,
+    keep: Option<&dyn Fn(String) -> Result>,
+) -> Result<GameReport<'a>> {
+    let RunRequest { seed, game_number, max_turns, boards, .. } = *request;
+    let rules @ RuleSet { apparatus, choices, game, .. } = &chosen.compile()?;
+    let agents = AgentSpec::for_seats(&request.agents, &game.players).map_err(Error::Request)?;
+    let (program, broke) = (rules.program(Watch::Everything), |fault| Error::in_play(apparatus, fault));
+    let mut session = Session::start(apparatus, &program, max_turns).map_err(broke)?;
+    let names: Vec<_> = agents.iter().map(AgentSpec::to_string).collect();
+    let mut commentary = Commentary::new(&session, boards);
+    let (heading, seating) = (transcript::heading(apparatus, choices), seating(&game.players, &names));
+    let mut told = write!(
+        story,
+        "{heading}Seed {seed}, game {game_number}; {seating}\n{}",
+        commentary.opening(&session)
+    );
+    let mut autoplay = Autoplay::new(&agents, seed, game_number);
+    let mut step = Ok(true);
+    // A reader who has stopped listening, as `head` does, still wants the record.
+    while matches!(step, Ok(true)) && (told.is_ok() || keep.is_some()) {
+        step = autoplay.step(&mut session);
+        told = told.and_then(|()| write!(story, "{}", commentary.news(&session)));
+    }
+    let played = step.and_then(|_| session.result());
+    told = told.and_then(|()| story.flush());
+    if let Some(keep) = keep {
+        keep(record::write(&Comments::default(), &session, choices, seed, &names, played.as_ref().ok()))?;
+    }
+    told?;
+    let result = played.map_err(broke)?;
+    let mut ending =
+        Document::of_lines(commentary.board(&session) + &transcript::result_text(apparatus, &result));
+    ending.conjectures(&rules.conjectures());
+    Ok(GameReport {
+        plan: Some(Plan::new(1, seed, agents, max_turns)),
+        ..GameReport::new(rules, &session, result, ending)
+    })
+}
+
+/// `south: random, north: human`
+fn seating(players: &[String], names: &[String]) -> String {
+    players.iter().zip(names).map(|(player, name)| format!("{player}: {name}")).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,83 @@
+//! From files and the names of readings to rules that can be played.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{Error, Result};
+use crate::apparatus::{Apparatus, Choices, ParamValue, ReadingId};
+use crate::input::Files;
+use crate::study::RuleSet;
+
+/// Reads a game that has no errors. Warnings are left to `check`.
+pub fn load(path: &Path, files: &dyn Files) -> Result<Apparatus> {
+    let apparatus = Apparatus::load(path, files);
+    ensure_sound(&apparatus).map(|()| apparatus)
+}
+
+pub(super) fn ensure_sound(apparatus: &Apparatus) -> Result {
+    let errors: Vec<_> = apparatus.diagnostics.iter().filter(|it| it.is_error()).cloned().collect();
+    if errors.is_empty() { Ok(()) } else { Err(Error::in_rules(apparatus, errors)) }
+}
+
+/// Each game that these paths name or hold, once, with whatever errors it has.
+pub fn load_each(paths: &[PathBuf], files: &dyn Files) -> Result<impl Iterator<Item = Apparatus>> {
+    let mut seen = BTreeSet::new();
+    let games = lud_files(paths, false, files)?.into_iter().map(|path| Apparatus::load(&path, files));
+    Ok(games.filter(move |game| seen.insert(identity(game, files))))
+}
+
+/// Which file a game was read from, however it was reached.
+pub(super) fn identity(apparatus: &Apparatus, files: &dyn Files) -> PathBuf {
+    files.identity(&apparatus.sources.file(apparatus.root).path)
+}
+
+/// The `.lud` files that these paths name or hold, in order. Those found in a folder are games and
+/// variants only, unless `with_parts`.
+pub fn lud_files(paths: &[PathBuf], with_parts: bool, files: &dyn Files) -> Result<Vec<PathBuf>> {
+    let mut all = Vec::new();
+    for path in paths {
+        let Some(mut found) = files.files_under(path, "lud").transpose()? else {
+            all.push(path.clone());
+            continue;
+        };
+        found.retain(|file| with_parts || !Apparatus::is_part(file, files));
+        if found.is_empty() {
+            return Err(Error::Failed(format!("there is no game in {}", path.display())));
+        }
+        all.append(&mut found);
+    }
+    Ok(all)
+}
+
+/// Readings and values of params, by name.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub choose: Vec<(String, String)>,
+    pub set: Vec<(String, ParamValue)>,
+}
+
+impl Selection {
+    pub fn apply<'a>(&self, apparatus: &'a Apparatus) -> Result<Chosen<'a>> {
+        let held = self.choose.iter().flat_map(|(crux, reading)| apparatus.find_choice(crux, reading));
+        Ok(Chosen { apparatus, choices: apparatus.choices(&self.choose, &self.set)?, held: held.collect() })
+    }
+}
+
+/// A file with a reading for each of its cruxes.
+#[derive(Clone)]
+pub struct Chosen<'a> {
+    pub(crate) apparatus: &'a Apparatus,
+    pub(crate) choices: Choices,
+    /// The readings that were asked for, which a study leaves as they are.
+    pub(crate) held: Vec<ReadingId>,
+}
+
+impl<'a> Chosen<'a> {
+    pub(crate) fn compile(&self) -> Result<RuleSet<'a>> {
+        compile(self.apparatus, self.choices.clone())
+    }
+}
+
+pub(super) fn compile(apparatus: &Apparatus, choices: Choices) -> Result<RuleSet<'_>> {
+    RuleSet::new(apparatus, choices).map_err(|faults| Error::in_rules(apparatus, faults))
+}

@@ -1,0 +1,161 @@
+//! The studies of one rule set.
+
+use serde::Serialize;
+
+use super::{Chosen, Error, Result};
+use crate::agents::AgentSpec;
+use crate::diagnostic::did_you_mean;
+use crate::engine::{DEFAULT_MAX_TURNS, Watch};
+use crate::report::claims::ClaimsReport;
+use crate::report::perft::PerftReport;
+use crate::report::simulate::SimulationReport;
+use crate::report::solve::SolutionReport;
+use crate::study::claims::{self, ClaimTests};
+use crate::study::measures::Measure;
+use crate::study::parallel::GameFault;
+use crate::study::runner::{Runner, Stopped};
+use crate::study::simulate::{DEFAULT_SEED, Plan, SkillGames};
+use crate::study::solve::Refusal;
+use crate::study::{self, RuleSet};
+use crate::wording::thousands;
+
+/// Which games are played under each rule set, and what is measured in them.
+#[derive(Clone, Debug, Serialize)]
+pub struct Sampling {
+    pub games: u64,
+    pub seed: u64,
+    /// None for random play, one for all seats, or one for each.
+    pub agents: Vec<AgentSpec>,
+    pub max_turns: u32,
+    /// Besides the basic ones: their names, `clauses` or `all`.
+    pub measures: Vec<String>,
+    pub skill: SkillGames,
+}
+
+impl Sampling {
+    pub fn of_random_games(games: u64) -> Self {
+        let (agents, measures, skill) = Default::default();
+        Self { games, seed: DEFAULT_SEED, agents, max_turns: DEFAULT_MAX_TURNS, measures, skill }
+    }
+
+    pub(crate) fn plan(&self, RuleSet { apparatus, game, .. }: &RuleSet) -> Result<Plan> {
+        let agents = AgentSpec::for_seats(&self.agents, &game.players).map_err(Error::Request)?;
+        let mut plan = Plan { skill: self.skill, ..Plan::new(self.games, self.seed, agents, self.max_turns) };
+        for name in &self.measures {
+            match (Measure::find(apparatus, name), name.as_str()) {
+                (Ok(measure), _) => plan.measures.push(measure),
+                (_, "clauses") => plan.counts_clauses = true,
+                (_, "all") => {
+                    plan.measures.extend(Measure::further(apparatus));
+                    plan.counts_clauses = true;
+                }
+                (Err(message), _) => return Err(Error::Request(message)),
+            }
+        }
+        Ok(plan)
+    }
+}
+
+pub(super) fn broke_down(rules: &RuleSet, plan: &Plan, fault: &GameFault) -> Error {
+    Error::in_rules(rules.apparatus, vec![fault.diagnostic(rules.apparatus, &rules.choices, plan.max_turns)])
+}
+
+pub fn simulate<'a>(
+    chosen: &Chosen<'a>,
+    sampling: &Sampling,
+    runner: Runner,
+) -> Result<SimulationReport<'a>> {
+    let rules = chosen.compile()?;
+    let plan = sampling.plan(&rules)?;
+    runner.expect(plan.games_in_all(), "games");
+    let summary = study::simulate::simulate(rules.apparatus, &rules.game, &plan, runner)
+        .map_err(|halt| halt.map(|fault| broke_down(&rules, &plan, &fault)))?;
+    Ok(SimulationReport { rules, plan, summary })
+}
+
+pub struct ClaimsRequest {
+    /// None for all.
+    pub claims: Vec<String>,
+    /// Those whose readings are tried. None for all that are not held.
+    pub cruxes: Vec<String>,
+    /// Its agents, if it has any, stand in for those of each claim.
+    pub sampling: Sampling,
+}
+
+/// Rules that break down under some reading are among its findings.
+pub fn claims<'a>(chosen: &Chosen<'a>, request: &ClaimsRequest, runner: Runner) -> Result<ClaimsReport<'a>> {
+    let (apparatus, rules) = (chosen.apparatus, chosen.compile()?);
+    let plan = Plan { agents: request.sampling.agents.clone(), ..request.sampling.plan(&rules)? };
+    let known: Vec<_> = apparatus.claims.iter().map(|claim| claim.name.text.as_str()).collect();
+    if let Some(name) = request.claims.iter().find(|name| !known.contains(&name.as_str())) {
+        let help = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| match known.as_slice() {
+            [] => "There are no claims.".to_owned(),
+            _ => format!("The claims are: {}.", known.join(", ")),
+        });
+        return Err(Error::Request(format!("there is no claim called `{name}`\n{help}")));
+    }
+    let claims = apparatus
+        .claims
+        .iter()
+        .filter(|it| request.claims.is_empty() || request.claims.contains(&it.name.text));
+    let named = request.cruxes.iter().map(|name| apparatus.find_crux(name)).collect::<Result<Vec<_>, _>>()?;
+    let cruxes = apparatus.cruxes().map(|crux| crux.id).filter(|id| match named.is_empty() {
+        true => chosen.held.iter().all(|reading| reading.crux != *id),
+        false => named.contains(id),
+    });
+    let request = claims::Request { claims: claims.collect(), cruxes: cruxes.collect(), plan };
+    let tests =
+        ClaimTests::new(apparatus, &rules.choices, &request).map_err(|it| Error::in_rules(apparatus, it))?;
+    runner.expect(tests.games_in_all(), "games");
+    Ok(ClaimsReport { tested: tests.test(runner)?, rules, plan: request.plan })
+}
+
+pub fn perft<'a>(
+    chosen: &Chosen<'a>,
+    depth: usize,
+    max_turns: u32,
+    runner: Runner,
+) -> Result<PerftReport<'a>> {
+    let (apparatus, rules) = (chosen.apparatus, chosen.compile()?);
+    if rules.game.has_chance() {
+        let why = "has throws, and `perft` is for games without chance\nUse `ludus simulate` to measure it.";
+        return Err(Error::Failed(format!("{} {why}", apparatus.title())));
+    }
+    let counts = study::perft::perft(&rules.program(Watch::Nothing), depth, max_turns, runner)
+        .map_err(|halt| halt.map(|fault| Error::in_play(apparatus, fault)))?;
+    Ok(PerftReport { rules, max_turns, counts })
+}
+
+pub fn solve<'a>(
+    chosen: &Chosen<'a>,
+    max_positions: usize,
+    max_turns: u32,
+    runner: Runner,
+) -> Result<SolutionReport<'a>> {
+    let (apparatus, rules) = (chosen.apparatus, chosen.compile()?);
+    let reason = match study::solve::solve(&rules.program(Watch::Nothing), max_positions, max_turns, runner) {
+        Ok(solution) => return Ok(SolutionReport { rules, max_turns, solution }),
+        Err(Refusal::Fault(fault)) => return Err(Error::in_play(apparatus, fault)),
+        Err(Refusal::Stopped) => return Err(Stopped.into()),
+        Err(Refusal::TooManyPlayers) => "best play is defined only for one player or two".to_owned(),
+        Err(Refusal::Repetition) => {
+            "its rules ask whether a position is `repeated`, and with throws or very \
+            long games the lines of play cannot all be followed\nUse `ludus simulate` to measure it."
+                .to_owned()
+        }
+        Err(Refusal::TooManyPositions) => {
+            let smaller = match rules.settings().as_slice() {
+                [] => String::new(),
+                params => format!("make it smaller with `--set` (it has {}), or ", params.join(", ")),
+            };
+            let history =
+                "\nAn ending tests `repeated`, so each way of reaching a position counts as another.";
+            let (limit, history) =
+                (thousands(max_positions as u64), if rules.game.tests_repetition { history } else { "" });
+            format!(
+                "it needs more than the limit of {limit} positions{history}\nYou can {smaller}raise `--max-positions`."
+            )
+        }
+    };
+    Err(Error::Failed(format!("cannot solve {}: {reason}", apparatus.title())))
+}

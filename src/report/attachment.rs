@@ -1,0 +1,182 @@
+//! The report of `corpus attach`.
+
+use serde::Serialize;
+
+use super::document::{Document, Medium};
+use super::provenance::versioned;
+use super::{Report, to_json};
+use crate::corpus::{Attachment, Corpus, Kind, Passage, Remarks, Rereading, Tally};
+use crate::input::printable;
+use crate::wording::abridged;
+
+/// How many examples or names are printed in a line. JSON has more.
+const MAX_LISTED: usize = 12;
+
+#[derive(Serialize)]
+pub struct AttachmentReport {
+    source: String,
+    kept_in: String,
+    transcriptions: Vec<Share>,
+    aligned: usize,
+    unaligned: Vec<String>,
+    /// Passages that no transcription was expected to have, and none has.
+    lost: Vec<String>,
+    /// What an earlier release had misread.
+    read_again: Vec<Rereading>,
+    read: Vec<Read>,
+    pub quotations: Quotations,
+    passages: Vec<Passage>,
+}
+
+/// How the files that were named together were read.
+#[derive(Serialize)]
+struct Read {
+    name: String,
+    witness: Option<String>,
+    files_without_passage: Vec<String>,
+    #[serde(flatten)]
+    remarks: Remarks,
+}
+
+/// How many passages take their text from one file.
+#[derive(Serialize)]
+struct Share {
+    name: String,
+    passages: usize,
+}
+
+#[derive(Default, Serialize)]
+pub struct Quotations {
+    pub verified: usize,
+    pub emended: usize,
+    pub accepted: usize,
+    pub misquoted: usize,
+    pub unverified: usize,
+}
+
+impl AttachmentReport {
+    pub fn new(
+        corpus: &Corpus,
+        attachment: &Attachment,
+        kept_in: String,
+        read_again: Vec<Rereading>,
+    ) -> Self {
+        let [lost, unaligned]: [Vec<_>; 2] = [true, false].map(|is_lost| {
+            let without_text = corpus.passages().iter().filter(|passage| passage.text.is_none());
+            without_text.filter(|it| (it.kind == Kind::Lost) == is_lost).map(|it| it.id.clone()).collect()
+        });
+        let read = attachment.transcriptions().iter().map(|it| Read {
+            name: it.name.clone(),
+            witness: it.witness.clone(),
+            files_without_passage: it.unused_files().map(str::to_owned).collect(),
+            remarks: it.remarks.clone(),
+        });
+        Self {
+            source: corpus.short_name().to_owned(),
+            kept_in,
+            transcriptions: shares(corpus, attachment),
+            aligned: corpus.passages().len() - lost.len() - unaligned.len(),
+            unaligned,
+            lost,
+            read_again,
+            read: read.collect(),
+            quotations: Quotations::default(),
+            passages: corpus.passages().to_vec(),
+        }
+    }
+}
+
+fn shares(corpus: &Corpus, attachment: &Attachment) -> Vec<Share> {
+    let mut shares: Vec<Share> = Vec::new();
+    for passage in corpus.passages() {
+        let Some(holder) = attachment.holder_of(&passage.id) else { continue };
+        let name = printable(holder.file_of(&passage.id));
+        match shares.iter_mut().rfind(|share| share.name == name) {
+            Some(share) => share.passages += 1,
+            None => shares.push(Share { name, passages: 1 }),
+        }
+    }
+    shares
+}
+
+impl Report for AttachmentReport {
+    fn document(&self, _: Medium) -> Document {
+        let (mut document, sought) = (Document::default(), self.aligned + self.unaligned.len());
+        document.line(&format!("{}: {} of {sought} passages aligned", self.source, self.aligned));
+        document.lines(
+            self.transcriptions.iter().map(|it| format!("  {} from {}\n", it.passages, it.name)).collect(),
+        );
+        if !self.unaligned.is_empty() {
+            document.line(&format!("  not found: {}", self.unaligned.join(", ")));
+            document
+                .line("    Attach a file that has them, or correct their first and last words in this one.");
+        }
+        if !self.lost.is_empty() {
+            document.line(&format!("  indexed as lost, and not here either: {}", self.lost.join(", ")));
+        }
+        document.lines(self.read_again.iter().map(|rereading| format!("{rereading}.\n")).collect());
+        // A record may have come from a stranger.
+        document.lines(self.read.iter().map(|read| printable(&read.text())).collect());
+        document.line(&format!("Kept in {}, which git ignores.", self.kept_in));
+        let Quotations { verified, emended, accepted, misquoted, unverified } = self.quotations;
+        let counts = [
+            (verified, "verified"),
+            (emended, "verified as emended"),
+            (accepted, "accepted as differences"),
+            (unverified, "unverified, for a gap or for want of their passage"),
+            (misquoted, "misquoted"),
+        ];
+        let counts =
+            counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
+        match counts.collect::<Vec<_>>().as_slice() {
+            [] => {
+                document.line("No quotation from this source was found; `--verify PATH` says where to look.")
+            }
+            counts => document.line(&format!("Quotations: {}.", counts.join(", "))),
+        };
+        document
+    }
+
+    fn json(&self, _: &[String]) -> serde_json::Value {
+        versioned(to_json(self))
+    }
+}
+
+impl Read {
+    fn text(&self) -> String {
+        let listed = |names: &[String]| abridged(names, MAX_LISTED);
+        let Remarks { left_out, doubtful, unknown_elements, gaps, witnesses } = &self.remarks;
+        let mut lines = Vec::new();
+        match &self.witness {
+            Some(witness) => lines.push(format!("read as the text of witness {witness}")),
+            None if witnesses.is_empty() => {}
+            None => lines.push(format!(
+                "witnesses, of which `--witness` takes one: {}",
+                listed(&Vec::from_iter(witnesses.clone()))
+            )),
+        }
+        if *gaps > 0 {
+            lines.push(format!("gaps and unreadable signs, across which no quotation is verified: {gaps}"));
+        }
+        for (verb, tallies) in [("left out", left_out), ("kept", doubtful)] {
+            for Tally { what, count, examples } in tallies {
+                let shown: Vec<_> = examples.iter().take(MAX_LISTED).map(|it| format!("\"{it}\"")).collect();
+                let colon = if shown.is_empty() { "" } else { ": " };
+                let rest = if examples.len() > shown.len() { ", ..." } else { "" };
+                lines.push(format!("{verb}, {what} ({count}){colon}{}{rest}", shown.join(", ")));
+            }
+        }
+        if !unknown_elements.is_empty() {
+            let names = listed(&Vec::from_iter(unknown_elements.iter().map(|name| format!("<{name}>"))));
+            lines.push(format!("unknown elements, whose text is kept: {names}"));
+        }
+        if !self.files_without_passage.is_empty() {
+            lines.push(format!("no passage stands in: {}", listed(&self.files_without_passage)));
+        }
+        if lines.is_empty() {
+            String::new()
+        } else {
+            format!("In {}:\n  {}\n", self.name, lines.join("\n  "))
+        }
+    }
+}

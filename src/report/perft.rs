@@ -1,0 +1,34 @@
+//! The report of `perft`.
+
+use serde::Serialize;
+
+use super::document::{Document, Medium, Table};
+use super::provenance::Provenance;
+use super::{Report, to_json};
+use crate::study::RuleSet;
+
+#[derive(Serialize)]
+pub struct PerftReport<'a> {
+    #[serde(skip)]
+    pub rules: RuleSet<'a>,
+    pub max_turns: u32,
+    pub counts: Vec<u64>,
+}
+
+impl Report for PerftReport<'_> {
+    fn document(&self, medium: Medium) -> Document {
+        let (mut document, mut table) = (Document::default(), Table::new(["depth", "sequences"]));
+        (1_u64..)
+            .zip(&self.counts)
+            .for_each(|(depth, count)| table.push([depth.to_string(), count.to_string()]));
+        document.table(0, table);
+        if medium == Medium::Terminal {
+            document.conjectures(&self.rules.conjectures());
+        }
+        document
+    }
+
+    fn json(&self, arguments: &[String]) -> serde_json::Value {
+        Provenance::new(arguments, &self.rules).above(to_json(self))
+    }
+}

@@ -1,0 +1,233 @@
+//! The overview of a game, its rulebook, or one crux or clause in full.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{CruxFacts, Overview, ReadingFacts, Squares, ThrowFacts, notes};
+use crate::apparatus::grounds::{ClauseNote, Depth, Support, brief};
+use crate::apparatus::{ClauseId, CruxId};
+use crate::engine::State;
+use crate::report::document::{Document, Medium, Table};
+use crate::report::provenance::Provenance;
+use crate::report::rulebook::Rulebook;
+use crate::report::{Report, to_json};
+use crate::session::board::board_with_key;
+use crate::session::transcript::heading;
+use crate::study::RuleSet;
+use crate::wording::abridged;
+
+pub enum Subject {
+    /// These two hold the position in which play begins.
+    Overview(State),
+    Rulebook(State),
+    Crux(CruxId),
+    /// The one of some name that is in force, or else all of that name.
+    Clauses(Vec<ClauseId>),
+}
+
+pub struct ShowReport<'a> {
+    pub rules: RuleSet<'a>,
+    pub subject: Subject,
+}
+
+#[derive(Serialize)]
+struct OneCrux {
+    crux: CruxFacts,
+}
+
+#[derive(Serialize)]
+struct Clauses {
+    in_force: bool,
+    clauses: Vec<ClauseNote>,
+}
+
+impl Report for ShowReport<'_> {
+    fn document(&self, _: Medium) -> Document {
+        let mut document = Document::default();
+        match &self.subject {
+            Subject::Overview(opening) => self.add_overview(self.add_heading(&mut document), opening),
+            Subject::Rulebook(opening) => self.add_rulebook(self.add_heading(&mut document), opening),
+            Subject::Crux(id) => self.add_crux(&mut document, *id),
+            Subject::Clauses(ids) => self.add_clauses(&mut document, ids),
+        }
+        document
+    }
+
+    fn json(&self, arguments: &[String]) -> Value {
+        let rules @ RuleSet { apparatus, choices, game, .. } = &self.rules;
+        Provenance::new(arguments, rules).above(match &self.subject {
+            Subject::Overview(_) => to_json(&Overview::new(rules)),
+            Subject::Rulebook(_) => to_json(&Rulebook::new(rules)),
+            Subject::Crux(id) => {
+                to_json(&OneCrux { crux: CruxFacts::new(apparatus, choices, apparatus.crux(*id)) })
+            }
+            Subject::Clauses(ids) => {
+                let clauses = ids.iter().map(|id| ClauseNote::of(apparatus, *id)).collect();
+                to_json(&Clauses { in_force: game.clauses.contains(&ids[0]), clauses })
+            }
+        })
+    }
+}
+
+impl ShowReport<'_> {
+    fn add_heading<'d>(&self, document: &'d mut Document) -> &'d mut Document {
+        let RuleSet { apparatus, choices, .. } = &self.rules;
+        document.lines(heading(apparatus, choices)).paragraphs(0, notes(apparatus))
+    }
+
+    fn add_overview(&self, document: &mut Document, opening: &State) {
+        let (RuleSet { apparatus, game, .. }, facts) = (&self.rules, Overview::new(&self.rules));
+        document.gap().line(&format!("Players: {}", game.players.join(", ")));
+        if !game.params.is_empty() {
+            document.item("Params (change with --set): ", &self.rules.settings().join(", "));
+        }
+        let (rows, columns) = (game.board.rows, game.board.columns);
+        let shape =
+            if game.board.is_ring { format!("a ring of {columns}") } else { format!("{rows} by {columns}") };
+        document.subsection(&format!("Board, {shape}")).lines(board_with_key(game, opening));
+        if facts.tracks.len() + facts.regions.len() > 0 {
+            document.subsection(&format!("Tracks and regions, for {}", game.players[0]));
+        }
+        facts.tracks.iter().for_each(|it| it.add_to(document, if it.is_loop { "loop" } else { "track" }));
+        for link in &facts.links {
+            let ([from, to], when) =
+                (&link.ends[0].1, if link.conditional { ", on a condition" } else { "" });
+            document.paragraph(2, &format!("link {}: {from} to {to}{when}", link.name));
+        }
+        facts.regions.iter().for_each(|region| region.add_to(document, "region"));
+        for throws in &facts.throws {
+            document.subsection(&format!("Throws of {}", throws.name)).table(2, throw_table(throws));
+        }
+        if !facts.cruxes.is_empty() {
+            document
+                .subsection("Cruxes (* chosen; change with --choose CRUX=READING; more with --crux NAME)");
+        }
+        for crux in &facts.cruxes {
+            document.hanging("  ", &crux.heading(), 6);
+            crux.readings.iter().for_each(|reading| reading.add_to(document, 4));
+        }
+        let mut table = Table::new(["clause", "reading", "source"]);
+        for (ClauseNote { kind, name, reading, .. }, id) in facts.clauses.into_iter().zip(&game.clauses) {
+            let name = if kind == name { name } else { format!("{kind} {name}") };
+            table.push([name, reading.unwrap_or_default(), brief(apparatus, apparatus.evidence(*id))]);
+        }
+        document.subsection("Clauses in force (more with --clause NAME)").table(2, table);
+        document.conjectures(&self.rules.conjectures());
+    }
+
+    fn add_rulebook(&self, document: &mut Document, opening: &State) {
+        let Rulebook { sections, sources } = Rulebook::new(&self.rules);
+        document.subsection("The board at the start").lines(board_with_key(&self.rules.game, opening));
+        for table in &self.rules.game.throws {
+            document.subsection("The throws").table(2, throw_table(&ThrowFacts::new(table)));
+        }
+        for section in sections {
+            document.subsection(&section.title);
+            for rule in section.rules {
+                let reading = rule.reading.map_or(String::new(), |reading| format!(" [{reading}]"));
+                document.item(&format!("{:>3}. ", rule.number), &(rule.text + &reading));
+                document.lines(rule.support.text_or_lack(Depth::Quotation, 7));
+                for note in &rule.support.notes {
+                    document.item("       Note: ", note);
+                }
+            }
+        }
+        document.conjectures(&self.rules.conjectures());
+        if !sources.is_empty() {
+            sources.iter().fold(document.subsection("Sources"), |list, source| list.item("  - ", source));
+        }
+    }
+
+    /// A crux with its passages, and each reading with its grounds.
+    fn add_crux(&self, document: &mut Document, id: CruxId) {
+        let RuleSet { apparatus, choices, .. } = &self.rules;
+        let crux = CruxFacts::new(apparatus, choices, apparatus.crux(id));
+        let place = apparatus.sources.locate(apparatus.crux(id).name.span);
+        document.paragraph(0, &crux.heading()).line(&format!("  {place}"));
+        document.lines(crux.support.text(Depth::Passage, 2)).paragraphs(2, asides(&crux.support));
+        for reading @ ReadingFacts { support, requires, excludes, clauses, .. } in &crux.readings {
+            reading.add_to(document.gap(), 0);
+            document.lines(support.text_or_lack(Depth::Quotation, 4)).paragraphs(4, asides(support));
+            for (what, items) in [("Requires", requires), ("Excludes", excludes), ("Clauses", clauses)] {
+                document
+                    .paragraphs(4, (!items.is_empty()).then(|| format!("{what}: {}", abridged(items, 20))));
+            }
+        }
+    }
+
+    /// Each with its passages, and as it is written.
+    fn add_clauses(&self, document: &mut Document, ids: &[ClauseId]) {
+        let RuleSet { apparatus, game, .. } = &self.rules;
+        let is_in_force = game.clauses.contains(&ids[0]);
+        if !is_in_force {
+            document.line(&format!(
+                "`{}` is not in force under the chosen readings.",
+                apparatus.clause_name(ids[0])
+            ));
+        }
+        for id in ids {
+            let note = ClauseNote::of(apparatus, *id);
+            let margin = " ".repeat(note.location.column - 1);
+            let written = apparatus.sources.text(apparatus.clause(*id).span).lines();
+            let written = written.map(|line| format!("  | {}\n", line.strip_prefix(&margin).unwrap_or(line)));
+            if !is_in_force {
+                document.gap();
+            }
+            document.lines(note.text(Depth::Passage, 0)).paragraphs(2, asides(&note.support));
+            document.gap().lines(written.collect());
+        }
+    }
+}
+
+impl Squares {
+    fn add_to(&self, document: &mut Document, keyword: &str) {
+        const MOST: usize = 60;
+        let squares = &self.squares[0].1;
+        let listed = match squares.len() {
+            0..=MOST => squares.join(" "),
+            all => format!("{} ... {} ({all} places)", squares[..12].join(" "), squares[all - 4..].join(" ")),
+        };
+        document.item(&format!("  {keyword} {}: ", self.name), &listed);
+    }
+}
+
+/// Each fall with its value and odds.
+fn throw_table(throws: &ThrowFacts) -> Table {
+    let mut table = Table::new(["fall", "value", "called", "again", "odds", "chance"]);
+    for fall in &throws.falls {
+        let (value, chance) = (fall.value.to_string(), format!("{:.2}%", fall.probability * 100.0));
+        let (called, again) = (fall.called.as_deref().unwrap_or(""), if fall.again { "yes" } else { "" });
+        table.push([&*fall.fall, &value, called, again, &fall.odds, &chance]);
+    }
+    table
+}
+
+impl CruxFacts {
+    fn heading(&self) -> String {
+        let weight = self.weight.map(|weight| format!("{weight:?}"));
+        let kind: Vec<_> = weight.into_iter().chain(self.doubt.map(|doubt| format!("{doubt:?}"))).collect();
+        let kind =
+            if kind.is_empty() { String::new() } else { format!(" ({})", kind.join(" ").to_lowercase()) };
+        format!("{}: {}{kind}", self.name, self.question)
+    }
+}
+
+impl ReadingFacts {
+    fn add_to(&self, document: &mut Document, indent: usize) {
+        let flags =
+            [(self.control, "control"), (self.may_stall, "may stall"), (self.may_never_end, "may never end")];
+        let flags: String =
+            flags.iter().filter(|(is_so, _)| *is_so).map(|(_, flag)| format!(" [{flag}]")).collect();
+        let lead = format!("{:indent$}{} ", "", if self.chosen { '*' } else { ' ' });
+        document.hanging(&lead, &format!("{}: {}{flags}", self.name, self.summary), indent + 4);
+    }
+}
+
+/// The remarks that are not evidence.
+fn asides(support: &Support) -> Vec<String> {
+    let proposer = support.proposer.iter().map(|name| format!("Proposed by {name}."));
+    let certainty =
+        support.certainty.iter().map(|it| format!("Certainty: {}.", format!("{it:?}").to_lowercase()));
+    let notes = support.notes.iter().map(|note| format!("Note: {note}"));
+    proposer.chain(certainty).chain(notes).collect()
+}
