@@ -15,6 +15,8 @@
 //! assert!(matches!(play.standing(), ludus::Standing::Won(_)));
 //! # Ok::<(), ludus::Error>(())
 //! ```
+//!
+//! A [`Study`] simulates, compares and sweeps, with the built-in agents or an [`Agent`] of one's own.
 
 #![cfg_attr(not(test), deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
 
@@ -56,7 +58,18 @@ mod serve;
 
 #[cfg(feature = "front-ends")]
 pub use cli::main;
-pub use library::{Error, Game, LegalMove, Play, Standing, Variant};
+pub use library::{
+    Agent, Comparison, Difference, Error, Estimate, Game, Influence, LegalMove, Parting, Pile, Play,
+    Simulation, Standing, Study, Sweep, Variant,
+};
+pub use report::Format;
+#[cfg(feature = "front-ends")]
+pub use running::Threads;
+pub use study::runner::{Progress, Workers};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
 
 /// For every thread that compiles or plays: room for rules nested as deep as the limits allow.
 const STACK_SIZE: usize = 64 << 20;

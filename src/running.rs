@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use crate::api::{Progress, Runner, Workers};
 
+/// [`Workers`] on a pool of threads, and [`Progress`] as a bar on a terminal.
 pub struct Threads {
     pool: rayon::ThreadPool,
     /// On stderr. It is drawn only on a terminal, and cleared when dropped.
@@ -21,7 +22,7 @@ impl Threads {
         Ok(Self { pool, bar: ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear) })
     }
 
-    pub fn runner(&self) -> Runner<'_> {
+    pub(crate) fn runner(&self) -> Runner<'_> {
         Runner::new(self, self)
     }
 }

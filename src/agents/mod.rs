@@ -10,6 +10,7 @@ mod standing;
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 pub use chance::{Chance, ThrowStream};
 pub use standing::leader;
@@ -22,26 +23,41 @@ const DEFAULT_ITERATIONS: u32 = 1_000;
 const MAX_ITERATIONS: u32 = 10_000_000;
 
 /// A way of playing, as the command line and claims name it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum AgentSpec {
     #[default]
     Random,
     Greedy,
     /// Monte Carlo tree search, with so many iterations for each move.
     Search(u32),
+    /// One that a program has brought, and which no command can name.
+    Own(Arc<dyn Strategy>),
+}
+
+pub trait Strategy: Send + Sync + fmt::Debug {
+    fn name(&self) -> &str;
+
+    /// An index into the machine's moves, of which there are at least two.
+    fn choose(&self, machine: &Machine, chance: &mut Chance) -> usize;
+}
+
+impl PartialEq for dyn Strategy {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::addr_eq(self, other)
+    }
 }
 
 impl AgentSpec {
     /// The agent for one seat in one game. Games are numbered from 1, seats from 0.
-    pub fn build<'p>(self, seed: u64, game_number: u64, seat: usize) -> Agent<'p> {
-        Agent { spec: self, chance: Chance::for_seat(seed, game_number, seat), scratch: None }
+    pub fn build<'p>(&self, seed: u64, game_number: u64, seat: usize) -> Agent<'p> {
+        Agent { spec: self.clone(), chance: Chance::for_seat(seed, game_number, seat), scratch: None }
     }
 
     /// One agent for each seat, from a list that names none (random play), one for all, or one each.
     pub fn for_seats(listed: &[AgentSpec], players: &[String]) -> Result<Vec<AgentSpec>, String> {
         match listed {
             [] => Ok(vec![AgentSpec::Random; players.len()]),
-            [first, rest @ ..] if rest.iter().all(|it| it == first) => Ok(vec![*first; players.len()]),
+            [first, rest @ ..] if rest.iter().all(|it| it == first) => Ok(vec![first.clone(); players.len()]),
             _ if listed.len() == players.len() => Ok(listed.to_vec()),
             _ => Err(format!(
                 "{} agents are named, but the players are: {}\nName one agent for all, or one for each.",
@@ -82,6 +98,7 @@ impl fmt::Display for AgentSpec {
             Self::Random => f.write_str("random"),
             Self::Greedy => f.write_str("greedy"),
             Self::Search(iterations) => write!(f, "search:{iterations}"),
+            Self::Own(strategy) => write!(f, "own:{}", strategy.name()),
         }
     }
 }
@@ -116,8 +133,9 @@ impl<'p> Agent<'p> {
         }
         let scratch =
             self.scratch.get_or_insert_with(|| Machine::new(machine.program(), machine.max_turns()));
-        match self.spec {
-            AgentSpec::Search(iterations) => search::choose(machine, scratch, iterations, &mut self.chance),
+        match &self.spec {
+            AgentSpec::Search(iterations) => search::choose(machine, scratch, *iterations, &mut self.chance),
+            AgentSpec::Own(strategy) => Ok(strategy.choose(machine, &mut self.chance)),
             _ => greedy::choose(machine, scratch, &mut self.chance),
         }
     }

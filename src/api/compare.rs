@@ -133,9 +133,17 @@ impl CompareRequest {
             .enumerate()
             .map(|(index, it)| self.plan(index, it))
             .collect::<Result<Vec<_>>>()?;
-        let blame = |fault: GameFault| broke_down(&contenders[fault.rule_set], &plans[0], &fault);
-        Ok(play_all(&contenders, &plans, runner).map_err(|halt| halt.map(blame))?)
+        compare_as_planned(&contenders, &plans, runner)
     }
+}
+
+pub(crate) fn compare_as_planned<'a>(
+    contenders: &[RuleSet<'a>],
+    plans: &[Plan],
+    runner: Runner,
+) -> Result<ComparisonReport<'a>> {
+    let blame = |fault: GameFault| broke_down(&contenders[fault.rule_set], &plans[0], &fault);
+    Ok(play_all(contenders, plans, runner).map_err(|halt| halt.map(blame))?)
 }
 
 pub(super) fn play_all<'a>(

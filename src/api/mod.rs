@@ -20,6 +20,7 @@ mod testing;
 pub mod workbench;
 
 pub use check::{CheckRequest, Checker};
+pub(crate) use compare::compare_as_planned;
 pub use compare::{CompareRequest, compare_crux, compare_files};
 pub use corpus::{AttachRequest, attach, coverage, open_corpus};
 pub use explain::explain;

@@ -19,6 +19,8 @@ use crate::study::solve::Refusal;
 use crate::study::{self, RuleSet};
 use crate::wording::thousands;
 
+const MAX_GAMES: u64 = 1_000_000_000_000;
+
 /// Which games are played under each rule set, and what is measured in them.
 #[derive(Clone, Debug, Serialize)]
 pub struct Sampling {
@@ -39,6 +41,12 @@ impl Sampling {
     }
 
     pub(crate) fn plan(&self, RuleSet { apparatus, game, .. }: &RuleSet) -> Result<Plan> {
+        if !(1..=MAX_GAMES).contains(&self.games) {
+            return Err(Error::Request(format!(
+                "a study needs at least one game, and at most {}",
+                thousands(MAX_GAMES)
+            )));
+        }
         let agents = AgentSpec::for_seats(&self.agents, &game.players).map_err(Error::Request)?;
         let mut plan = Plan { skill: self.skill, ..Plan::new(self.games, self.seed, agents, self.max_turns) };
         for name in &self.measures {

@@ -46,6 +46,9 @@ impl<'a> PlannedSweep<'a> {
                 "a sweep needs `--games 2` or more, to tell effects from noise".into(),
             ));
         }
+        if samples == 0 {
+            return Err(Error::Request("a sweep needs at least one combination".into()));
+        }
         let mut provenance = Provenance::new(arguments, &rules).with_play(&plan);
         let request = Request { vary, held: chosen.held.clone(), with_controls, samples, plan };
         let sweep = Sweep::new(apparatus, &chosen.choices, request)?;

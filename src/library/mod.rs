@@ -2,14 +2,19 @@
 
 #![warn(missing_docs)]
 
+mod findings;
 mod play;
+mod study;
 
-pub use play::{LegalMove, Play, Standing};
+pub use findings::{Comparison, Difference, Estimate, Influence, Parting, Simulation, Sweep};
+pub use play::{LegalMove, Pile, Play, Standing};
+pub use study::{Agent, Study};
 
 use std::path::Path;
+use std::sync::Arc;
 
-use crate::apparatus::{Apparatus, ParamValue};
-use crate::diagnostic::{self, Colour, Diagnostic};
+use crate::api::{self, Chosen, Selection};
+use crate::apparatus::Apparatus;
 use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
 use crate::input::{self, Files, ReadError};
 use crate::plan::Passes;
@@ -20,14 +25,13 @@ use crate::plan::Passes;
 pub struct Error(String);
 
 impl Error {
-    fn of(diagnostics: &[Diagnostic], apparatus: &Apparatus) -> Self {
-        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-        Self(errors.map(|error| diagnostic::render(error, &apparatus.sources, Colour::Plain)).collect())
+    fn of(error: api::Error) -> Self {
+        Self(error.to_string())
     }
 }
 
 /// A `.lud` file with all that it includes: a game under every reading.
-pub struct Variant(Apparatus);
+pub struct Variant(Arc<Apparatus>);
 
 pub(crate) struct InMemory<'t>(pub &'t [(&'t str, &'t str)]);
 
@@ -58,12 +62,7 @@ impl Variant {
     }
 
     pub(crate) fn load(path: &Path, files: &dyn Files) -> Result<Self, Error> {
-        let apparatus = Apparatus::load(path, files);
-        if apparatus.has_errors() {
-            Err(Error::of(&apparatus.diagnostics, &apparatus))
-        } else {
-            Ok(Self(apparatus))
-        }
+        api::load(path, files).map(|apparatus| Self(apparatus.into())).map_err(Error::of)
     }
 
     /// The name of each crux that is open to choice, with the names of its readings.
@@ -81,18 +80,11 @@ impl Variant {
 
     /// The game under these readings and with these values of params, as `--choose` and `--set` give it.
     pub fn game(&self, readings: &[(&str, &str)], params: &[(&str, &str)]) -> Result<Game<'_>, Error> {
-        let param = |(name, value): &(&str, &str)| {
-            Ok(((*name).to_owned(), value.parse::<ParamValue>().map_err(Error)?))
-        };
-        let params = params.iter().map(param).collect::<Result<Vec<_>, Error>>()?;
-        let choices = self.0.choices(&owned(readings), &params).map_err(|error| Error(error.to_string()))?;
-        let game =
-            crate::compile::compile(&self.0, &choices).map_err(|faults| Error::of(&faults, &self.0))?;
-        Ok(Game {
-            apparatus: &self.0,
-            program: Program::new(game, Watch::Nothing),
-            max_turns: DEFAULT_MAX_TURNS,
-        })
+        let set = params.iter().map(|(name, value)| Ok(((*name).to_owned(), value.parse().map_err(Error)?)));
+        let selection = Selection { choose: owned(readings), set: set.collect::<Result<_, Error>>()? };
+        let chosen = selection.apply(&self.0).map_err(Error::of)?;
+        let program = chosen.compile().map_err(Error::of)?.program(Watch::Nothing);
+        Ok(Game { apparatus: &self.0, chosen, program, max_turns: DEFAULT_MAX_TURNS })
     }
 }
 
@@ -102,7 +94,8 @@ fn owned(pairs: &[(&str, &str)]) -> Vec<(String, String)> {
 
 /// One rule set, ready to be played.
 pub struct Game<'v> {
-    apparatus: &'v Apparatus,
+    apparatus: &'v Arc<Apparatus>,
+    chosen: Chosen<'v>,
     program: Program,
     max_turns: u32,
 }
@@ -136,6 +129,7 @@ impl Game<'_> {
 
     /// Begins a game. The seed decides whatever is left to [`Play::step_at_random`].
     pub fn start(&self, seed: u64) -> Result<Play<'_>, Error> {
-        Play::start(self, seed)
+        let mut play = Play::new(self.apparatus, &self.program, self.max_turns, seed);
+        play.begin().map(|()| play)
     }
 }

@@ -1,10 +1,11 @@
 //! A game in progress.
 
-use super::{Error, Game};
-use crate::agents::{AgentSpec, Players};
+use super::Error;
+use crate::agents::{AgentSpec, Chance, Players};
+use crate::api;
 use crate::apparatus::Apparatus;
 use crate::compile::Verdict;
-use crate::engine::{Fault, Machine, MoveInfo, Prompt, Status};
+use crate::engine::{Fault, Machine, MoveInfo, Program, Prompt, Status};
 
 /// How a game stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,25 +41,67 @@ pub struct LegalMove {
     pub lifted: Option<(String, i32)>,
 }
 
+/// Pieces of one owner and kind that stand together.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pile {
+    /// The label of its square or store.
+    pub square: String,
+    /// The index of a player; none for pieces that are nobody's.
+    pub owner: Option<usize>,
+    /// Their kind, or the noun for them if they have none.
+    pub kind: String,
+    /// How many there are.
+    pub count: i32,
+}
+
 /// A game in progress.
 pub struct Play<'g> {
     apparatus: &'g Apparatus,
     machine: Machine<'g>,
     prompt: Prompt,
     chance: Players<'g>,
+    /// For `random_below` and forks, so that they change no throw.
+    lots: Chance,
 }
 
 impl<'g> Play<'g> {
-    pub(super) fn start(game: &'g Game, seed: u64) -> Result<Self, Error> {
-        let machine = Machine::new(&game.program, game.max_turns);
-        let chance = Players::new(&vec![AgentSpec::Random; game.players().len()], seed);
-        let mut play = Self { apparatus: game.apparatus, machine, prompt: Prompt::Over, chance };
-        let prompt = play.machine.start();
+    pub(super) fn new(apparatus: &'g Apparatus, program: &'g Program, max_turns: u32, seed: u64) -> Self {
+        let chance = Players::new(&vec![AgentSpec::Random; program.game().players.len()], seed);
+        let (machine, lots) = (Machine::new(program, max_turns), Chance::new(seed, 0, 0));
+        Self { apparatus, machine, prompt: Prompt::Over, chance, lots }
+    }
+
+    pub(super) fn begin(&mut self) -> Result<(), Error> {
+        let prompt = self.machine.start();
+        self.go_on(prompt)
+    }
+
+    /// A game that stands where the machine does, with a seed drawn from `lots`.
+    pub(super) fn copy_of(
+        apparatus: &'g Apparatus,
+        machine: &Machine<'g>,
+        lots: &mut Chance,
+    ) -> Result<Self, Error> {
+        let mut play =
+            Self::new(apparatus, machine.program(), machine.max_turns(), lots.fraction().to_bits());
+        play.machine.restore(machine.state());
+        let prompt = play.machine.prompt();
         play.go_on(prompt).map(|()| play)
     }
 
+    /// A copy to try moves in. Its chance is its own, so it does not foretell the throws.
+    pub fn fork(&mut self) -> Result<Self, Error> {
+        Self::copy_of(self.apparatus, &self.machine, &mut self.lots)
+    }
+
+    /// One of `0..count`, decided by the seed.
+    pub fn random_below(&mut self, count: usize) -> usize {
+        self.lots.below(count)
+    }
+
     fn explain(&self, fault: Fault) -> Error {
-        Error::of(&[fault.diagnostic()], self.apparatus)
+        Error::of(api::Error::in_play(self.apparatus, fault))
     }
 
     /// After a fault in the rules, nothing more can be played.
@@ -100,6 +143,30 @@ impl<'g> Play<'g> {
         self.machine.game().pieces.ids().map(|pile| i64::from(self.machine.state().total(pile))).sum()
     }
 
+    /// What stands on the board and in the stores, square by square.
+    pub fn piles(&self) -> Vec<Pile> {
+        let (game, state) = (self.machine.game(), self.machine.state());
+        let places = game.board.squares().flat_map(|square| game.pieces.ids().map(move |id| (square, id)));
+        let pile = |(square, id)| {
+            let (pile, count) = (game.pieces.pile(id), state.count(id, square));
+            let kind = pile.kind.as_ref().unwrap_or(&pile.noun);
+            (count > 0).then(|| Pile {
+                square: game.board.label(square),
+                owner: pile.owner,
+                kind: kind.clone(),
+                count,
+            })
+        };
+        places.filter_map(pile).collect()
+    }
+
+    /// The throws that each player holds.
+    pub fn hands(&self) -> Vec<Vec<i32>> {
+        (0..self.machine.game().players.len())
+            .map(|player| self.machine.state().hand(player).collect())
+            .collect()
+    }
+
     /// How many pieces have been taken, whether out of the game or into a store.
     pub fn taken(&self) -> u64 {
         self.machine.state().captured()
@@ -129,7 +196,19 @@ impl<'g> Play<'g> {
     /// Makes the move that is written so.
     pub fn play(&mut self, notation: &str) -> Result<(), Error> {
         let index = self.legal_moves()?.iter().position(|legal| legal.notation == notation);
-        let index = index.ok_or_else(|| Error(format!("`{notation}` is not a legal move here")))?;
+        self.play_nth(index.ok_or_else(|| Error(format!("`{notation}` is not a legal move here")))?)
+    }
+
+    /// How many legal moves there are, without the cost of describing them.
+    pub fn move_count(&self) -> usize {
+        if self.prompt == Prompt::Move { self.machine.moves().len() } else { 0 }
+    }
+
+    /// Makes the move at this index of [`Play::legal_moves`].
+    pub fn play_nth(&mut self, index: usize) -> Result<(), Error> {
+        if index >= self.move_count() {
+            return Err(Error(format!("there is no move at index {index} here")));
+        }
         let prompt = self.machine.play(self.machine.moves()[index]);
         self.go_on(prompt)
     }

@@ -7,7 +7,7 @@ use super::{Entry, Session};
 use crate::agents::{AgentSpec, ThrowStream};
 use crate::engine::{Fault, Prompt};
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub enum Seat {
     Human,
     Agent(AgentSpec),

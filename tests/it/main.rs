@@ -9,6 +9,7 @@ mod engine;
 mod floors;
 mod labels;
 mod language;
+mod library;
 mod manual;
 mod oracles;
 mod properties;
