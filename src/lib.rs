@@ -72,4 +72,5 @@ pub use study::runner::{Progress, Workers};
 struct Manual;
 
 /// For every thread that compiles or plays: room for rules nested as deep as the limits allow.
+#[cfg(feature = "front-ends")]
 const STACK_SIZE: usize = 64 << 20;

@@ -3,8 +3,6 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use similar::TextDiff;
-
 use super::{Error, Faults, Result};
 use crate::diagnostic::{FileId, SourceMap};
 use crate::input::{self, Files, MAX_MEGABYTES};
@@ -21,9 +19,13 @@ pub struct Reformatted {
 
 impl Reformatted {
     pub fn diff(&self) -> String {
-        let differ = TextDiff::from_lines(self.text.as_str(), self.formatted.as_str());
-        differ.unified_diff().header(&self.name, &self.name).to_string()
+        diff(&self.text, &self.formatted, (&self.name, &self.name))
     }
+}
+
+/// Not by way of `TextDiff`, whose generic code would be a twentieth of this crate.
+pub(super) fn diff(old: &str, new: &str, names: (&str, &str)) -> String {
+    similar::udiff::unified_diff(similar::Algorithm::Myers, old, new, 3, Some(names))
 }
 
 pub fn format_file(path: &Path, files: &dyn Files) -> Result<Option<Reformatted>> {

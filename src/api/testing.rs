@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use similar::TextDiff;
-
+use super::format::diff;
 use super::rules::ensure_sound;
 use super::{Chosen, Error, Faults, Result, Selection};
 use crate::apparatus::Apparatus;
@@ -132,10 +131,7 @@ impl Tester<'_> {
 fn change(path: &Path, before: Option<&Snapshot>, now: &Snapshot) -> Case {
     let (status, remark) =
         if before.is_some() { (Status::Changed, "") } else { (Status::New, " (not yet kept)") };
-    let differ = TextDiff::from_lines(before.map_or("", |it| it.text.as_str()), now.text.as_str());
-    let diff = differ
-        .unified_diff()
-        .header(&format!("{}, \"{}\"{remark}", shown(path), now.title), "now")
-        .to_string();
+    let kept_as = format!("{}, \"{}\"{remark}", shown(path), now.title);
+    let diff = diff(before.map_or("", |it| &it.text), &now.text, (&kept_as, "now"));
     Case { diff: Some(diff), ..Case::new(&now.title, status) }
 }

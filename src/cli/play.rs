@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use super::common::{Failure, GameArgs, Outcome, Output, tell};
 use super::record_file::{Autosave, RecordFile, ensure_replaceable};
-use crate::api::game::{Heard, SavedGame, Seat, Seating, Table};
+use crate::api::game::{Heard, SavedGame, Seat, Seating, TypedGame};
 use crate::api::storage::Files;
 use crate::api::text::Lines;
 use crate::disk::Disk;
@@ -53,34 +53,34 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let clock =
         || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() % 1_000_000);
     let seed = args.seed.or(saved.seed()).unwrap_or_else(clock);
-    let mut table = Table::new(&prepared, Seating { seats, seed, own_throws: args.own_throws })?;
+    let mut game = TypedGame::new(&prepared, Seating { seats, seed, own_throws: args.own_throws })?;
     // A record is not touched until its game has changed.
-    let kept = if file.is_some() && args.save.is_none() { table.record() } else { String::new() };
+    let kept = if file.is_some() && args.save.is_none() { game.record() } else { String::new() };
     let autosave =
         Arc::new(Mutex::new(Autosave::new(file, args.save.is_some() || args.resume.is_some(), kept)));
     say_farewell_on_interruption(autosave.clone());
-    let played = converse(&mut table, &autosave, out);
+    let played = converse(&mut game, &autosave, out);
     // An unfinished game is saved, or printed if it cannot be.
-    let told = keep(&mut table, &autosave, out);
+    let told = keep(&mut game, &autosave, out);
     let farewell = lock(&autosave).farewell().map_err(Failure::failed)?;
     told?;
     farewell.iter().try_for_each(|farewell| writeln!(out, "{farewell}"))?;
     played
 }
 
-fn converse(table: &mut Table, autosave: &Mutex<Autosave>, out: &mut Output) -> Outcome {
+fn converse(game: &mut TypedGame, autosave: &Mutex<Autosave>, out: &mut Output) -> Outcome {
     let (mut input, mut kept_at) = (Lines::new(std::io::stdin().lock()), Instant::now());
     loop {
-        write!(out, "{}", table.news())?;
-        let was_automatic = table.plays_by_itself()?;
+        write!(out, "{}", game.news())?;
+        let was_automatic = game.plays_by_itself()?;
         if !was_automatic || kept_at.elapsed() > SAVING_INTERVAL {
-            kept_at = keep(table, autosave, out)?;
+            kept_at = keep(game, autosave, out)?;
         }
         if was_automatic {
             continue;
         }
-        write!(out, "{}", table.prompt()?).and_then(|()| out.flush())?;
-        if !table.is_open() {
+        write!(out, "{}", game.prompt()?).and_then(|()| out.flush())?;
+        if !game.is_open() {
             return Ok(());
         }
         let line = match input.next_line()? {
@@ -94,11 +94,11 @@ fn converse(table: &mut Table, autosave: &Mutex<Autosave>, out: &mut Output) -> 
         if !std::io::stdin().is_terminal() {
             writeln!(out, "{}", line.trim_end())?;
         }
-        match table.hear(&line)? {
+        match game.hear(&line)? {
             Heard::Quit => return Ok(()),
             // At once, since an agent may think for long.
-            Heard::GoOn => kept_at = keep(table, autosave, out)?,
-            Heard::Save(name) => match lock(autosave).save_as(name.map(PathBuf::from), table.record()) {
+            Heard::GoOn => kept_at = keep(game, autosave, out)?,
+            Heard::Save(name) => match lock(autosave).save_as(name.map(PathBuf::from), game.record()) {
                 Ok(path) => writeln!(out, "Saved in {}.", path.display())?,
                 Err(cause) => writeln!(out, "Not saved: {cause}")?,
             },
@@ -106,8 +106,8 @@ fn converse(table: &mut Table, autosave: &Mutex<Autosave>, out: &mut Output) -> 
     }
 }
 
-fn keep(table: &mut Table, autosave: &Mutex<Autosave>, out: &mut Output) -> Outcome<Instant> {
-    let news = lock(autosave).keep(table.record(), table.is_open(), table.is_worth_keeping());
+fn keep(game: &mut TypedGame, autosave: &Mutex<Autosave>, out: &mut Output) -> Outcome<Instant> {
+    let news = lock(autosave).keep(game.record(), game.is_open(), game.is_worth_keeping());
     let flushed = out.flush();
     news.iter().for_each(tell);
     Ok(flushed.map(|()| Instant::now())?)

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::common::{Failure, Outcome};
-use crate::serve::{Shelf, Workbench};
+use crate::serve::{ServedGames, Workbench};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,13 +17,13 @@ pub struct Args {
 }
 
 pub fn run(Args { folder, port }: Args, out: &mut dyn Write) -> Outcome {
-    let shelf = Shelf::open(&folder).map_err(|cause| {
+    let games = ServedGames::open(&folder).map_err(|cause| {
         Failure::failed(format!(
             "cannot serve {}: {cause}\nName the folder that holds `variants` and `corpus`. `ludus init games` makes one.",
             folder.display()
         ))
     })?;
-    let workbench = Workbench::bind(shelf, port).map_err(|cause| {
+    let workbench = Workbench::bind(games, port).map_err(|cause| {
         Failure::failed(format!(
             "cannot listen on port {port}: {cause}\nName another with --port, or take any free one with --port 0."
         ))

@@ -30,6 +30,7 @@ impl Renderer {
         environment.add_filter("slug", slug);
         environment.add_filter("language_tag", language_tag);
         environment.add_filter("uri", uri);
+        environment.add_filter("percentage", |share: f64| format!("{:.2}%", share * 100.0));
         let root = common_folder(volumes);
         environment.add_filter("public_path", move |path: &str| public_path(path, &root));
         environment.add_global("version", env!("CARGO_PKG_VERSION"));

@@ -11,12 +11,12 @@ use crate::disk::Disk;
 pub(super) type Stamp = Option<(Option<SystemTime>, u64)>;
 
 /// Takes paths that start from the folder, and notes each file that is asked for.
-pub(super) struct Folder<'a> {
+pub(super) struct ServedFolder<'a> {
     root: &'a Path,
     asked: RefCell<Vec<(PathBuf, Stamp)>>,
 }
 
-impl<'a> Folder<'a> {
+impl<'a> ServedFolder<'a> {
     /// `root` must be canonical.
     pub fn new(root: &'a Path) -> Self {
         Self { root, asked: RefCell::default() }
@@ -54,7 +54,7 @@ impl<'a> Folder<'a> {
     }
 }
 
-impl Files for Folder<'_> {
+impl Files for ServedFolder<'_> {
     fn read(&self, path: &Path) -> Result<String, ReadError> {
         // Stamped before it is read, so that a saving in between is noticed next time.
         self.asked.borrow_mut().push((path.to_owned(), self.stamp(path)));

@@ -3,8 +3,8 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "a front end")]
 
 mod folder;
+mod games;
 mod http;
-mod shelf;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
@@ -14,7 +14,7 @@ use std::time::Instant;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use shelf::Shelf;
+pub use games::ServedGames;
 
 use crate::api::workbench::{self, CompareRequest, PlayRequest, Setup, Unanswered};
 use crate::api::{self, Error, to_json};
@@ -34,17 +34,17 @@ struct Watched {
 pub struct Workbench {
     listener: TcpListener,
     port: u16,
-    shelf: Shelf,
+    games: ServedGames,
     /// One comparison is played at a time.
     threads: Mutex<Threads>,
 }
 
 impl Workbench {
     /// Listens on loopback. Port 0 is any that is free.
-    pub fn bind(shelf: Shelf, port: u16) -> io::Result<Self> {
+    pub fn bind(games: ServedGames, port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let port = listener.local_addr()?.port();
-        Ok(Self { listener, port, shelf, threads: Threads::new(None)?.into() })
+        Ok(Self { listener, port, games, threads: Threads::new(None)?.into() })
     }
 
     pub fn address(&self) -> String {
@@ -56,19 +56,19 @@ impl Workbench {
     }
 
     fn reply(&self, request: &Request) -> Result<Reply, Reply> {
-        let (shelf, start) = (&self.shelf, Instant::now());
+        let (games, start) = (&self.games, Instant::now());
         let now = &|| start.elapsed();
         match (request.method, request.path) {
             ("GET" | "HEAD", path) => asset(path).ok_or_else(Reply::not_found),
-            ("POST", "/api/games") => answer(request, |_: serde::de::IgnoredAny| shelf.games()),
+            ("POST", "/api/games") => answer(request, |_: serde::de::IgnoredAny| games.list()),
             ("POST", "/api/revision") => {
-                answer(request, |Watched { file }| Ok(shelf.load(&file)?.revision()))
+                answer(request, |Watched { file }| Ok(games.load(&file)?.revision()))
             }
             ("POST", "/api/rules") => answer(request, |setup: Setup| {
-                workbench::describe(&shelf.load(&setup.file)?.apparatus, &setup)
+                workbench::describe(&games.load(&setup.file)?.apparatus, &setup)
             }),
             ("POST", "/api/play") => answer(request, |game: PlayRequest| {
-                workbench::play(&shelf.load(&game.setup.file)?.apparatus, &game, now)
+                workbench::play(&games.load(&game.setup.file)?.apparatus, &game, now)
             }),
             ("POST", "/api/compare") => answer(request, |asked: CompareRequest| {
                 let threads = match self.threads.try_lock() {
@@ -77,7 +77,7 @@ impl Workbench {
                     Err(TryLockError::WouldBlock) => return Err(Error::Failed(BUSY.to_owned())),
                 };
                 workbench::compare(
-                    &shelf.load(&asked.setup.file)?.apparatus,
+                    &games.load(&asked.setup.file)?.apparatus,
                     &asked,
                     threads.runner().uncounted(),
                     now,

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::compile::{Cell, Game, Pass, PileId, Square, letters};
+use crate::compile::{Cell, Game, Pass, PileId, Square, Variable, letters};
 use crate::engine::State;
 use crate::syntax::Holder;
 use crate::wording::{abridged, wrapped};
@@ -13,13 +13,13 @@ const MOST_SQUARES: u32 = 600;
 const MARK_SIGNS: [&str; 8] = ["*", "'", "^", "!", "~", "#", "%", "&"];
 
 /// Draws positions of one game.
-pub struct Diagram<'g> {
+pub struct TextBoard<'g> {
     game: &'g Game,
     /// For each pile. A game whose pieces are all alike needs none: counts are enough.
     symbols: Vec<String>,
 }
 
-impl<'g> Diagram<'g> {
+impl<'g> TextBoard<'g> {
     pub fn new(game: &'g Game) -> Self {
         let mut symbols: Vec<String> = Vec::new();
         for id in game.pieces.ids() {
@@ -149,17 +149,16 @@ impl<'g> Diagram<'g> {
         let game = self.game;
         let mut items = Vec::new();
         for variable in &game.variables {
-            let cells: Vec<(usize, String)> = match variable.holder {
-                Holder::Game => vec![(0, String::new())],
-                Holder::Player => game.players.iter().map(|name| format!(" of {name}")).enumerate().collect(),
-                Holder::Square => (game.board.squares())
-                    .map(|square| (square.0 as usize, format!("({})", game.board.label(square))))
-                    .collect(),
+            let cells = match variable.holder {
+                Holder::Game => 1,
+                Holder::Player => game.players.len(),
+                Holder::Square => game.board.square_count(),
             };
-            for (offset, whose) in cells {
+            for offset in 0..cells {
                 let value = state.variable(variable.first + offset);
                 if value != game.initial_values[variable.first + offset] {
-                    items.push(format!("{}{whose} = {}", variable.name, game.write(variable.kind, value)));
+                    let name = cell_name(game, variable, offset, &|square| game.board.label(square));
+                    items.push(format!("{name} = {}", game.write(variable.kind, value)));
                 }
             }
         }
@@ -167,9 +166,28 @@ impl<'g> Diagram<'g> {
     }
 }
 
+/// `guard`, `guard of south` or `guard(a1)`.
+pub fn cell_name(
+    game: &Game,
+    variable: &Variable,
+    offset: usize,
+    square_name: &dyn Fn(Square) -> String,
+) -> String {
+    match variable.holder {
+        Holder::Game => variable.name.clone(),
+        Holder::Player => format!("{} of {}", variable.name, game.players[offset]),
+        Holder::Square => format!("{}({})", variable.name, square_name(Square(offset as u32))),
+    }
+}
+
+/// What the rules have recorded, as they would write it.
+pub fn written_record(game: &Game, state: &State) -> Vec<String> {
+    state.record().iter().map(|(kind, value)| game.write(*kind, *value)).collect()
+}
+
 /// A position, and what its symbols mean.
 pub fn board_with_key(game: &Game, state: &State) -> String {
-    let diagram = Diagram::new(game);
+    let diagram = TextBoard::new(game);
     diagram.position(state) + &diagram.legend()
 }
 

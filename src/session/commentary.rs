@@ -1,6 +1,6 @@
 //! A game told in a terminal as it goes on.
 
-use super::board::Diagram;
+use super::board::TextBoard;
 use super::transcript::Narrator;
 use super::{Entry, Session};
 use crate::engine::Position;
@@ -18,7 +18,7 @@ pub enum Boards {
 
 pub struct Commentary<'a> {
     narrator: Narrator<'a>,
-    diagram: Diagram<'a>,
+    diagram: TextBoard<'a>,
     boards: Boards,
     told: usize,
     has_news: bool,
@@ -27,7 +27,7 @@ pub struct Commentary<'a> {
 
 impl<'a> Commentary<'a> {
     pub fn new(session: &Session<'a>, boards: Boards) -> Self {
-        let diagram = Diagram::new(session.game());
+        let diagram = TextBoard::new(session.game());
         let boards = if diagram.is_drawn() { boards } else { Boards::Ends };
         Self { narrator: Narrator::new(session), diagram, boards, told: 0, has_news: false, drawn: None }
     }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Session;
+use super::board::written_record;
 use crate::apparatus::ClauseId;
 use crate::apparatus::grounds::brief;
 use crate::compile::Verdict;
@@ -54,7 +55,7 @@ impl Session<'_> {
             },
             draw: matches!(end, Some((Verdict::Draw, _))),
             scores,
-            record: self.written_record().into_iter().map(number_or_name).collect(),
+            record: written_record(game, self.state()).into_iter().map(number_or_name).collect(),
             turns: self.state().turn(),
             moves: self.state().moves_played(),
             ending: end.map(|(_, id)| Ending {
@@ -63,10 +64,5 @@ impl Session<'_> {
                 source: brief(apparatus, apparatus.evidence(id)),
             }),
         })
-    }
-
-    /// What the rules have recorded, as they would write it.
-    pub fn written_record(&self) -> Vec<String> {
-        self.state().record().iter().map(|(kind, value)| self.game().write(*kind, *value)).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::board::board_with_key;
+use super::board::{board_with_key, written_record};
 use super::{Autoplay, Explanation, Rejection, Session, transcript};
 use crate::agents::AgentSpec;
 use crate::apparatus::grounds::{brief, keyword};
@@ -191,7 +191,7 @@ impl<'p> ScriptRun<'p> {
             Expectation::Unfinished => (result.status == "unfinished", format!("found: {verdict}")),
             Expectation::Stalled => (result.status == "stalled", format!("found: {verdict}")),
             Expectation::Record(words) => {
-                let record = self.session.written_record();
+                let record = written_record(self.session.game(), self.session.state());
                 let found = if record.is_empty() { "empty".to_owned() } else { abridged(&record, 40) };
                 (words.iter().map(|word| &word.text).eq(&record), format!("the record is {found}"))
             }

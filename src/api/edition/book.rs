@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Volume;
 use super::cruxes::{CruxEntry, Interpretation};
-use super::rules::Rulebook;
+use super::rules::RulesPage;
 use super::text::Text;
 use crate::apparatus::grounds::{Conjecture, Support, conjectures};
 use crate::corpus::Bibliography;
@@ -28,7 +28,7 @@ pub struct Book<'a> {
     title: &'a str,
     support: Support,
     text: Text<'a>,
-    rulebook: Rulebook,
+    rulebook: RulesPage,
     pub cruxes: Vec<CruxEntry>,
     interpretations: Vec<Interpretation>,
     conjectures: Vec<Conjecture>,
@@ -71,7 +71,7 @@ impl<'a> Book<'a> {
             support: Support::of(apparatus, &grounds),
             credits: text.credits(),
             text,
-            rulebook: Rulebook::of(volume),
+            rulebook: RulesPage::of(volume),
             cruxes: (1..)
                 .zip(apparatus.cruxes())
                 .map(|(number, crux)| CruxEntry::of(volume, crux, number))

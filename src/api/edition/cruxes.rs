@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::Volume;
-use super::rules::{Rule, Throws, Ways};
+use super::rules::{Rule, Ways};
 use super::volume::taken_by;
 use crate::apparatus::grounds::{Support, brief};
 use crate::apparatus::{Apparatus, Crux, ReadingId};
 use crate::compile::{self, Board, Game};
+use crate::report::show::ThrowFacts;
 use crate::session::examples::is_own;
 use crate::syntax::{Doubt, ReadingSet, Weight};
 
@@ -34,7 +35,7 @@ struct Reading {
     taken_by: Vec<usize>,
     /// Given only where the readings of the crux differ in them.
     ways: Option<Ways>,
-    throws: Vec<Throws>,
+    throws: Vec<ThrowFacts>,
 }
 
 #[derive(Serialize)]
@@ -159,7 +160,7 @@ impl CruxEntry {
                 ways: game.as_ref().zip(rerouted).map(|(game, player)| Ways::of(game, player)),
                 throws: (game.iter().filter(|_| throws_differ))
                     .flat_map(|it| &it.throws)
-                    .map(Throws::of)
+                    .map(ThrowFacts::new)
                     .collect(),
             }
         };

@@ -6,8 +6,9 @@ use super::Volume;
 use crate::api::show::opening;
 use crate::apparatus::grounds::{ClauseNote, Support, brief, resetting};
 use crate::apparatus::{Apparatus, ClauseId, weakest};
-use crate::compile::{Game, ThrowTable};
+use crate::compile::Game;
 use crate::diagnostic::Span;
+use crate::report::show::ThrowFacts;
 
 use crate::report::svg::{Diagram, Drawing};
 use crate::syntax::{self, Basis, Bearing};
@@ -101,36 +102,6 @@ struct Chapter {
 }
 
 #[derive(Serialize)]
-struct FallRow {
-    description: String,
-    value: i32,
-    again: bool,
-    called: Option<String>,
-    odds: String,
-    percentage: String,
-}
-
-#[derive(Serialize)]
-pub(super) struct Throws {
-    name: String,
-    falls: Vec<FallRow>,
-}
-
-impl Throws {
-    pub fn of(table: &ThrowTable) -> Self {
-        let falls = table.falls.iter().map(|fall| FallRow {
-            description: fall.description.clone(),
-            value: fall.throw.value,
-            again: fall.throw.again,
-            called: fall.called.clone(),
-            odds: fall.odds.to_string(),
-            percentage: format!("{:.2}%", fall.odds.as_f64() * 100.0),
-        });
-        Self { name: table.name.clone(), falls: falls.collect() }
-    }
-}
-
-#[derive(Serialize)]
 pub(super) struct Ways {
     player: String,
     figure: Drawing,
@@ -147,18 +118,18 @@ impl Ways {
 }
 
 #[derive(Serialize)]
-pub(super) struct Rulebook {
+pub(super) struct RulesPage {
     /// The board as play begins.
     opening: Drawing,
     frontispiece: Drawing,
     ways: Vec<Ways>,
-    throws: Vec<Throws>,
+    throws: Vec<ThrowFacts>,
     players: Vec<String>,
     params: Vec<(String, String)>,
     chapters: Vec<Chapter>,
 }
 
-impl Rulebook {
+impl RulesPage {
     pub fn of(volume: &Volume) -> Self {
         let Volume { apparatus, choices, game, .. } = volume;
         let opening = opening(&volume.rules());
@@ -197,7 +168,7 @@ impl Rulebook {
                 .filter(goes_his_own_way)
                 .map(|player| Ways::of(game, player))
                 .collect(),
-            throws: game.throws.iter().map(Throws::of).collect(),
+            throws: game.throws.iter().map(ThrowFacts::new).collect(),
             players: game.players.clone(),
             params: game.params.iter().map(|(name, value)| (name.clone(), value.to_string())).collect(),
             chapters: chapters.collect(),

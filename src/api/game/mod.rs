@@ -2,7 +2,7 @@
 
 mod replay;
 mod saved;
-mod table;
+mod typed;
 
 use std::io::Write;
 
@@ -10,7 +10,7 @@ use serde::Serialize;
 
 pub use replay::{ReplayRequest, replay};
 pub use saved::{SavedGame, holds_record, is_only_of_agents};
-pub use table::{Heard, Table};
+pub use typed::{Heard, TypedGame};
 
 pub use crate::session::commentary::Boards;
 pub use crate::session::seats::{Seat, Seating};

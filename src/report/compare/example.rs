@@ -4,10 +4,9 @@ use super::{ComparisonReport, Story};
 use crate::compile::{Game, Kind, Square};
 use crate::engine::{Prompt, State};
 use crate::session::Act;
-use crate::session::board::Diagram;
+use crate::session::board::{TextBoard, cell_name, written_record};
 use crate::study::RuleSet;
 use crate::study::parting::{Dispute, Fact, Parting, View};
-use crate::syntax::Holder;
 
 /// How many throws or moves stand on a line, and how many expectations of one kind in an example.
 const MOST: usize = 10;
@@ -49,7 +48,7 @@ fn example(pair: [&RuleSet; 2], parting: &Parting, side: usize) -> String {
         let words: Vec<_> = run.iter().map(Act::written).collect();
         lines.push(format!("{} {}", if run[0].is_move() { "play" } else { "throw" }, words.join(", ")));
     }
-    let board = Diagram::new(game).position(&view.state);
+    let board = TextBoard::new(game).position(&view.state);
     lines.extend(board.lines().map(|line| format!("# {line}").trim_end().to_owned()));
     let expected = expectations(game, parting.dispute, view, &parting.views[1 - side]);
     lines.extend(expected.iter().map(|it| format!("expect {it}")));
@@ -122,24 +121,16 @@ fn condition(game: &Game, state: &State, fact: Fact) -> String {
         }
         Fact::Variable { variable, offset } => {
             let variable = &game.variables[variable];
-            let whose = match variable.holder {
-                Holder::Game => String::new(),
-                Holder::Player => format!(" of {}", game.players[offset]),
-                Holder::Square => format!("({})", square_name(game, Square(offset as u32))),
-            };
+            let name = cell_name(game, variable, offset, &|square| square_name(game, square));
             let value = match (variable.kind, state.variable(variable.first + offset)) {
                 (Kind::Square, square) => square_name(game, Square(square as u32)),
                 (Kind::Place, place) => square_name(game, Square(game.board.square_of_place(place) as u32)),
                 (kind, value) => game.write(kind, value),
             };
-            format!("{}{whose} is {value}", variable.name)
+            format!("{name} is {value}")
         }
         Fact::Record if state.record().is_empty() => "unfinished".to_owned(),
-        Fact::Record => {
-            let record: Vec<_> =
-                state.record().iter().map(|(kind, value)| game.write(*kind, *value)).collect();
-            format!("record {}", record.join(", "))
-        }
+        Fact::Record => format!("record {}", written_record(game, state).join(", ")),
     }
 }
 

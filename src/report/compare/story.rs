@@ -2,15 +2,16 @@
 
 use serde::Serialize;
 
-use crate::compile::{Game, Square};
+use crate::compile::Game;
 use crate::engine::{Prompt, State};
 use crate::report::figures;
 use crate::session::Entry;
+use crate::session::board::{cell_name, written_record};
 use crate::session::transcript::move_text;
 use crate::study::RuleSet;
 use crate::study::parting::{Dispute, Fact, OwnMove, Parting, View};
 use crate::study::statistics::Estimate;
-use crate::syntax::Holder;
+
 use crate::wording::{abridged, counted, thousands};
 
 /// How many moves or facts a sentence lists.
@@ -207,22 +208,12 @@ impl Teller<'_> {
             }
             Fact::Variable { variable, offset } => {
                 let variable = &game.variables[variable];
-                let whose = match variable.holder {
-                    Holder::Game => String::new(),
-                    Holder::Player => format!(" of {}", game.players[offset]),
-                    Holder::Square => format!("({})", game.board.label(Square(offset as u32))),
-                };
+                let name = cell_name(game, variable, offset, &|square| game.board.label(square));
                 let value = game.write(variable.kind, state.variable(variable.first + offset));
-                format!("{}{whose} is {value}", variable.name)
+                format!("{name} is {value}")
             }
-            Fact::Record => {
-                let record: Vec<_> =
-                    state.record().iter().map(|(kind, value)| game.write(*kind, *value)).collect();
-                format!(
-                    "the record is {}",
-                    if record.is_empty() { "empty".into() } else { abridged(&record, 16) }
-                )
-            }
+            Fact::Record if state.record().is_empty() => "the record is empty".to_owned(),
+            Fact::Record => format!("the record is {}", abridged(&written_record(game, state), 16)),
         }
     }
 }

@@ -55,7 +55,7 @@ struct LinkFacts {
 }
 
 #[derive(Serialize)]
-struct ThrowFacts {
+pub struct ThrowFacts {
     name: String,
     falls: Vec<FallFacts>,
 }

@@ -13,7 +13,6 @@ use crate::syntax::{Name, Text};
 use crate::wording::abridged;
 
 /// The faults of reading the files, of compiling each reading, example and claim, and of provenance.
-/// It runs on the calling thread, which needs [`crate::STACK_SIZE`].
 pub fn examine(apparatus: &Apparatus, base: &Choices) -> Vec<Diagnostic> {
     let mut examiner =
         Examiner { apparatus, base, found: apparatus.diagnostics.clone(), compiled: BTreeSet::new() };

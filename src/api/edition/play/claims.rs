@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Study;
+use super::VolumeStudy;
 use crate::api::{self, ClaimsRequest, Result};
 use crate::apparatus::grounds::Support;
 use crate::diagnostic::Diagnostic;
@@ -43,7 +43,7 @@ pub(super) struct Claims {
     pub faults: Vec<Diagnostic>,
 }
 
-impl Study<'_> {
+impl VolumeStudy<'_> {
     pub(super) fn claims(&self) -> Result<Option<Claims>> {
         if self.volume.apparatus.claims.is_empty() {
             return Ok(None);

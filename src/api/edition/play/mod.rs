@@ -53,19 +53,20 @@ impl Findings {
 
 /// The findings of each game.
 pub fn play(volumes: &[Volume], effort: &Effort, runner: Runner) -> Result<Vec<Findings>> {
-    let study =
-        |volume| Ok(Study { volume, effort, plan: effort.sampling.plan(&Volume::rules(volume))?, runner });
+    let study = |volume| {
+        Ok(VolumeStudy { volume, effort, plan: effort.sampling.plan(&Volume::rules(volume))?, runner })
+    };
     let studies = volumes.iter().map(study).collect::<Result<Vec<_>>>()?;
     // Each crux, each combination of the sweep, and the claims.
     runner.expect(
         volumes.iter().map(|it| (it.apparatus.cruxes().count() + effort.samples + 1) as u64).sum(),
         "trials",
     );
-    runner.workers.try_map(&studies, Study::run)
+    runner.workers.try_map(&studies, VolumeStudy::run)
 }
 
 /// One game, and how it is to be played.
-struct Study<'a> {
+struct VolumeStudy<'a> {
     volume: &'a Volume,
     effort: &'a Effort,
     /// For one reading.
@@ -73,7 +74,7 @@ struct Study<'a> {
     runner: Runner<'a>,
 }
 
-impl Study<'_> {
+impl VolumeStudy<'_> {
     fn run(&self) -> Result<Findings> {
         let cruxes: Vec<_> = self.volume.apparatus.cruxes().collect();
         let trials = self

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Effort, Study};
+use super::{Effort, VolumeStudy};
 use crate::api::edition::Volume;
 use crate::report::svg::{CurveRow, Drawing, SpecificationCurve, Unit};
 use crate::report::sweep::{MOST_FAULTS, is_telling, lead_remark, options, records_remark, unseen_remark};
@@ -68,7 +68,7 @@ pub(super) struct Influences {
     command: String,
 }
 
-impl Study<'_> {
+impl VolumeStudy<'_> {
     /// The error says why there is none, such as that there is nothing to vary.
     pub(super) fn sweep(&self) -> Result<Influences, Halt<String>> {
         let Volume { apparatus, choices, .. } = self.volume;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Study;
+use super::VolumeStudy;
 use super::parting::PartingGame;
 use crate::api::compare::{Lineup, play_all};
 use crate::api::{Error, Result};
@@ -23,7 +23,7 @@ const PARTING_EFFORT: u64 = 10;
 
 #[derive(Default, Serialize)]
 pub(super) struct CruxComparison {
-    rivals: Vec<Outcome>,
+    rivals: Vec<Rival>,
     /// Readings that could not take part, each with the reason.
     left_out: Vec<String>,
     pub breakdowns: Vec<Breakdown>,
@@ -65,7 +65,7 @@ struct Plot {
 }
 
 #[derive(Serialize)]
-struct Outcome {
+struct Rival {
     name: String,
     parting: Option<PartingGame>,
     /// In how many games no difference was found. None too if the rules are the same.
@@ -83,7 +83,7 @@ fn common_estimate(apparatus: &Apparatus, summaries: &[Summary], name: &str) -> 
     estimates.all(|other| other == Some(first)).then_some(first)
 }
 
-impl Study<'_> {
+impl VolumeStudy<'_> {
     pub(super) fn trial(&self, crux: &Crux) -> Result<CruxComparison> {
         let apparatus = &self.volume.apparatus;
         let Lineup { mut contenders, left_out } = Lineup::of(&self.volume.chosen(), crux.id, Vec::new())?;
@@ -131,7 +131,7 @@ impl Study<'_> {
                 relation.parting().map(|parting| PartingGame::of(pair, parting, self.plan.max_turns));
             let parting = parting.transpose().map_err(|fault| Error::in_play(apparatus, fault))?;
             let (name, alike_in) = (pair[1].name.clone(), relation.alike_in().map(thousands));
-            Ok(Outcome { name, parting, alike_in, effects: report.effects(index) })
+            Ok(Rival { name, parting, alike_in, effects: report.effects(index) })
         };
         Ok(CruxComparison {
             rivals: report.relations().zip(1..).map(outcome).collect::<Result<_>>()?,

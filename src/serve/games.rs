@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::folder::{Folder, Stamp};
+use super::folder::{ServedFolder, Stamp};
 use crate::api::storage::{Files, has_extension};
 use crate::api::workbench::Listed;
 use crate::api::{Apparatus, Error, Result};
@@ -16,7 +16,7 @@ use crate::disk::files_under;
 const MOST_KEPT: usize = 16;
 const MOST_LISTED: usize = 2_000;
 
-pub struct Shelf {
+pub struct ServedGames {
     root: PathBuf,
     kept: Mutex<FxHashMap<String, Arc<Loaded>>>,
 }
@@ -34,7 +34,7 @@ impl Loaded {
     }
 }
 
-impl Shelf {
+impl ServedGames {
     pub fn open(folder: &Path) -> io::Result<Self> {
         if !folder.is_dir() {
             let cause = if folder.exists() { "it is not a folder" } else { "there is no such folder" };
@@ -44,10 +44,10 @@ impl Shelf {
     }
 
     /// The games and variants, without their parts.
-    pub(super) fn games(&self) -> Result<Vec<Listed>> {
+    pub(super) fn list(&self) -> Result<Vec<Listed>> {
         let found = files_under(&self.root, "lud")
             .map_err(|error| Error::Failed(format!("The folder cannot be searched: {error}.")))?;
-        let folder = Folder::new(&self.root);
+        let folder = ServedFolder::new(&self.root);
         let listed = |path: &PathBuf| {
             let path = path.strip_prefix(&self.root).ok().filter(|path| folder.stamp(path).is_some())?;
             Listed::of(path.to_string_lossy().replace('\\', "/"), &folder.read(path).unwrap_or_default())
@@ -57,7 +57,7 @@ impl Shelf {
 
     /// The game as it now stands, with whatever faults it has.
     pub(super) fn load(&self, file: &str) -> Result<Arc<Loaded>> {
-        let folder = Folder::new(&self.root);
+        let folder = ServedFolder::new(&self.root);
         if !has_extension(&folder, Path::new(file), "lud") {
             return Err(Error::Failed(format!("`{file}` is not a ludus file: its name must end in `.lud`.")));
         }

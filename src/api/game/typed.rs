@@ -51,7 +51,7 @@ pub enum Heard {
 }
 
 /// A game in progress, and those who sit at it.
-pub struct Table<'a> {
+pub struct TypedGame<'a> {
     session: Session<'a>,
     commentary: Commentary<'a>,
     comments: Comments,
@@ -62,7 +62,7 @@ pub struct Table<'a> {
     unread: String,
 }
 
-impl<'a> Table<'a> {
+impl<'a> TypedGame<'a> {
     pub fn new(
         Prepared { saved, rules, program, max_turns }: &'a Prepared,
         seating: Seating,
