@@ -34,3 +34,13 @@ fn a_misread_transcription_is_read_again_here_too() {
         Server::start(&desk, ".").ask("rules", serde_json::json!({ "file": "game.lud" })).to_string();
     assert!(answer.contains("urbe [...] potest"), "{answer}");
 }
+
+#[test]
+fn a_parting_shows_the_move_that_a_reading_forces() {
+    let question = serde_json::json!({
+        "setup": { "file": "variants/tab.lud" }, "crux": "king-safety", "readings": ["taken-whole", "until-moved"], "games": 4,
+    });
+    let parting = &Server::start(&Desk::furnished(), ".").ask("compare", question)["parting"];
+    assert_eq!(parting["accounts"][1], "he may not play j3-k2; he must play j3-m3.");
+    assert!(parting["branches"][1]["board"].as_str().unwrap().contains("The move j3-m3 is shown."));
+}
