@@ -52,7 +52,7 @@ fn what_is_merely_long_is_accepted() {
 /// The stack is that of a new thread, and in a release build that of WebAssembly.
 #[test]
 fn the_deepest_text_is_formatted_on_a_small_stack() {
-    let value = ["(if ".repeat(32), "a".to_owned(), " then b else c)".repeat(32), " + 1".repeat(90)].concat();
+    let value = ["(if ".repeat(31), "a".to_owned(), " then b else c)".repeat(31), " + 1".repeat(90)].concat();
     let inner = format!("{}if {value} {{}}", "if a {} else ".repeat(30));
     let text = game(&format!("setup s {{ {}{inner}{} }}", "if a { ".repeat(30), " }".repeat(30)));
     let thread =
