@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Apparatus, Document};
-use crate::diagnostic::{Code, Diagnostic, FileId, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 use crate::syntax::{Basis, Bearing, Citation, Evidence, Grounds, Text};
 
 /// In characters. Such a line, and the title of the other game, are repeated for every rule that they bear on.
@@ -85,13 +85,8 @@ impl Apparatus {
             self.diagnostics.push(fault.also(line.span, "this is the first").help("Remove one of them."));
         }
         if borrowed.is_empty() && !self.is_incomplete() {
-            let fault =
-                Diagnostic::error(Code::MisplacedLine, line.span, "nothing here is taken from another game");
-            self.diagnostics.push(
-                fault.help(
-                    "`carried over` belongs in a `variant`, or in a game that includes parts of another.",
-                ),
-            );
+            let help = "`carried over` belongs in a `variant`, or in a game that includes parts of another.";
+            self.fault(Code::MisplacedLine, line.span, "nothing here is taken from another game", help);
         }
         self.can_repeat(line.span).then_some(line)
     }
@@ -141,11 +136,7 @@ impl Apparatus {
         let mut reasons = FxHashMap::default();
         for (source, reason) in self.parallels.clone() {
             if self.corpus(&source.text).is_none() && !self.is_damaged(&source.text) {
-                let help =
-                    did_you_mean(&source.text, self.corpora.iter().map(|known| known.name.text.as_str()));
-                let message = format!("there is no source called `{}`", source.text);
-                self.diagnostics
-                    .push(Diagnostic::error(Code::UnknownSource, source.span, message).maybe_help(help));
+                self.diagnostics.push(self.unknown_source(&source, None));
             } else if self.can_repeat(reason.span) {
                 reasons.insert(source.text, reason);
             }
@@ -182,13 +173,12 @@ impl Apparatus {
     fn can_repeat(&mut self, span: Span) -> bool {
         let is_short = self.is_short(span);
         if !is_short {
-            let fault = Diagnostic::error(
+            let help = "It is printed with every rule that it bears on. Put the rest in a `note`.";
+            self.fault(
                 Code::Limit,
                 span,
-                format!("this is longer than {LONGEST_REPEATED} characters"),
-            );
-            self.diagnostics.push(
-                fault.help("It is printed with every rule that it bears on. Put the rest in a `note`."),
+                &format!("this is longer than {LONGEST_REPEATED} characters"),
+                help,
             );
         }
         is_short

@@ -4,6 +4,8 @@ use super::{Apparatus, Condition, Constraint, Context, Crux, CruxId, Entry, Exam
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::{self, Choice, Item, Name, ReadingSet};
 
+pub(super) const RENAME: &str = "Rename one of them.";
+
 /// Declarations that wait until every crux of their layer is known.
 type Deferred = Vec<(Option<ReadingId>, Item)>;
 
@@ -50,20 +52,17 @@ impl Apparatus {
         if let Some(earlier) = self.cruxes.iter().find(|earlier| earlier.name.text == crux.name.text) {
             let help =
                 format!("To add a reading to it, write `reading {}.NAME \"...\" {{ }}`.", crux.name.text);
-            self.diagnostics.push(duplicate("crux", &crux.name, &earlier.name).help(help));
+            self.diagnostics.push(duplicate("crux", &crux.name, &earlier.name, &help));
             return None;
         }
         let mut seen: Vec<Name> = Vec::new();
-        crux.readings.retain(|reading| match seen.iter().find(|name| name.text == reading.name.text) {
-            Some(earlier) => {
-                self.diagnostics
-                    .push(duplicate("reading", &reading.name, earlier).help("Rename one of them."));
-                false
-            }
-            None => {
-                seen.push(reading.name.clone());
-                true
-            }
+        crux.readings.retain(|reading| {
+            let earlier = seen.iter().find(|name| name.text == reading.name.text);
+            self.diagnostics
+                .extend(earlier.map(|earlier| duplicate("reading", &reading.name, earlier, RENAME)));
+            let is_new = earlier.is_none();
+            seen.push(reading.name.clone());
+            is_new
         });
         let defaults: Vec<_> =
             crux.readings.iter().enumerate().filter(|(_, reading)| reading.is_default).collect();
@@ -97,8 +96,7 @@ impl Apparatus {
     fn declare_reading(&mut self, crux: CruxId, mut reading: syntax::Reading, deferred: &mut Deferred) {
         let readings = &mut self.cruxes[crux.0].readings;
         if let Some(earlier) = readings.iter().find(|earlier| earlier.name.text == reading.name.text) {
-            self.diagnostics
-                .push(duplicate("reading", &reading.name, &earlier.name).help("Rename one of them."));
+            self.diagnostics.push(duplicate("reading", &reading.name, &earlier.name, RENAME));
             return;
         }
         let id = ReadingId { crux, index: readings.len() };
@@ -206,12 +204,8 @@ impl Apparatus {
     }
 }
 
-pub(super) fn duplicate(what: &str, second: &Name, first: &Name) -> Diagnostic {
-    Diagnostic::error(
-        Code::DuplicateName,
-        second.span,
-        format!("there is already a {what} called `{}`", second.text),
-    )
-    .label("named again here")
-    .also(first.span, "first named here")
+pub(super) fn duplicate(what: &str, second: &Name, first: &Name, help: &str) -> Diagnostic {
+    let message = format!("there is already a {what} called `{}`", second.text);
+    let fault = Diagnostic::error(Code::DuplicateName, second.span, message).label("named again here");
+    fault.also(first.span, "first named here").help(help)
 }

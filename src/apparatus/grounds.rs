@@ -96,15 +96,13 @@ pub fn reference(apparatus: &Apparatus, citation: &Citation) -> String {
 }
 
 fn footing(basis: Basis, reference: Option<&str>) -> String {
-    match (basis, reference) {
-        (Basis::Attested | Basis::CarriedOver, reference) => reference.unwrap_or_default().to_owned(),
-        (Basis::Inferred, None) => "inferred".to_owned(),
-        (Basis::Supplied, None) => "supplied".to_owned(),
-        (Basis::Conjecture, None) => "conjecture".to_owned(),
-        (Basis::Inferred, Some(reference)) => format!("inferred from {reference}"),
-        (Basis::Supplied, Some(reference)) => format!("supplied from {reference}"),
-        (Basis::Conjecture, Some(reference)) => format!("conjecture on {reference}"),
-    }
+    let (word, joint) = match basis {
+        Basis::Attested | Basis::CarriedOver => ("", ""),
+        Basis::Inferred => ("inferred", " from "),
+        Basis::Supplied => ("supplied", " from "),
+        Basis::Conjecture => ("conjecture", " on "),
+    };
+    reference.map_or(word.to_owned(), |reference| format!("{word}{joint}{reference}"))
 }
 
 /// Evidence in a few words: "Hyde p. 221; supplied from Lane p. 347". Empty if there is none.

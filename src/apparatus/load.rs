@@ -73,7 +73,7 @@ impl Loader<'_> {
         } else {
             let message = format!("`{}` does not include this part", whole.text);
             let help = "Add an `include` line to that file.";
-            self.report(Diagnostic::error(Code::StrayPart, whole.span, message).help(help));
+            self.apparatus.fault(Code::StrayPart, whole.span, &message, help);
         }
         layers
     }
@@ -95,7 +95,7 @@ impl Loader<'_> {
             if let Some(Heading::Part { .. }) = base_file.tree.heading {
                 let message = format!("`{}` is only a part of a game", base.text);
                 let help = "Name the file that begins with `game` or `variant`.";
-                self.report(Diagnostic::error(Code::WrongKindOfFile, base.span, message).help(help));
+                self.apparatus.fault(Code::WrongKindOfFile, base.span, &message, help);
             } else {
                 layers = self.layers_of(base_file);
             }
@@ -132,10 +132,10 @@ impl Loader<'_> {
             let message = format!("`{}` is a whole game, so it cannot be included", path.text);
             let help =
                 format!("To build on it, begin this file with `variant \"Title\" of \"{}\"`.", path.text);
-            self.report(Diagnostic::error(Code::WrongKindOfFile, path.span, message).help(help));
+            self.apparatus.fault(Code::WrongKindOfFile, path.span, &message, &help);
         } else if self.included.contains(&identity) {
             let message = format!("`{}` has been included already", path.text);
-            self.report(Diagnostic::error(Code::IncludedTwice, path.span, message).help("Remove this line."));
+            self.apparatus.fault(Code::IncludedTwice, path.span, &message, "Remove this line.");
         } else {
             self.included.push(identity);
             if let Some(Heading::Part { whole, .. }) = &part.tree.heading
@@ -161,9 +161,7 @@ impl Loader<'_> {
             Some((_, known)) if *known == identity => {}
             Some(_) => {
                 let message = format!("another source is already called `{}`", name.text);
-                self.report(
-                    Diagnostic::error(Code::DuplicateName, name.span, message).help("Rename this one."),
-                );
+                self.apparatus.fault(Code::DuplicateName, name.span, &message, "Rename this one.");
             }
             None => {
                 self.corpus_files.push((name.text.clone(), identity));
@@ -203,7 +201,7 @@ impl Loader<'_> {
             Err(error) => {
                 let span = Span::new(self.apparatus.sources.add(path, String::new()), 0..0);
                 let message = format!("cannot read `{}`: {error}", path.display());
-                self.report(Diagnostic::error(Code::UnreadableFile, span, message));
+                self.apparatus.diagnostics.push(Diagnostic::error(Code::UnreadableFile, span, message));
                 None
             }
         }
@@ -219,7 +217,7 @@ impl Loader<'_> {
                 Some(self.parse(&path, text))
             }
             Err(diagnostic) => {
-                self.report(diagnostic);
+                self.apparatus.diagnostics.push(diagnostic);
                 self.apparatus.is_missing_a_file = true;
                 None
             }
@@ -262,10 +260,6 @@ impl Loader<'_> {
         damaged.extend(tree.unread.iter().map(|word| word.text.clone()));
         self.apparatus.is_missing_a_file |= tree.heading.is_none();
         Parsed { id, tree }
-    }
-
-    fn report(&mut self, diagnostic: Diagnostic) {
-        self.apparatus.diagnostics.push(diagnostic);
     }
 }
 

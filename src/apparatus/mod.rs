@@ -21,7 +21,7 @@ pub use resolve::Rules;
 use rustc_hash::FxHashSet;
 
 use crate::corpus::{Corpus, Passage};
-use crate::diagnostic::{Diagnostic, FileId, SourceMap, Span};
+use crate::diagnostic::{Code, Diagnostic, FileId, SourceMap, Span};
 use crate::syntax::{
     self, Bearing, Citation, Claim, Evidence, Grounds, Measure, Name, Script, Setting, Text,
 };
@@ -165,6 +165,10 @@ pub struct Apparatus {
 impl Apparatus {
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    fn fault(&mut self, code: Code, span: Span, message: &str, help: &str) {
+        self.diagnostics.push(Diagnostic::error(code, span, message).help(help));
     }
 
     pub fn document(&self, file: FileId) -> Option<&Document> {

@@ -71,7 +71,7 @@ impl Apparatus {
                 edits.push(Edit { name, context: &entry.context, change: Change::Replace(id) });
             } else if let Some((_, earlier)) = positions.get(&(name.text.as_str(), self.is_noun(id))) {
                 let help = "Rename one of them, or write `replace` before the one that is to count.";
-                faults.push(duplicate("clause", name, earlier).help(help));
+                faults.push(duplicate("clause", name, earlier, help));
             } else {
                 positions.insert((&name.text, self.is_noun(id)), (clauses.len(), name));
                 clauses.push(Some(id));

@@ -1,6 +1,6 @@
 //! Faults that show without choosing any reading.
 
-use super::gather::duplicate;
+use super::gather::{RENAME, duplicate};
 use super::{Apparatus, ReadingId};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::syntax::{Name, Rule};
@@ -30,15 +30,19 @@ impl Apparatus {
                 Some(corpus) => corpus.check_citation(citation, faults),
                 None if self.is_damaged(&name.text) => {}
                 None => {
-                    let known = self.corpora.iter().map(|source| source.name.text.as_str());
-                    let help = did_you_mean(&name.text, known).unwrap_or_else(|| {
-                        format!("Name its corpus file first: `source {} from \"FILE.toml\"`.", name.text)
-                    });
-                    let message = format!("there is no source called `{}`", name.text);
-                    faults.push(Diagnostic::error(Code::UnknownSource, name.span, message).help(help));
+                    let advice =
+                        format!("Name its corpus file first: `source {} from \"FILE.toml\"`.", name.text);
+                    faults.push(self.unknown_source(name, Some(advice)));
                 }
             }
         }
+    }
+
+    /// The advice is given if no source has a name like this one.
+    pub(super) fn unknown_source(&self, name: &Name, advice: Option<String>) -> Diagnostic {
+        let help = did_you_mean(&name.text, self.corpora.iter().map(|source| source.name.text.as_str()));
+        let message = format!("there is no source called `{}`", name.text);
+        Diagnostic::error(Code::UnknownSource, name.span, message).maybe_help(help.or(advice))
     }
 
     /// What is replaced, dropped or set must exist under some reading.
@@ -84,7 +88,7 @@ fn distinct<'a>(what: &str, names: impl Iterator<Item = &'a Name>, faults: &mut 
     let mut seen = rustc_hash::FxHashMap::default();
     for name in names {
         if let Some(earlier) = seen.insert(&name.text, name) {
-            faults.push(duplicate(what, name, earlier).help("Rename one of them."));
+            faults.push(duplicate(what, name, earlier, RENAME));
         }
     }
 }

@@ -330,6 +330,11 @@ impl<'a> Compiler<'a> {
         result
     }
 
+    /// What `work` gives as each player in turn sees it, up to the first fault.
+    pub fn in_every_view<T>(&mut self, mut work: impl FnMut(&mut Self) -> Compiled<T>) -> Compiled<Vec<T>> {
+        (0..self.game.players.len()).map(|viewer| self.viewed_by(viewer, &mut work)).collect()
+    }
+
     /// Compiles part of a clause. The condition returned with it switches the clause off while a
     /// question of its own is being answered.
     pub fn as_clause<T>(&mut self, clause: ClauseId, work: impl FnOnce(&mut Self) -> T) -> (T, Expr) {

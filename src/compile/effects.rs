@@ -119,9 +119,7 @@ impl<'a> Compiler<'a> {
                 Effect::For { slot, among, body: body? }
             }
             StatementKind::ForEachPlayer(body) => {
-                let views = (0..self.game.players.len())
-                    .map(|viewer| self.viewed_by(viewer, |this| this.block(body)));
-                return Ok(views.collect::<Compiled<Vec<_>>>()?.concat());
+                return Ok(self.in_every_view(|this| this.block(body))?.concat());
             }
             StatementKind::While { condition, body } => {
                 let (test, body) = (self.condition(condition), self.block(body));
@@ -156,7 +154,7 @@ impl<'a> Compiler<'a> {
             }
             StatementKind::Mark { pieces, mark, set } => {
                 let pieces = self.selection(pieces);
-                self.required_clause(mark, "mark", |rule| matches!(rule, Rule::Mark { .. }))?;
+                self.required_clause(mark, ("mark", |rule| matches!(rule, Rule::Mark { .. })))?;
                 Effect::Mark { pieces: pieces?, mark: self.mark_bit(&mark.text).ok_or(Reported)?, set: *set }
             }
             StatementKind::Set { variable, value } => return self.assignment(variable, value),

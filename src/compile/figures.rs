@@ -49,9 +49,7 @@ impl<'a> Compiler<'a> {
         for (id, clause) in
             self.clauses().filter(|(_, it)| matches!(it.rule, Rule::Region(_) | Rule::Track { .. }))
         {
-            let views =
-                (0..players).map(|viewer| self.viewed_by(viewer, |this| this.drawn(id, clause.name.span)));
-            let Ok(views) = views.collect::<Compiled<Vec<_>>>() else { continue };
+            let Ok(views) = self.in_every_view(|this| this.drawn(id, clause.name.span)) else { continue };
             let squares =
                 views.iter().map(|view| view.squares.iter().map(|it| Square(*it as u32)).collect()).collect();
             let is_loop = matches!(clause.rule, Rule::Track { closed: true, .. });
@@ -186,7 +184,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn route(&mut self, track: &Name, backward: bool) -> Compiled<Arc<Route>> {
-        let id = self.required_clause(track, "track", |rule| matches!(rule, Rule::Track { .. }))?;
+        let id = self.required_clause(track, ("track", |rule| matches!(rule, Rule::Track { .. })))?;
         let followed = self.game.board.tracks.iter().position(|track| track.clause == id).ok_or(Reported)?;
         let viewer = self.scope.viewer;
         if !self.figures.routes.contains_key(&(viewer, followed, backward)) {

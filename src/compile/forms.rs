@@ -1,6 +1,7 @@
 //! Writing out each move once for every combination of its options.
 
 use super::compiler::{Compiled, Compiler};
+use super::names::MOVE;
 use crate::apparatus::ClauseId;
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::syntax::{Name, Rule, Statement, StatementKind, Text};
@@ -15,10 +16,6 @@ pub(super) struct Plan<'a> {
     /// Each with the clause that it was written in.
     pub lines: Vec<(ClauseId, &'a Statement)>,
     pub written: Option<&'a Text>,
-}
-
-pub(super) fn is_move(rule: &Rule) -> bool {
-    matches!(rule, Rule::Move { .. } | Rule::Option { .. })
 }
 
 fn sets_used(rule: &Rule) -> impl Iterator<Item = &Name> {
@@ -116,7 +113,7 @@ impl<'a> Compiler<'a> {
 
     /// The forms of the moves and options named, after checking the names.
     pub fn forms_named(&mut self, names: &[Name]) -> Compiled<Vec<usize>> {
-        super::compiler::gather(names.iter().map(|name| self.optional_clause(name, "move", is_move)))?;
+        self.check_names(names, MOVE)?;
         Ok((0..self.plans.len()).filter(|form| self.is_one_of(*form, names)).collect())
     }
 }

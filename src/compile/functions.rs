@@ -98,7 +98,7 @@ impl<'a> Compiler<'a> {
             ("row-of" | "column-of" | "opposite" | "ahead", [square]) => self.about_square(name, square)?,
             ("via", [syntax::Expr { kind: ExprKind::Name(link), .. }]) => {
                 let moves = self.move_view(name, span)?.motion.is_some();
-                let link = self.optional_clause(link, "link", |rule| matches!(rule, Rule::Link { .. }))?;
+                let link = self.optional_clause(link, ("link", |rule| matches!(rule, Rule::Link { .. })))?;
                 let index = self.game.board.links.iter().position(|known| Some(known.clause) == link);
                 Value::truth(index.filter(|_| moves).map_or(Expr::FALSE, |index| Expr::Via(index as u16)))
             }

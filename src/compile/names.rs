@@ -1,6 +1,6 @@
 //! What a name means.
 
-use super::compiler::{Compiled, Compiler, Local, MotionView, MoveView, Purpose};
+use super::compiler::{Compiled, Compiler, Local, MotionView, MoveView, Purpose, gather};
 use super::game::Kind;
 use super::hints::how_to_ask;
 use super::ir::{Expr, Slot};
@@ -8,6 +8,12 @@ use super::value::Value;
 use crate::apparatus::ClauseId;
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
 use crate::syntax::{self, Holder, Name, Rule};
+
+/// The clauses that a name may stand for in some place: what they are called, and how they are known.
+pub(super) type Sort = (&'static str, fn(&Rule) -> bool);
+
+pub(super) const MOVE: Sort = ("move", |rule| matches!(rule, Rule::Move { .. } | Rule::Option { .. }));
+pub(super) const STEP: Sort = ("step", |rule| matches!(rule, Rule::Step { .. }));
 
 /// What a clause is, for saying that it is not what was wanted.
 fn described(rule: &Rule) -> &'static str {
@@ -167,24 +173,18 @@ impl<'a> Compiler<'a> {
     }
 
     /// The clause of a certain sort that a name refers to, or None if only other readings have it.
-    pub fn optional_clause(
-        &mut self,
-        name: &Name,
-        sort: &str,
-        is_sort: fn(&Rule) -> bool,
-    ) -> Compiled<Option<ClauseId>> {
+    pub fn optional_clause(&mut self, name: &Name, sort: Sort) -> Compiled<Option<ClauseId>> {
         match self.find(&name.text) {
             None if self.apparatus.declares(&name.text) => Ok(None),
-            _ => self.required_clause(name, sort, is_sort).map(Some),
+            _ => self.required_clause(name, sort).map(Some),
         }
     }
 
-    pub fn required_clause(
-        &mut self,
-        name: &Name,
-        sort: &str,
-        is_sort: fn(&Rule) -> bool,
-    ) -> Compiled<ClauseId> {
+    pub fn check_names(&mut self, names: &[Name], sort: Sort) -> Compiled<()> {
+        gather(names.iter().map(|name| self.optional_clause(name, sort))).map(drop)
+    }
+
+    pub fn required_clause(&mut self, name: &Name, (sort, is_sort): Sort) -> Compiled<ClauseId> {
         let found = self.find(&name.text);
         if let Some((id, _)) = found.filter(|(_, rule)| is_sort(rule)) {
             return Ok(id);

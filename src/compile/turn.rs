@@ -2,6 +2,7 @@
 
 use super::compiler::{Compiled, Compiler, Purpose, Reported, gather};
 use super::ir::{Action, Ending, Expr, Guard, Side, Step, Tag};
+use super::names::STEP;
 use crate::apparatus::ClauseId;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::{self, Block, Name, Placing, Rule, Statement, StatementKind};
@@ -14,10 +15,6 @@ const PLAIN_STEP: &str = "move";
 /// A step in its place in the turn: None for the plain step. An offer has the forms that it makes.
 pub(super) type Placed = (Option<ClauseId>, Vec<usize>);
 
-fn is_step(rule: &Rule) -> bool {
-    matches!(rule, Rule::Step { .. })
-}
-
 impl<'a> Compiler<'a> {
     fn placing(&self, step: ClauseId) -> Option<&'a Placing> {
         if let Rule::Step { placing, .. } = &self.clause(step).rule { placing.as_ref() } else { None }
@@ -29,14 +26,13 @@ impl<'a> Compiler<'a> {
 
     pub fn order_steps(&mut self) -> Vec<Placed> {
         let mut waiting: Vec<ClauseId> =
-            self.clauses().filter(|(_, it)| is_step(&it.rule)).map(|(id, _)| id).collect();
+            self.clauses().filter(|(_, it)| matches!(it.rule, Rule::Step { .. })).map(|(id, _)| id).collect();
         if self.at_most(MAX_STEPS, waiting.len(), "steps", self.game.title_span).is_err() {
             return Vec::new();
         }
         let mut listed: Vec<Option<ClauseId>> = match self.find("turn") {
             Some((_, Rule::Turn(names))) => {
-                let found =
-                    names.iter().take(MAX_STEPS).map(|name| self.optional_clause(name, "step", is_step));
+                let found = names.iter().take(MAX_STEPS).map(|name| self.optional_clause(name, STEP));
                 found.flatten().filter(Option::is_some).collect()
             }
             _ => waiting.iter().filter(|id| self.placing(**id).is_none()).copied().map(Some).collect(),
@@ -66,10 +62,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn report_stray(&mut self, step: ClauseId) {
-        if self
-            .placing(step)
-            .is_none_or(|placing| self.required_clause(&placing.anchor, "step", is_step).is_ok())
-        {
+        if self.placing(step).is_none_or(|placing| self.required_clause(&placing.anchor, STEP).is_ok()) {
             let name = &self.clause(step).name;
             let fault = Diagnostic::error(
                 Code::BadOrder,
@@ -112,7 +105,7 @@ impl<'a> Compiler<'a> {
         if let Some(index) = self.game.steps.0.iter().position(|step| *step == name.text) {
             return Ok(index);
         }
-        self.required_clause(name, "step", is_step)?;
+        self.required_clause(name, STEP)?;
         Err(self.give_up())
     }
 
@@ -135,7 +128,7 @@ impl<'a> Compiler<'a> {
         let action = match action {
             syntax::Action::Throw(table) => {
                 let table =
-                    self.required_clause(table, "throw table", |rule| matches!(rule, Rule::Throw(_)))?;
+                    self.required_clause(table, ("throw table", |rule| matches!(rule, Rule::Throw(_))))?;
                 Action::Throw(
                     self.game.throws.iter().position(|known| known.clause == table).ok_or(Reported)?,
                 )

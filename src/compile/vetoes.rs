@@ -1,10 +1,13 @@
 //! `forbid` and `permit`, written into each form that they apply to.
 
 use super::compiler::{Compiled, Compiler, gather};
-use super::forms::is_move;
 use super::ir::{Expr, Veto};
+use super::names::{MOVE, Sort};
 use crate::apparatus::ClauseId;
 use crate::syntax::{Event, Name, Rule, Stage, Target};
+
+const FORBID: Sort = ("`forbid`", |rule| matches!(rule, Rule::Forbid(_)));
+const TRIGGER: Sort = ("trigger", |rule| matches!(rule, Rule::Trigger { .. }));
 
 impl<'a> Compiler<'a> {
     pub fn vetoes(&mut self, form: usize) -> Compiled<Vec<Veto>> {
@@ -43,25 +46,17 @@ impl<'a> Compiler<'a> {
     /// A clause that names a misspelt move or veto would otherwise just never apply.
     pub fn check_references(&mut self) {
         for (_, clause) in self.clauses() {
-            let mut check = |names: &[Name], sort, is_sort| {
-                gather(names.iter().map(|name| self.optional_clause(name, sort, is_sort))).ok();
-            };
+            let mut check = |names: &[Name], sort| self.check_names(names, sort).unwrap_or_default();
             match &clause.rule {
                 Rule::Forbid(targets) | Rule::Skip(targets) => {
-                    targets.iter().for_each(|target| check(&target.moves, "move", is_move));
+                    targets.iter().for_each(|it| check(&it.moves, MOVE))
                 }
-                Rule::Permit { despite, .. } => {
-                    check(despite, "`forbid`", |rule| matches!(rule, Rule::Forbid(_)))
-                }
+                Rule::Permit { despite, .. } => check(despite, FORBID),
                 Rule::Trigger { event, placing, .. } => {
                     if let Event::After(name) = event {
-                        check(name.as_slice(), "move", is_move);
+                        check(name.as_slice(), MOVE);
                     }
-                    if let Some(placing) = placing {
-                        check(std::slice::from_ref(&placing.anchor), "trigger", |rule| {
-                            matches!(rule, Rule::Trigger { .. })
-                        });
-                    }
+                    placing.iter().for_each(|placing| check(std::slice::from_ref(&placing.anchor), TRIGGER));
                 }
                 _ => {}
             }

@@ -11,7 +11,7 @@ use super::passage::page_label;
 use super::spelling::Letters;
 use super::toml_file::{Reader, Words, all, given};
 use super::{Bibliography, Corpus, Kind, NativeName, Passage, Rendering, Section, Translation};
-use crate::diagnostic::{Code, Diagnostic, FileId, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 
 const MAX_PASSAGES: usize = 5000;
 
@@ -83,19 +83,19 @@ struct PassageEntry {
 }
 
 pub fn read(path: &Path, reader: &mut Reader<'_>) -> Option<Corpus> {
-    let (file, index): (FileId, IndexFile) = reader.parse(path, reader.files.read(path))?;
+    let index: IndexFile = reader.parse(path, reader.files.read(path))?;
     if let Some(excess) = index.passage.get(MAX_PASSAGES) {
         let message = format!("a corpus file may have at most {MAX_PASSAGES} passages");
-        let fault = Diagnostic::error(Code::CorpusTooLarge, Span::new(file, excess.id.span()), message);
-        reader.diagnostics.push(fault.help("Divide the source among several corpus files."));
+        let help = "Divide the source among several corpus files.";
+        reader.fault(Code::CorpusTooLarge, reader.span(&excess.id), &message, help);
         return None;
     }
-    check_ids(file, "section", index.section.iter().map(|entry| &entry.id), reader.diagnostics);
-    check_ids(file, "passage", index.passage.iter().map(|entry| &entry.id), reader.diagnostics);
+    check_ids("section", index.section.iter().map(|entry| &entry.id), reader);
+    check_ids("passage", index.passage.iter().map(|entry| &entry.id), reader);
     let IndexFile { mut source, section: sections, passage: entries, .. } = index;
     let mut passages: Vec<Passage> =
-        entries.into_iter().map(|entry| passage(file, entry, &source, &sections, reader)).collect();
-    if let Some(pattern) = reader.web_address(file, source.facsimile.take()) {
+        entries.into_iter().map(|entry| passage(entry, &source, &sections, reader)).collect();
+    if let Some(pattern) = reader.web_address(source.facsimile.take()) {
         for passage in passages.iter_mut().filter(|passage| passage.facsimile.is_none()) {
             passage.facsimile = facsimile_of(passage, &pattern, source.facsimile_offset);
         }
@@ -111,22 +111,15 @@ pub fn facsimile_of(passage: &Passage, pattern: &str, offset: i64) -> Option<Str
     Some(pattern.replace("{page}", &passage.first_page()?.checked_add(offset)?.to_string()))
 }
 
-pub fn check_ids<'a>(
-    file: FileId,
-    what: &str,
-    ids: impl Iterator<Item = &'a Spanned<Words>>,
-    diagnostics: &mut Vec<Diagnostic>,
-) {
+pub fn check_ids<'a>(what: &str, ids: impl Iterator<Item = &'a Spanned<Words>>, reader: &mut Reader<'_>) {
     let mut seen = FxHashMap::default();
     for id in ids {
-        let (name, span) = (&id.get_ref().0, Span::new(file, id.span()));
+        let (name, span) = (&id.get_ref().0, reader.span(id));
         if !name.starts_with(char::is_alphabetic) || !name.chars().all(|c| c.is_alphanumeric() || c == '-') {
-            diagnostics.push(
-                Diagnostic::error(Code::BadCorpusId, span, format!("`{name}` cannot be the id of a {what}"))
-                    .help("An id is letters, digits and plain hyphens, and begins with a letter: `king-safety`."),
-            );
+            let help = "An id is letters, digits and plain hyphens, and begins with a letter: `king-safety`.";
+            reader.fault(Code::BadCorpusId, span, &format!("`{name}` cannot be the id of a {what}"), help);
         } else if let Some(first) = seen.insert(name, span) {
-            diagnostics.push(
+            reader.diagnostics.push(
                 Diagnostic::error(Code::DuplicateCorpusId, span, format!("two {what}s have the id `{name}`"))
                     .label("used again here")
                     .also(first, "first used here")
@@ -156,18 +149,17 @@ fn section(entry: SectionEntry) -> Section {
 }
 
 fn passage(
-    file: FileId,
     entry: PassageEntry,
     source: &SourceEntry,
     sections: &[SectionEntry],
     reader: &mut Reader<'_>,
 ) -> Passage {
-    let section = entry.section.and_then(|id| find_section(file, &id, sections, reader.diagnostics));
+    let section = entry.section.and_then(|id| find_section(&id, sections, reader));
     let pages = given(entry.pages).or_else(|| given(section?.pages.clone()));
     let signature = given(entry.translator);
     let anchor = |words| given(words).filter(|words| !Letters::of(words).is_empty());
     let passage = Passage {
-        span: Span::new(file, entry.id.span()),
+        span: reader.span(&entry.id),
         id: entry.id.into_inner().0,
         section: section.map(|section| section.id.get_ref().0.clone()),
         page: page_label(&pages.unwrap_or_default()),
@@ -182,39 +174,27 @@ fn passage(
         }),
         notes: all(entry.notes),
         text: given(entry.text),
-        facsimile: reader.web_address(file, entry.facsimile),
+        facsimile: reader.web_address(entry.facsimile),
     };
     if passage.opens.is_some() != passage.closes.is_some() {
         let message = format!("passage `{}` needs both `opens` and `closes`, or neither", passage.id);
-        reader.diagnostics.push(
-            Diagnostic::error(Code::MissingCorpusKey, passage.span, message).help(
-                "They are its first few and its last few words, by which it is found in a transcription.",
-            ),
-        );
+        let help = "They are its first few and its last few words, by which it is found in a transcription.";
+        reader.fault(Code::MissingCorpusKey, passage.span, &message, help);
     }
     passage
 }
 
 fn find_section<'a>(
-    file: FileId,
     id: &Spanned<Words>,
     sections: &'a [SectionEntry],
-    diagnostics: &mut Vec<Diagnostic>,
+    reader: &mut Reader<'_>,
 ) -> Option<&'a SectionEntry> {
     let name = &id.get_ref().0;
     let found = sections.iter().find(|section| section.id.get_ref().0 == *name);
     if found.is_none() {
         let suggestion = did_you_mean(name, sections.iter().map(|section| section.id.get_ref().0.as_str()));
-        diagnostics.push(
-            Diagnostic::error(
-                Code::UnknownSection,
-                Span::new(file, id.span()),
-                format!("there is no section `{name}`"),
-            )
-            .help(
-                suggestion.unwrap_or_else(|| "Add a `[[section]]` with this `id` and a `title`.".to_owned()),
-            ),
-        );
+        let help = suggestion.as_deref().unwrap_or("Add a `[[section]]` with this `id` and a `title`.");
+        reader.fault(Code::UnknownSection, reader.span(id), &format!("there is no section `{name}`"), help);
     }
     found
 }

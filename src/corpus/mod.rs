@@ -33,7 +33,7 @@ pub use shelf::{RECORD, Shelf, read_originals};
 pub use transcription::Transcription;
 pub use upgrade::Rereading;
 
-use crate::diagnostic::{Code, Diagnostic, SourceMap, Span};
+use crate::diagnostic::{Code, Diagnostic, SourceMap, Span, shown};
 use crate::input::Files;
 
 /// Our index of one source, with whatever the user has added to it.
@@ -68,18 +68,12 @@ impl Corpus {
     ) -> Option<Corpus> {
         let mut corpus = Self::load_index(path, named_at, files, sources, diagnostics)?;
         let shelf = Shelf::of(path, files);
-        match shelf.attachment() {
-            Ok(attachment) => corpus.adopt(attachment, &shelf, named_at, diagnostics),
-            Err(cause) => diagnostics.push(
-                Diagnostic::warning(
-                    Code::DamagedAttachment,
-                    named_at,
-                    "the attached transcription cannot be used",
-                )
-                .label("quotations from this source are not verified")
-                .help(cause),
-            ),
-        }
+        let adopted = shelf.attachment().map(|attachment| corpus.adopt(attachment, &shelf, named_at));
+        diagnostics.extend(adopted.unwrap_or_else(|cause| {
+            let message = "the attached transcription cannot be used";
+            let warning = Diagnostic::warning(Code::DamagedAttachment, named_at, message);
+            vec![warning.label("quotations from this source are not verified").help(cause)]
+        }));
         Some(corpus)
     }
 
@@ -91,38 +85,32 @@ impl Corpus {
         sources: &mut SourceMap,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Corpus> {
-        let mut reader = toml_file::Reader { named_at, files, sources, diagnostics };
+        let mut reader = toml_file::Reader { named_at, file: named_at.file, files, sources, diagnostics };
         let mut corpus = index::read(path, &mut reader)?;
         overrides::apply(&mut corpus, &mut reader);
         Some(corpus)
     }
 
-    fn adopt(
-        &mut self,
-        mut attachment: Attachment,
-        shelf: &Shelf<'_>,
-        named_at: Span,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) {
+    /// Returns what the user should know of an attachment that is out of date.
+    fn adopt(&mut self, mut attachment: Attachment, shelf: &Shelf<'_>, named_at: Span) -> Vec<Diagnostic> {
+        let keep = format!("To keep the result, run `ludus corpus attach {}`.", self.file_name());
+        let mut remarks = Vec::new();
         if attachment.is_stale(self) {
             attachment.realign(self);
             let message = "the passages of this source have changed since its transcription was attached";
-            diagnostics.push(Diagnostic::note(Code::StaleAlignment, named_at, message).help(format!(
-                "They were aligned afresh. To keep the result, run `ludus corpus attach {}`.",
-                self.file_name()
-            )));
+            let help = format!("They were aligned afresh. {keep}");
+            remarks.push(Diagnostic::note(Code::StaleAlignment, named_at, message).help(help));
         }
         for rereading in attachment.upgrade(self, shelf) {
             let help = match rereading {
-                Rereading::Changed { .. } => {
-                    format!("To keep the result, run `ludus corpus attach {}`.", self.file_name())
-                }
-                Rereading::Failed { .. } => "Attach the transcription again.".to_owned(),
+                Rereading::Changed { .. } => &keep,
+                Rereading::Failed { .. } => "Attach the transcription again.",
             };
             let message = rereading.to_string();
-            diagnostics.push(Diagnostic::warning(Code::OutdatedAttachment, named_at, message).help(help));
+            remarks.push(Diagnostic::warning(Code::OutdatedAttachment, named_at, message).help(help));
         }
         self.take_text(&attachment);
+        remarks
     }
 
     /// Gives each passage that has no text of its own the words aligned with it.
@@ -173,10 +161,6 @@ impl Corpus {
     pub fn is_attached(&self) -> bool {
         self.passages.iter().any(|passage| passage.text.is_some())
     }
-}
-
-fn shown(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', "/")
 }
 
 /// The text on one line, with single spaces.

@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::index::{check_ids, facsimile_of};
 use super::toml_file::{Reader, Words, all, given};
 use super::{Corpus, Translation};
-use crate::diagnostic::{Code, Diagnostic, FileId, Span};
+use crate::diagnostic::Code;
 use crate::input::ReadError;
 
 #[derive(Deserialize)]
@@ -41,9 +41,9 @@ pub fn apply(corpus: &mut Corpus, reader: &mut Reader<'_>) {
     if matches!(read, Err(ReadError::Missing)) {
         return;
     }
-    let Some((file, overrides)) = reader.parse::<OverridesFile>(&path, read) else { return };
-    check_ids(file, "passage", overrides.passage.iter().map(|entry| &entry.id), reader.diagnostics);
-    if let Some(pattern) = reader.web_address(file, overrides.facsimile) {
+    let Some(overrides) = reader.parse::<OverridesFile>(&path, read) else { return };
+    check_ids("passage", overrides.passage.iter().map(|entry| &entry.id), reader);
+    if let Some(pattern) = reader.web_address(overrides.facsimile) {
         for passage in &mut corpus.passages {
             passage.facsimile =
                 facsimile_of(passage, &pattern, overrides.facsimile_offset).or(passage.facsimile.take());
@@ -51,18 +51,12 @@ pub fn apply(corpus: &mut Corpus, reader: &mut Reader<'_>) {
     }
     let translator = given(overrides.translator);
     for entry in overrides.passage {
-        apply_one(corpus, file, entry, translator.as_deref(), reader);
+        apply_one(corpus, entry, translator.as_deref(), reader);
     }
 }
 
-fn apply_one(
-    corpus: &mut Corpus,
-    file: FileId,
-    entry: Override,
-    translator: Option<&str>,
-    reader: &mut Reader<'_>,
-) {
-    let (id, span) = (&entry.id.get_ref().0, Span::new(file, entry.id.span()));
+fn apply_one(corpus: &mut Corpus, entry: Override, translator: Option<&str>, reader: &mut Reader<'_>) {
+    let (id, span) = (&entry.id.get_ref().0, reader.span(&entry.id));
     let Some(passage) = corpus.place_of(id).map(|place| &mut corpus.passages[place]) else {
         reader.diagnostics.push(corpus.unknown_passage(id, span));
         return;
@@ -70,19 +64,14 @@ fn apply_one(
     if let Some(text) = given(entry.translation) {
         let by = given(entry.translator).or(translator.map(str::to_owned));
         if by.is_none() {
-            reader.diagnostics.push(
-                Diagnostic::error(
-                    Code::UnsignedTranslation,
-                    span,
-                    format!("the new translation of `{id}` is not signed"),
-                )
-                .help("Add `translator = \"Your Name\"` to this passage, or once at the top of the file."),
-            );
+            let message = format!("the new translation of `{id}` is not signed");
+            let help = "Add `translator = \"Your Name\"` to this passage, or once at the top of the file.";
+            reader.fault(Code::UnsignedTranslation, span, &message, help);
         }
         let rendering = passage.translation.as_ref().map(|ours| ours.rendering).unwrap_or_default();
         passage.translation = Some(Translation { text, rendering, by, model_made: false });
     }
     passage.notes.extend(all(entry.notes));
     passage.text = given(entry.text).or(passage.text.take());
-    passage.facsimile = reader.web_address(file, entry.facsimile).or(passage.facsimile.take());
+    passage.facsimile = reader.web_address(entry.facsimile).or(passage.facsimile.take());
 }

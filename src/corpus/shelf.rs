@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use super::Attachment;
 use super::attached::VERSION;
 use super::formats::{Original, too_much_text};
 use super::transcription::KeptFile;
-use super::{Attachment, shown};
+use crate::diagnostic::shown;
 use crate::input::{Files, MAX_MEGABYTES, ReadError, has_extension, printable};
 
 pub const RECORD: &str = "alignment.json";

@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer};
 use toml::Spanned;
 
-use super::{shown, single_spaced};
-use crate::diagnostic::{Code, Diagnostic, FileId, SourceMap, Span, did_you_mean};
+use super::single_spaced;
+use crate::diagnostic::{Code, Diagnostic, FileId, SourceMap, Span, did_you_mean, shown};
 use crate::input::{Files, ReadError, has_extension, printable};
 
 const VERSION_KEY: &str = "ludus-corpus";
@@ -50,6 +50,8 @@ pub fn all(words: Vec<Words>) -> Vec<String> {
 
 pub struct Reader<'a> {
     pub named_at: Span,
+    /// The file that was parsed last.
+    pub file: FileId,
     pub files: &'a dyn Files,
     pub sources: &'a mut SourceMap,
     pub diagnostics: &'a mut Vec<Diagnostic>,
@@ -58,19 +60,13 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     /// Parses what was read from `path`. The file enters the source map, and so can be quoted, only once it
     /// has shown itself to be ours.
-    pub fn parse<T: DeserializeOwned>(
-        &mut self,
-        path: &Path,
-        read: Result<String, ReadError>,
-    ) -> Option<(FileId, T)> {
-        self.try_parse(path, read).map_err(|fault| self.diagnostics.push(fault)).ok()
+    pub fn parse<T: DeserializeOwned>(&mut self, path: &Path, read: Result<String, ReadError>) -> Option<T> {
+        self.admit(path, read).map_err(|fault| self.diagnostics.push(fault)).ok()?;
+        let text = &self.sources.file(self.file).text;
+        toml::from_str(text).map_err(|error| self.diagnostics.push(explain(&error, self.file, text))).ok()
     }
 
-    fn try_parse<T: DeserializeOwned>(
-        &mut self,
-        path: &Path,
-        read: Result<String, ReadError>,
-    ) -> Result<(FileId, T), Diagnostic> {
+    fn admit(&mut self, path: &Path, read: Result<String, ReadError>) -> Result<(), Diagnostic> {
         let name = shown(path);
         let foreign =
             || Diagnostic::error(Code::NotACorpus, self.named_at, format!("{name} is not a corpus file"));
@@ -92,7 +88,7 @@ impl Reader<'_> {
                 foreign().help(format!("A corpus file begins with the line `{VERSION_KEY} = {VERSION}`."))
             );
         };
-        let file = self.sources.add(path, text);
+        self.file = self.sources.add(path, text);
         if version != Some(VERSION) {
             let message = match version {
                 Some(version) if version > VERSION => {
@@ -100,28 +96,29 @@ impl Reader<'_> {
                 }
                 _ => "this is not a version of the corpus format".to_owned(),
             };
-            return Err(Diagnostic::error(Code::CorpusVersion, Span::new(file, line), message).help(
+            return Err(Diagnostic::error(Code::CorpusVersion, Span::new(self.file, line), message).help(
                 format!("This ludus reads `{VERSION_KEY} = {VERSION}`. A later version needs a newer ludus."),
             ));
         }
-        let text = &self.sources.file(file).text;
-        toml::from_str(text).map(|contents| (file, contents)).map_err(|error| explain(&error, file, text))
+        Ok(())
+    }
+
+    pub fn span(&self, words: &Spanned<Words>) -> Span {
+        Span::new(self.file, words.span())
+    }
+
+    pub fn fault(&mut self, code: Code, span: Span, message: &str, help: &str) {
+        self.diagnostics.push(Diagnostic::error(code, span, message).help(help));
     }
 
     /// The address, if it is one that a published edition can safely link to.
-    pub fn web_address(&mut self, file: FileId, address: Option<Spanned<Words>>) -> Option<String> {
+    pub fn web_address(&mut self, address: Option<Spanned<Words>>) -> Option<String> {
         let address = address?;
         if ["https://", "http://"].iter().any(|scheme| address.get_ref().0.starts_with(scheme)) {
             return Some(address.into_inner().0);
         }
-        self.diagnostics.push(
-            Diagnostic::error(
-                Code::BadFacsimile,
-                Span::new(file, address.span()),
-                "a facsimile must be a web address",
-            )
-            .help("Begin it with `https://`. `{page}` in it stands for the number of the page."),
-        );
+        let help = "Begin it with `https://`. `{page}` in it stands for the number of the page.";
+        self.fault(Code::BadFacsimile, self.span(&address), "a facsimile must be a web address", help);
         None
     }
 }

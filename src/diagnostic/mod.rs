@@ -7,7 +7,7 @@ mod suggest;
 
 pub use code::Code;
 pub use render::{Colour, render};
-pub use source_map::{FileId, Location, SourceFile, SourceMap, Span};
+pub use source_map::{FileId, Location, SourceFile, SourceMap, Span, shown};
 pub use suggest::{closest, did_you_mean};
 
 /// How much a diagnostic matters.

@@ -1,6 +1,6 @@
 //! The files that were read, and positions in them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A file in a [`SourceMap`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,10 +37,14 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    /// The path with forward slashes, so that reports are the same on every platform.
     pub fn name(&self) -> String {
-        self.path.to_string_lossy().replace('\\', "/")
+        shown(&self.path)
     }
+}
+
+/// With forward slashes, so that reports are the same on every platform.
+pub fn shown(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
 }
 
 /// A position as people count: lines and characters from 1.

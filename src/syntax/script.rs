@@ -69,7 +69,7 @@ pub enum Shown {
     Clauses,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Measure {
     pub name: Name,
     pub description: Text,

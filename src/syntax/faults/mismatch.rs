@@ -117,13 +117,8 @@ impl Case<'_> {
 
     fn misplaced_line(&self) -> Option<Diagnostic> {
         let place = self.place().filter(|_| self.at == 0)?;
-        let message = format!("`{}` cannot stand here", self.tokens[0].text);
-        let fault = Diagnostic::error(Code::MisplacedLine, self.span(), message);
-        Some(
-            fault
-                .help(format!("This line belongs {place}. Move it, or check the braces above it."))
-                .help(contents(self.block)),
-        )
+        let advice = format!("This line belongs {place}. Move it, or check the braces above it.");
+        Some(cannot_stand(&self.tokens[0]).help(advice).help(contents(self.block)))
     }
 
     /// Looks before the fault too: in `take men form here`, `form` passes for part of a phrase.
@@ -151,10 +146,7 @@ impl Case<'_> {
             return None;
         }
         if FORMS.iter().any(|form| first.is_word(&[keyword_of(form)])) {
-            let message = format!("`{}` cannot stand here", first.text);
-            return Some(
-                Diagnostic::error(Code::MisplacedLine, first.span, message).help(contents(self.block)),
-            );
+            return Some(cannot_stand(first).help(contents(self.block)));
         }
         let (message, help) = match first.kind {
             TokenKind::String => (
@@ -249,6 +241,10 @@ impl Case<'_> {
                 .map(|place| format!("As it stands, the line belongs {place}.")),
         )
     }
+}
+
+fn cannot_stand(opening: &Token) -> Diagnostic {
+    Diagnostic::error(Code::MisplacedLine, opening.span, format!("`{}` cannot stand here", opening.text))
 }
 
 fn name_with_space(second_word: Span) -> Diagnostic {

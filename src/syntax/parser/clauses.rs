@@ -33,7 +33,10 @@ impl Parser {
 
     fn rule(&mut self, mut node: Node, line: &Line, grounds: &mut Grounds) -> Parsed<Rule> {
         Ok(match node.rule {
-            R::Labels => Rule::Labels(self.labellings(line, grounds)?),
+            R::Labels => Rule::Labels(self.body(R::in_labels, line, grounds, |parser, mut node, _| {
+                let squares = parser.expression(&mut node)?;
+                Ok(Labelling { squares, is_series: node.has(R::From), labels: node.plain_string() })
+            })?),
             R::Throw => Rule::Throw(self.throw_table(node, line, grounds)?),
             R::Step => Rule::Step {
                 placing: placing(&mut node),
@@ -124,17 +127,6 @@ impl Parser {
         Ok((written, self.statements(statements, 0)?))
     }
 
-    fn labellings(&mut self, line: &Line, grounds: &mut Grounds) -> Parsed<Vec<Labelling>> {
-        let mut labellings = Vec::new();
-        self.body(R::in_labels, line, grounds, |parser, mut node, _| {
-            let squares = parser.expression(&mut node)?;
-            let is_series = node.has(R::From);
-            labellings.push(Labelling { squares, is_series, labels: node.plain_string() });
-            Ok(())
-        })?;
-        Ok(labellings)
-    }
-
     fn throw_table(&mut self, mut node: Node, line: &Line, grounds: &mut Grounds) -> Parsed<ThrowTable> {
         let count = self.expression(&mut node)?;
         let device = if node.has(R::Lots) {
@@ -144,10 +136,7 @@ impl Parser {
             let faces = self.expression(&mut node)?;
             Device::Dice { faces, weights: self.optional_expression(&mut node)? }
         };
-        let mut rows = Vec::new();
-        self.body(R::in_throw, line, grounds, |parser, node, _| {
-            parser.throw_row(node).map(|row| rows.push(row))
-        })?;
+        let rows = self.body(R::in_throw, line, grounds, |parser, node, _| parser.throw_row(node))?;
         Ok(ThrowTable { count, device, rows })
     }
 
@@ -167,11 +156,7 @@ impl Parser {
     }
 
     fn action(&mut self, step: &Line, grounds: &mut Grounds) -> Parsed<Action> {
-        let mut lines = Vec::new();
-        self.body(R::in_step, step, grounds, |_, node, line| {
-            lines.push((node, line));
-            Ok(())
-        })?;
+        let mut lines = self.body(R::in_step, step, grounds, |_, node, line| Ok((node, line)))?;
         let Some(at) = lines.iter().position(|(node, _)| matches!(node.rule, R::Throw | R::Offer)) else {
             return self.statements(lines, 0).map(Action::Effects);
         };
@@ -188,15 +173,13 @@ impl Parser {
 
     fn targets(&mut self, line: &Line, grounds: &mut Grounds) -> Parsed<Vec<Target>> {
         let stages = [(R::Landing, Stage::Landing), (R::Step, Stage::Step), (R::Passing, Stage::Passing)];
-        let mut targets = Vec::new();
-        self.body(R::in_forbid, line, grounds, |parser, mut node, _| {
-            targets.push(Target {
+        let targets = self.body(R::in_forbid, line, grounds, |parser, mut node, _| {
+            Ok(Target {
                 stage: node.which(&stages).unwrap_or(Stage::Move),
                 moves: node.names(),
                 condition: parser.optional_expression(&mut node)?,
                 span: node.span,
-            });
-            Ok(())
+            })
         })?;
         if targets.is_empty() {
             return Err(self.report(faults::missing_line(line, "any move when CONDITION")));

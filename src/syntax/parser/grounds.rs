@@ -51,17 +51,18 @@ impl Parser {
         }
     }
 
-    /// Reads the braces of a declaration: gathers its grounds and hands on the other lines.
-    pub(super) fn body<'a>(
+    /// Reads the braces of a declaration: gathers its grounds, and returns what the other lines make.
+    pub(super) fn body<'a, T>(
         &mut self,
         block: R,
         line: &'a Line,
         grounds: &mut Grounds,
-        mut take: impl FnMut(&mut Self, Node, &'a Line) -> Parsed<()>,
-    ) -> Parsed<()> {
-        let lines = self.braces(line)?;
-        self.each(block, lines, |parser, node, line| {
-            if is_ground(&node) { parser.ground(node, line, grounds) } else { take(parser, node, line) }
-        })
+        mut make: impl FnMut(&mut Self, Node, &'a Line) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        let made = self.each(block, line, |parser, node, line| match is_ground(&node) {
+            true => parser.ground(node, line, grounds).map(|()| None),
+            false => make(parser, node, line).map(Some),
+        })?;
+        Ok(made.into_iter().flatten().collect())
     }
 }

@@ -95,18 +95,16 @@ impl Parser {
         line.block.as_deref().ok_or_else(|| self.report(faults::missing_braces(line)))
     }
 
-    /// Reads every line, even after one has failed.
-    fn each<'a>(
+    /// What each line in the braces makes. All are read, even after one has failed.
+    fn each<'a, T>(
         &mut self,
         block: R,
-        lines: &'a [Line],
-        mut take: impl FnMut(&mut Self, Node, &'a Line) -> Parsed<()>,
-    ) -> Parsed<()> {
-        let mut outcome = Ok(());
-        for line in lines {
-            outcome = self.read(block, line).and_then(|node| take(self, node, line)).and(outcome);
-        }
-        outcome
+        line: &'a Line,
+        mut make: impl FnMut(&mut Self, Node, &'a Line) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        let lines = self.braces(line)?.iter();
+        let made = lines.map(|line| self.read(block, line).and_then(|node| make(self, node, line)));
+        made.collect::<Vec<_>>().into_iter().collect()
     }
 
     /// Reads lines that stand or fall one by one, and remembers the words of those that fall.

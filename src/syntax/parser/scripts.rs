@@ -11,10 +11,9 @@ use crate::syntax::{
 
 impl Parser {
     pub(super) fn script(&mut self, mut node: Node, line: &Line) -> Parsed<Script> {
-        let mut grounds = Grounds::default();
-        let (mut choices, mut settings, mut position) = (Vec::new(), Vec::new(), None);
-        let mut lines: Vec<ScriptLine> = Vec::new();
-        self.body(R::in_example, line, &mut grounds, |parser, mut node, line| {
+        let mut script = Script { title: node.string(), span: line.span, ..Script::default() };
+        let Script { grounds, choices, settings, position, lines, .. } = &mut script;
+        self.body(R::in_example, line, grounds, |parser, mut node, line| {
             if let (R::Choose | R::Set | R::Position, Some(first)) = (node.rule, lines.first()) {
                 return Err(parser.report(faults::late_preparation(line, first.span)));
             }
@@ -25,14 +24,13 @@ impl Parser {
                     let mover = node.has(R::For).then(|| node.name());
                     let (step, effects) = (node.optional_name(), parser.effects(line, 0)?);
                     let given = Position { mover, step, effects, span: line.span };
-                    parser.once(&mut position, Some(given), line)?;
+                    parser.once(position, Some(given), line)?;
                 }
                 _ => lines.push(ScriptLine { action: parser.script_action(node)?, span: line.span }),
             }
             Ok(())
         })?;
-        let title = node.string();
-        Ok(Script { title, grounds, choices, settings, position, lines, span: line.span })
+        Ok(script)
     }
 
     fn script_action(&mut self, mut node: Node) -> Parsed<ScriptAction> {
@@ -66,11 +64,10 @@ impl Parser {
     }
 
     pub(super) fn measure(&mut self, mut node: Node, line: &Line) -> Parsed<Measure> {
-        let (mut grounds, mut tallies) = (Grounds::default(), Vec::new());
-        self.body(R::in_measure, line, &mut grounds, |parser, mut node, _| {
+        let mut grounds = Grounds::default();
+        let tallies = self.body(R::in_measure, line, &mut grounds, |parser, mut node, _| {
             let amount = parser.expression(&mut node)?;
-            tallies.push(Tally { moment: moment(&node), is_denominator: node.has(R::Per), amount });
-            Ok(())
+            Ok(Tally { moment: moment(&node), is_denominator: node.has(R::Per), amount })
         })?;
         if tallies.iter().all(|tally| tally.is_denominator) {
             return Err(self.report(faults::missing_line(line, "on MOMENT add AMOUNT")));

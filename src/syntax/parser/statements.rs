@@ -17,12 +17,8 @@ impl Parser {
         if depth > DEEPEST_STATEMENTS {
             return Err(self.report(too_deep(line.head(), "statements", DEEPEST_STATEMENTS)));
         }
-        let (lines, mut read) = (self.braces(line)?, Vec::new());
-        self.each(R::in_effects, lines, |_, node, line| {
-            read.push((node, line));
-            Ok(())
-        })?;
-        self.statements(read, depth)
+        let lines = self.each(R::in_effects, line, |_, node, line| Ok((node, line)))?;
+        self.statements(lines, depth)
     }
 
     pub(super) fn statements(&mut self, lines: Vec<(Node, &Line)>, depth: usize) -> Parsed<Block> {
