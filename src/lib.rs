@@ -70,7 +70,3 @@ pub use study::runner::{Progress, Workers};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
-
-/// For every thread that compiles or plays: room for rules nested as deep as the limits allow.
-#[cfg(feature = "front-ends")]
-const STACK_SIZE: usize = 64 << 20;

@@ -16,7 +16,7 @@ impl Threads {
     /// Without a number, one for each core.
     pub fn new(count: Option<u16>) -> std::io::Result<Self> {
         let builder = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from));
-        let pool = builder.stack_size(crate::STACK_SIZE).build().map_err(std::io::Error::other)?;
+        let pool = builder.build().map_err(std::io::Error::other)?;
         let style = ProgressStyle::with_template("{bar:30} {human_pos} of {human_len} {msg}, {eta} to go")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         Ok(Self { pool, bar: ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear) })

@@ -143,17 +143,9 @@ pub fn main() -> ExitCode {
     // Caught, so that a write beyond the limit on a file's size fails as it does on a full disk.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::new(false.into())).ok();
-    let work = move || {
-        let mut out = BufWriter::new(std::io::stdout());
-        let outcome = command.run(&mut Output { arguments: &arguments, stream: &mut out });
-        let flushed = out.flush();
-        outcome.and(flushed.map_err(Failure::from))
-    };
-    let outcome = match std::thread::Builder::new().stack_size(crate::STACK_SIZE).spawn(work) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(error) => Err(error.into()),
-    };
-    conclude(outcome)
+    let mut out = BufWriter::new(std::io::stdout());
+    let outcome = command.run(&mut Output { arguments: &arguments, stream: &mut out });
+    conclude(outcome.and(out.flush().map_err(Failure::from)))
 }
 
 /// Says what went wrong, if that has not been said.

@@ -123,10 +123,9 @@ pub(super) fn serve(listener: &TcpListener, respond: Respond) -> ! {
     };
     std::thread::scope(|scope| {
         loop {
-            let thread = std::thread::Builder::new().stack_size(crate::STACK_SIZE);
             let started = listener.accept().and_then(|(stream, _)| {
                 // A page that has gone away needs no answer.
-                thread.spawn_scoped(scope, move || converse(&stream, in_turn).ok())
+                std::thread::Builder::new().spawn_scoped(scope, move || converse(&stream, in_turn).ok())
             });
             if started.is_err() {
                 // Sockets or threads have run out, and will be free again.

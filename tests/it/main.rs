@@ -3,6 +3,7 @@
 mod bad_input;
 mod commands;
 mod corpus;
+mod deep;
 mod edition;
 mod editor;
 mod engine;
