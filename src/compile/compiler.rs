@@ -3,6 +3,9 @@
 //! Its methods are spread over the files of this module, one for each kind of construct. A method
 //! that meets a fault notes it and returns [`Reported`]; callers go on with the next statement or
 //! clause, so that one run finds every fault.
+//!
+//! The methods recurse [`MAX_NESTING`] deep. Those marked `inline(never)` would otherwise add their
+//! locals to the frame of every level, and the deepest rules would not fit a stack of 1 MB.
 
 use std::sync::Arc;
 

@@ -88,26 +88,8 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn statement(&mut self, statement: &'a Statement) -> Compiled<Vec<Effect>> {
-        let (span, player) = (statement.span, self.scope.viewer);
         let effect = match &statement.kind {
-            StatementKind::Choose { variable, .. } => {
-                self.scope.locals.push((&variable.text, Local::Faulty));
-                let help = "Only a move can offer a choice, outside any braces of its own. To go through the list, add `{ ... }`.";
-                return self.fault(Code::Misplaced, span, "a player cannot choose here", help);
-            }
-            StatementKind::Use(_) => {
-                return self.misplaced(
-                    "use",
-                    span,
-                    "It belongs in a move or option, outside any braces of its own.",
-                );
-            }
             StatementKind::When(_) => return self.statements(std::slice::from_ref(statement)),
-            StatementKind::Let { name, value } => {
-                let value = self.measured_value(value);
-                let stored = self.bind(name, value)?.map(|(slot, value)| Effect::Let(slot, value));
-                return Ok(stored.into_iter().chain(self.keep_last_named(span)?).collect());
-            }
             StatementKind::If { condition, then, otherwise } => {
                 let (condition, then, otherwise) =
                     (self.condition(condition), self.block(then), self.block(otherwise));
@@ -125,7 +107,36 @@ impl<'a> Compiler<'a> {
                 let (test, body) = (self.condition(condition), self.block(body));
                 Effect::While { condition: test?, body: body?, span: Tag(condition.span) }
             }
-            StatementKind::Motion(motion) => Effect::Motion(self.motion(motion, span, None)?.into()),
+            StatementKind::Motion(motion) => {
+                Effect::Motion(self.motion(motion, statement.span, None)?.into())
+            }
+            _ => return self.plain_statement(statement),
+        };
+        Ok(vec![effect])
+    }
+
+    /// One that leads to no other statement.
+    #[inline(never)]
+    fn plain_statement(&mut self, statement: &'a Statement) -> Compiled<Vec<Effect>> {
+        let (span, player) = (statement.span, self.scope.viewer);
+        let effect = match &statement.kind {
+            StatementKind::Choose { variable, .. } => {
+                self.scope.locals.push((&variable.text, Local::Faulty));
+                let help = "Only a move can offer a choice, outside any braces of its own. To go through the list, add `{ ... }`.";
+                return self.fault(Code::Misplaced, span, "a player cannot choose here", help);
+            }
+            StatementKind::Use(_) => {
+                return self.misplaced(
+                    "use",
+                    span,
+                    "It belongs in a move or option, outside any braces of its own.",
+                );
+            }
+            StatementKind::Let { name, value } => {
+                let value = self.measured_value(value);
+                let stored = self.bind(name, value)?.map(|(slot, value)| Effect::Let(slot, value));
+                return Ok(stored.into_iter().chain(self.keep_last_named(span)?).collect());
+            }
             StatementKind::Spend(throws) => {
                 Effect::Spend { player, throws: self.many(throws, Kind::Number)?, span: Tag(span) }
             }
@@ -167,6 +178,12 @@ impl<'a> Compiler<'a> {
             StatementKind::AnotherTurn(None) => Effect::NextTurn(Expr::Const(player as i32)),
             StatementKind::AnotherTurn(Some(next)) => Effect::NextTurn(self.one(next, Kind::Player)?),
             StatementKind::Outcome(outcome) => self.outcome(outcome, span)?,
+            StatementKind::When(_)
+            | StatementKind::If { .. }
+            | StatementKind::For { .. }
+            | StatementKind::ForEachPlayer(_)
+            | StatementKind::While { .. }
+            | StatementKind::Motion(_) => return self.statement(statement),
         };
         Ok(vec![effect])
     }

@@ -25,15 +25,22 @@ impl<'a> Compiler<'a> {
             ExprKind::List(items) => this.spliced(items, span),
             ExprKind::Unary(operator, operand) => this.unary(*operator, operand, span),
             ExprKind::Binary(operator, left, right) => this.binary(*operator, [left, right], span),
-            ExprKind::If { condition, then, otherwise } => {
-                let (condition, first, second) =
-                    (this.condition(&**condition), this.value(then), this.value(otherwise));
-                this.either(condition?, [(first?, then.span), (second?, otherwise.span)])
-            }
+            ExprKind::If { condition, then, otherwise } => this.conditional(condition, [then, otherwise]),
         })
     }
 
+    #[inline(never)]
+    fn conditional(
+        &mut self,
+        condition: &'a syntax::Expr,
+        [then, otherwise]: Operands<'a>,
+    ) -> Compiled<Value> {
+        let (condition, first, second) = (self.condition(condition), self.value(then), self.value(otherwise));
+        self.either(condition?, [(first?, then.span), (second?, otherwise.span)])
+    }
+
     /// The first value if the condition holds, and otherwise the second.
+    #[inline(never)]
     pub fn either(&mut self, condition: Expr, branches: [(Value, Span); 2]) -> Compiled<Value> {
         let [(then, then_span), (otherwise, span)] = branches;
         let kind = common_kind([&then, &otherwise]);
@@ -62,6 +69,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    #[inline(never)]
     fn unary(&mut self, operator: Unary, operand: &'a syntax::Expr, span: Span) -> Compiled<Value> {
         Ok(match operator {
             Unary::Not => Value::truth(self.condition(operand)?.negated()),
@@ -87,11 +95,12 @@ impl<'a> Compiler<'a> {
         })
     }
 
+    #[inline(never)]
     fn binary(&mut self, operator: Binary, operands: Operands<'a>, span: Span) -> Compiled<Value> {
         let [left, right] = operands;
         match operator {
-            Binary::Or => Ok(Value::truth(Expr::either(gather(operands.map(|it| self.condition(it)))?))),
-            Binary::And => Ok(Value::truth(Expr::all(gather(operands.map(|it| self.condition(it)))?))),
+            Binary::Or => self.junction(Expr::either, operands),
+            Binary::And => self.junction(Expr::all, operands),
             Binary::Equal => self.comparison(Comparison::Equal, operands),
             Binary::NotEqual => self.comparison(Comparison::NotEqual, operands),
             Binary::Less => self.comparison(Comparison::Less, operands),
@@ -103,14 +112,7 @@ impl<'a> Compiler<'a> {
             Binary::Multiply => self.arithmetic(Arithmetic::Multiply, operands, span),
             Binary::Divide => self.arithmetic(Arithmetic::Divide, operands, span),
             Binary::Modulo => self.arithmetic(Arithmetic::Modulo, operands, span),
-            Binary::In => {
-                let [item, list] = operands.map(|it| self.value(it));
-                let (item, list) = (item?, list?);
-                let kind = common_kind([&list, &item]);
-                let (list, item) =
-                    (self.as_many(list, kind, right.span)?, self.as_one(item, kind, left.span)?);
-                Ok(Value::truth(Expr::contains(list, item)))
-            }
+            Binary::In => self.membership(operands),
             Binary::Where | Binary::While | Binary::Giving => self.itemwise(operator, left, right, None),
             Binary::With | Binary::Without => self.with(left, right, operator == Binary::With),
             Binary::Through => self.range(left, right, span),
@@ -119,11 +121,27 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    #[inline(never)]
+    fn junction(&mut self, join: fn(Vec<Expr>) -> Expr, operands: Operands<'a>) -> Compiled<Value> {
+        Ok(Value::truth(join(gather(operands.map(|it| self.condition(it)))?)))
+    }
+
+    #[inline(never)]
+    fn membership(&mut self, [left, right]: Operands<'a>) -> Compiled<Value> {
+        let (item, list) = (self.value(left), self.value(right));
+        let (item, list) = (item?, list?);
+        let kind = common_kind([&list, &item]);
+        let (list, item) = (self.as_many(list, kind, right.span)?, self.as_one(item, kind, left.span)?);
+        Ok(Value::truth(Expr::contains(list, item)))
+    }
+
+    #[inline(never)]
     fn arithmetic(&mut self, operation: Arithmetic, operands: Operands<'a>, span: Span) -> Compiled<Value> {
         let [left, right] = operands.map(|it| self.one(it, Kind::Number));
         Ok(Value::One(Kind::Number, Expr::arithmetic(operation, left?, right?, span)))
     }
 
+    #[inline(never)]
     fn comparison(&mut self, comparison: Comparison, operands: Operands<'a>) -> Compiled<Value> {
         let [left, right] = operands.map(|it| self.value(it));
         let (left, right) = (left?, right?);

@@ -11,7 +11,6 @@ use crate::syntax::{self, ExprKind, Holder, Name, Rule};
 impl<'a> Compiler<'a> {
     pub fn call(&mut self, function: &'a Name, arguments: &'a [syntax::Expr], span: Span) -> Compiled<Value> {
         let name = function.text.as_str();
-        let lowercase = || name.to_lowercase();
         let builtin = FUNCTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         match (self.find(name), arguments, builtin) {
             (Some((id, Rule::Let { parameters, .. })), ..) if !parameters.is_empty() || builtin.is_none() => {
@@ -29,18 +28,20 @@ impl<'a> Compiler<'a> {
                 Some(value) => Ok(value),
                 None => self.wrong_arguments(known, usage, span),
             },
-            _ => {
-                let own = self
-                    .clauses()
-                    .filter(|(_, it)| matches!(it.rule, Rule::Let { .. }))
-                    .map(|(_, it)| it.name.text.as_str());
-                let help = did_you_mean(&lowercase(), own.chain(FUNCTIONS.iter().map(|(name, _)| *name)))
-                    .unwrap_or_else(|| format!("Check the spelling, or define it: `let {name}(x) = ...`."));
-                self.unknown("no function", name, function.span, help)
-            }
+            _ => self.unknown_function(function),
         }
     }
 
+    #[inline(never)]
+    fn unknown_function(&mut self, Name { text: name, span }: &Name) -> Compiled<Value> {
+        let own = self.clauses().filter(|(_, it)| matches!(it.rule, Rule::Let { .. }));
+        let known = own.map(|(_, it)| it.name.text.as_str()).chain(FUNCTIONS.iter().map(|(name, _)| *name));
+        let help = did_you_mean(&name.to_lowercase(), known)
+            .unwrap_or_else(|| format!("Check the spelling, or define it: `let {name}(x) = ...`."));
+        self.unknown("no function", name, *span, help)
+    }
+
+    #[inline(never)]
     pub fn wrong_arguments<T>(&mut self, name: &str, usage: &str, span: Span) -> Compiled<T> {
         self.fault(
             Code::WrongArguments,
@@ -51,24 +52,15 @@ impl<'a> Compiler<'a> {
     }
 
     /// None if the function does not take such arguments.
+    #[inline(never)]
     fn builtin_call(
         &mut self,
         name: &str,
         arguments: &'a [syntax::Expr],
         span: Span,
     ) -> Compiled<Option<Value>> {
-        let number = |expr| Value::One(Kind::Number, expr);
         Ok(Some(match (name, arguments) {
-            ("count", [what]) => match self.value_or_pieces(what)? {
-                Value::Pieces(selection) if selection.amount.is_some() => return Ok(None),
-                Value::Pieces(selection) => number(Expr::count(selection.piles, selection.extent)),
-                Value::Many(_, list) => number(Expr::reduce(Reduction::Count, list, span)),
-                Value::One(Kind::Square, _) => {
-                    let help = "Say what is counted there, as in `count(my men on here)`.";
-                    return self.fault(Code::WrongType, what.span, "a square cannot be counted", help);
-                }
-                other => return self.mismatch("a list", &other, what.span),
-            },
+            ("count", [what]) => return self.count(what, span),
             ("sum" | "min" | "max", [_, ..]) => {
                 let reduction = match name {
                     "sum" => Reduction::Sum,
@@ -76,22 +68,10 @@ impl<'a> Compiler<'a> {
                     _ => Reduction::Max,
                 };
                 let lists = gather(arguments.iter().map(|argument| self.many(argument, Kind::Number)))?;
-                number(Expr::reduce(reduction, List::concat(lists), span))
+                Value::One(Kind::Number, Expr::reduce(reduction, List::concat(lists), span))
             }
-            ("first" | "last", [list]) => {
-                let (kind, list) = self.facing(list, name == "last")?;
-                Value::One(kind, Expr::nth(list, Expr::Const(1), false, kind.missing()))
-            }
-            ("first" | "last", [n, list]) => {
-                let (n, list) = (self.one(n, Kind::Number), self.facing(list, name == "last"));
-                let (kind, list) = list?;
-                Value::Many(kind, if name == "last" { list.first(n?).reversed() } else { list.first(n?) })
-            }
-            ("nth" | "count-round", [n, list]) => {
-                let (n, list) = (self.one(n, Kind::Number), self.any_list(list));
-                let (kind, list) = list?;
-                Value::One(kind, Expr::nth(list, n?, name == "count-round", kind.missing()))
-            }
+            ("first" | "last", [list]) => self.picked(name, None, list)?,
+            ("first" | "last" | "nth" | "count-round", [n, list]) => self.picked(name, Some(n), list)?,
             ("reversed", [list]) => self.facing(list, true).map(|(kind, list)| Value::Many(kind, list))?,
             ("onward" | "back", [item, list]) => self.onward(item, list, name == "back")?,
             ("square", [row, column]) => self.square_at(row, column, span)?,
@@ -108,12 +88,45 @@ impl<'a> Compiler<'a> {
         }))
     }
 
+    #[inline(never)]
+    fn count(&mut self, what: &'a syntax::Expr, span: Span) -> Compiled<Option<Value>> {
+        let count = match self.value_or_pieces(what)? {
+            Value::Pieces(selection) if selection.amount.is_some() => return Ok(None),
+            Value::Pieces(selection) => Expr::count(selection.piles, selection.extent),
+            Value::Many(_, list) => Expr::reduce(Reduction::Count, list, span),
+            Value::One(Kind::Square, _) => {
+                let help = "Say what is counted there, as in `count(my men on here)`.";
+                return self.fault(Code::WrongType, what.span, "a square cannot be counted", help);
+            }
+            other => return self.mismatch("a list", &other, what.span),
+        };
+        Ok(Some(Value::One(Kind::Number, count)))
+    }
+
+    /// `first`, `last`, `nth` or `count-round`.
+    #[inline(never)]
+    fn picked(&mut self, name: &str, n: Option<&'a syntax::Expr>, list: &'a syntax::Expr) -> Compiled<Value> {
+        let n = n.map(|n| self.one(n, Kind::Number)).transpose();
+        let is_end = matches!(name, "first" | "last");
+        let (kind, list) = if is_end { self.facing(list, name == "last") } else { self.any_list(list) }?;
+        Ok(match (name, n?) {
+            ("first", Some(n)) => Value::Many(kind, list.first(n)),
+            ("last", Some(n)) => Value::Many(kind, list.first(n).reversed()),
+            (_, n) => {
+                let n = n.unwrap_or(Expr::Const(1));
+                Value::One(kind, Expr::nth(list, n, name == "count-round", kind.missing()))
+            }
+        })
+    }
+
+    #[inline(never)]
     fn facing(&mut self, list: &'a syntax::Expr, backward: bool) -> Compiled<(Kind, List)> {
         let (kind, items) = self.any_list(list)?;
         self.charge(items.constant().map_or(0, <[i32]>::len) / 16, list.span)?;
         Ok((kind, if backward { items.reversed() } else { items }))
     }
 
+    #[inline(never)]
     fn onward(&mut self, item: &'a syntax::Expr, list: &'a syntax::Expr, backward: bool) -> Compiled<Value> {
         let (from, among) = (self.value(item), self.facing(list, backward));
         let (from, among) = (from?, among.map(|(kind, items)| Value::Many(kind, items))?);

@@ -192,6 +192,7 @@ impl<'a> Compiler<'a> {
         Ok(if leftward && first < last || !leftward && first > last { list.reversed() } else { list })
     }
 
+    #[inline(never)]
     pub fn square_at(
         &mut self,
         row: &'a syntax::Expr,
@@ -222,6 +223,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// `row-of`, `column-of`, `opposite` or `ahead`.
+    #[inline(never)]
     pub fn about_square(&mut self, function: &str, square: &'a syntax::Expr) -> Compiled<Value> {
         let argument = self.one(square, Kind::Square)?;
         self.survey(

@@ -10,6 +10,7 @@ use crate::syntax::{self, Binary, ExprKind};
 
 impl<'a> Compiler<'a> {
     /// `[a, b]`, with lists among the items spliced in.
+    #[inline(never)]
     pub fn spliced(&mut self, items: &'a [syntax::Expr], span: Span) -> Compiled<Value> {
         let values = gather(items.iter().map(|item| self.value(item)))?;
         let kind = common_kind(&values);
@@ -19,6 +20,7 @@ impl<'a> Compiler<'a> {
         Ok(Value::Many(kind, List::concat(lists)))
     }
 
+    #[inline(never)]
     pub fn range(&mut self, low: &'a syntax::Expr, high: &'a syntax::Expr, span: Span) -> Compiled<Value> {
         let [low, high] = [low, high].map(|end| self.one(end, Kind::Number));
         let longest = if self.wants_constant() { MAX_SQUARES as i64 } else { 64 };
@@ -100,6 +102,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// `with` and `without`.
+    #[inline(never)]
     pub fn with(&mut self, left: &'a syntax::Expr, right: &'a syntax::Expr, wanted: bool) -> Compiled<Value> {
         let (list, what) = (self.value(left), self.value_or_pieces(right));
         let (list, selection) = match (list?, what?) {
@@ -120,6 +123,7 @@ impl<'a> Compiler<'a> {
         Ok(Value::Many(Kind::Square, List::with(self.as_many(list, Kind::Square, left.span)?, piles, wanted)))
     }
 
+    #[inline(never)]
     fn difference(&mut self, list: (Value, Span), (removed, span): (Value, Span)) -> Compiled<Value> {
         let kind = common_kind([&list.0, &removed]);
         let (list, removed) = (self.as_many(list.0, kind, list.1)?, self.as_many(removed, kind, span)?);

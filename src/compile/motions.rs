@@ -33,7 +33,7 @@ impl<'a> Compiler<'a> {
         };
         self.scope.judging = Some(view(done));
         let on_landing = self.in_scope(self.without_locals(view(done)), |this| {
-            this.triggers(|event| *event == Event::Landing)
+            this.nested(span, |this| this.triggers(|event| *event == Event::Landing))
         });
         let Selection { piles, extent, amount } = selection?;
         self.has_no_place(&extent, motion.pieces.span, "Leave out `on ...`: `from` says where they are.")?;
@@ -70,6 +70,7 @@ impl<'a> Compiler<'a> {
         Scope { viewer: self.scope.viewer, judging: Some(view), ..Scope::default() }
     }
 
+    #[inline(never)]
     fn walk(
         &mut self,
         track: &Name,

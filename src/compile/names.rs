@@ -137,6 +137,7 @@ impl<'a> Compiler<'a> {
         Ok(bindings.into_iter().fold(result?, |result, (slot, value)| result.after_binding(slot, value)))
     }
 
+    #[inline(never)]
     fn unknown_value<T>(&mut self, name: &str, span: Span) -> Compiled<T> {
         if let Some((_, rule)) = self.find(name) {
             let message = format!("`{name}` is {}, not a value", described(rule));

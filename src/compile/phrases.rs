@@ -45,11 +45,13 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn pieces_on(&mut self, pieces: &'a syntax::Expr, squares: &'a syntax::Expr) -> Compiled<Selection> {
         let (selection, place) = (self.selection(pieces), self.value(squares));
         self.narrowed((selection?, pieces.span), (place?, squares.span))
     }
 
+    #[inline(never)]
     pub fn narrowed(&mut self, pieces: (Selection, Span), squares: (Value, Span)) -> Compiled<Selection> {
         let ((selection, span), (place, place_span)) = (pieces, squares);
         self.has_no_place(
@@ -103,6 +105,7 @@ impl<'a> Compiler<'a> {
         self.game.pieces.phrase(id, &(0..players.len()).map(whose).collect::<Vec<_>>())
     }
 
+    #[inline(never)]
     pub fn phrase(&mut self, words: &[Name]) -> Compiled<Selection> {
         let mut ids: Vec<PileId> = self.game.pieces.ids().collect();
         let (mut marks, mut is_named) = (0, false);

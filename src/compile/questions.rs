@@ -50,6 +50,7 @@ impl<'a> Compiler<'a> {
         Ok(self.asked)
     }
 
+    #[inline(never)]
     pub fn question(
         &mut self,
         asking: Asking,
@@ -110,6 +111,7 @@ impl<'a> Compiler<'a> {
         self.open.clear();
     }
 
+    #[inline(never)]
     pub fn shown(&mut self, condition: &'a syntax::Expr, tries: &'a syntax::Expr) -> Compiled<Value> {
         let tries = self.constant(tries, Kind::Number)?;
         let outer = self.scope.tries.replace(tries);

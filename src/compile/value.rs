@@ -81,6 +81,7 @@ impl Value {
     }
 
     /// The same value, with `slot` filled before it is worked out.
+    #[inline(never)]
     pub fn after_binding(self, slot: Slot, value: Expr) -> Value {
         let bind = |body| Expr::bind(slot, value.clone(), body);
         let bind_list = |list: List| match list {
@@ -112,6 +113,7 @@ pub(super) fn common_kind<'v>(values: impl IntoIterator<Item = &'v Value>) -> Ki
 }
 
 impl<'a> Compiler<'a> {
+    #[inline(never)]
     pub fn mismatch<T>(&mut self, wanted: &str, found: &Value, span: Span) -> Compiled<T> {
         let is = |kind: Kind| wanted == kind.described();
         let help = match found {
@@ -160,6 +162,7 @@ impl<'a> Compiler<'a> {
         self.game.board.find(&number.to_string()).map(|square| square.0 as i32)
     }
 
+    #[inline(never)]
     pub fn as_one(&mut self, value: Value, kind: Kind, span: Span) -> Compiled<Expr> {
         match value {
             Value::One(found, expr) if found == kind => Ok(expr),
@@ -177,6 +180,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn as_many(&mut self, value: Value, kind: Kind, span: Span) -> Compiled<List> {
         match value {
             Value::Many(found, list) if found == kind || list.constant().is_some_and(<[i32]>::is_empty) => {

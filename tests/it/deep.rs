@@ -161,6 +161,37 @@ deepest! {
     ),
 }
 
+/// Operands are compiled before their kinds are checked, so even nonsense goes as deep as the limit.
+#[test]
+fn every_operation_is_refused_past_the_limit() {
+    let functions =
+        "count sum first last reversed opposite row-of".split(' ').map(|name| format!("{name}($)"));
+    let pairs = "min first nth onward square shown"
+        .split(' ')
+        .flat_map(|it| [format!("{it}($, 1)"), format!("{it}(1, $)")]);
+    let operators = "or is < * in where while giving with without through on of".split(' ');
+    let operations = operators.flat_map(|it| [format!("($ {it} 1)"), format!("(1 {it} $)")]);
+    let others = ["(not $)", "(row $)", "($ leftward)", "[$]", "most(move, $)", "(if $ then 1 else 2)"];
+    for pattern in functions.chain(pairs).chain(operations).chain(others.map(String::from)) {
+        let rules = format!("{TABLE}{}score deep", defined(&pattern, "turn", 320));
+        on_a_small_stack(|| {
+            let refusal = play(&[("deep.lud", &rules)]).unwrap_err().to_string();
+            assert!(refusal.contains("nested too deeply"), "{pattern}: {refusal}");
+        });
+    }
+}
+
+#[test]
+fn landings_that_lead_to_landings_are_refused() {
+    let carry = "carry my men from a1 to b1";
+    for (body, count) in [(carry.to_owned(), 200), (nest("if turn > 0 { $ }", carry, 30), 11)] {
+        let rules = TABLE.to_owned() + &lines(&format!("on landing t# {{ {body} }}"), count);
+        on_a_small_stack(|| {
+            assert!(is_past_a_limit(&play(&[("deep.lud", &rules)]).unwrap_err().to_string()))
+        });
+    }
+}
+
 #[test]
 fn the_longest_run_of_most() {
     deep("variable n = 0\nmove tick { when n < 199; set n to n + 1 }\nscore most(tick)".to_owned());
