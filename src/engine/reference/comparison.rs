@@ -16,8 +16,10 @@ use crate::library::InMemory;
 use crate::plan::Passes;
 
 /// Set it to a number above 1 to compare so many times more.
+#[cfg(test)]
 const THOROUGHNESS: &str = "LUDUS_THOROUGHNESS";
 
+#[cfg(test)]
 fn times(count: u64) -> u64 {
     count * std::env::var(THOROUGHNESS).map_or(1, |factor| factor.parse().unwrap())
 }
