@@ -169,9 +169,18 @@ fn every_operation_is_refused_past_the_limit() {
     let pairs = "min first nth onward square shown"
         .split(' ')
         .flat_map(|it| [format!("{it}($, 1)"), format!("{it}(1, $)")]);
-    let operators = "or is < * in where while giving with without through on of".split(' ');
+    let operators = "or is < * in where while giving with without through on".split(' ');
     let operations = operators.flat_map(|it| [format!("($ {it} 1)"), format!("(1 {it} $)")]);
-    let others = ["(not $)", "(row $)", "($ leftward)", "[$]", "most(move, $)", "(if $ then 1 else 2)"];
+    let others = [
+        "($ of mover)",
+        "(1 of $)",
+        "(not $)",
+        "(row $)",
+        "($ leftward)",
+        "[$]",
+        "most(move, $)",
+        "(if $ then 1 else 2)",
+    ];
     for pattern in functions.chain(pairs).chain(operations).chain(others.map(String::from)) {
         let rules = format!("{TABLE}{}score deep", defined(&pattern, "turn", 320));
         on_a_small_stack(|| {
