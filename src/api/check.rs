@@ -9,15 +9,10 @@ use crate::report::check::{CheckReport, CheckedFile};
 use crate::study::check::{CheckResult, check};
 use crate::study::runner::Runner;
 
-pub struct CheckRequest {
-    pub selection: Selection,
-    pub deny_warnings: bool,
-    pub seed: u64,
-    pub max_turns: u32,
-}
-
 pub struct Checker {
-    request: CheckRequest,
+    selection: Selection,
+    deny_warnings: bool,
+    max_turns: u32,
     /// Variants share their base's faults, and many games one source: each is told once.
     told: BTreeSet<(Option<String>, String)>,
     /// Of the files so far.
@@ -25,25 +20,25 @@ pub struct Checker {
 }
 
 impl Checker {
-    pub fn new(request: CheckRequest) -> Self {
-        let (version, seed) = (env!("CARGO_PKG_VERSION"), request.seed);
+    pub fn new(selection: Selection, deny_warnings: bool, seed: u64, max_turns: u32) -> Self {
+        let version = env!("CARGO_PKG_VERSION");
         let report = CheckReport { version, ok: true, seed, files: Vec::new(), diagnostics: Vec::new() };
-        Self { request, told: BTreeSet::new(), report }
+        Self { selection, deny_warnings, max_turns, told: BTreeSet::new(), report }
     }
 
     /// Gives what is news in this file, and a line of summary.
     pub fn check(&mut self, apparatus: &Apparatus, runner: Runner) -> Result<(Faults, String)> {
-        let CheckRequest { ref selection, deny_warnings, seed, max_turns } = self.request;
-        let base = match selection.apply(apparatus) {
+        let seed = self.report.seed;
+        let base = match self.selection.apply(apparatus) {
             // What was asked for may stand in a declaration that did not parse.
             Err(_) if apparatus.has_errors() => apparatus.settle(&[]).ok(),
             asked => Some(asked?.choices),
         };
         let mut found = match base {
-            Some(base) => check(apparatus, &base, seed, max_turns, runner)?,
+            Some(base) => check(apparatus, &base, seed, self.max_turns, runner)?,
             None => CheckResult { diagnostics: apparatus.diagnostics.clone(), ..CheckResult::default() },
         };
-        let file = CheckedFile::new(apparatus, &found, deny_warnings);
+        let file = CheckedFile::new(apparatus, &found, self.deny_warnings);
         found.diagnostics.retain(|it| {
             let place = (it.code != Code::UnverifiedQuotations)
                 .then(|| apparatus.sources.locate(it.span()).to_string());

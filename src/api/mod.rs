@@ -19,7 +19,7 @@ mod sweep;
 mod testing;
 pub mod workbench;
 
-pub use check::{CheckRequest, Checker};
+pub use check::Checker;
 pub(crate) use compare::compare_as_planned;
 pub use compare::{CompareRequest, compare_crux, compare_files};
 pub use corpus::{AttachRequest, attach, coverage, open_corpus};
@@ -30,7 +30,7 @@ pub use rules::{Chosen, Selection, load, load_each, lud_files};
 pub use show::{Topic, draw_board, show};
 pub use studies::{ClaimsRequest, Sampling, claims, perft, simulate, solve};
 pub use sweep::{PlannedSweep, SweepRequest, Swept, merge};
-pub use testing::{SnapshotStore, TestRequest, test};
+pub use testing::{SnapshotStore, test};
 
 // What requests and reports are made of.
 pub use crate::agents::AgentSpec;
@@ -85,6 +85,9 @@ pub enum Error {
     Illegal(String),
     #[error("{0}")]
     Failed(String),
+    /// A file or a test is at fault, and its report has said so.
+    #[error("see the report")]
+    Reported,
     #[error(transparent)]
     Stopped(#[from] Stopped),
     #[error(transparent)]

@@ -25,20 +25,16 @@ pub trait SnapshotStore {
     fn replace_snapshots(&self, path: &Path, text: Option<String>) -> std::io::Result<()>;
 }
 
-pub struct TestRequest {
-    pub selection: Selection,
-    /// Whether to accept what the snapshots now show.
-    pub update: bool,
-}
-
+/// With `update`, accepts what the snapshots now show.
 pub fn test(
     apparatus: &Apparatus,
-    request: &TestRequest,
+    selection: &Selection,
+    update: bool,
     store: &dyn SnapshotStore,
     runner: Runner,
 ) -> Result<TestedFile> {
     let file = TestedFile { file: apparatus.file_name(), ..TestedFile::default() };
-    let chosen = ensure_sound(apparatus).and_then(|()| request.selection.apply(apparatus));
+    let chosen = ensure_sound(apparatus).and_then(|()| selection.apply(apparatus));
     let chosen = match chosen.and_then(|chosen| chosen.compile().map(|_| chosen)) {
         Err(Error::Faults(faults)) => {
             return Ok(TestedFile { faults: faults.located(), log: vec![(faults, None)], ..file });
@@ -56,7 +52,7 @@ pub fn test(
         tester.file.examples.push(case);
     }
     let path = path_for(&apparatus.sources.file(apparatus.root).path);
-    if let Err(cause) = tester.test_snapshots(&path, store, request.update) {
+    if let Err(cause) = tester.test_snapshots(&path, store, update) {
         let message = format!("cannot keep snapshots in `{}`: {cause}", shown(&path));
         tester.file.faults =
             tester.log(vec![Diagnostic::error(Code::BadSnapshots, apparatus.title_span(), message)], None);

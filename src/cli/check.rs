@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::{ChoiceArgs, Failure, Format, Outcome, Output, TurnLimit, tell_faults};
-use crate::api::{self, CheckRequest, Checker, DEFAULT_SEED};
+use super::common::{ChoiceArgs, Output, TurnLimit, fail_unless, plain_format, tell_faults};
+use crate::api::{self, Checker, DEFAULT_SEED, Format, Result};
 use crate::disk::Disk;
 use crate::running::Threads;
 
@@ -27,17 +27,16 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// How to write the report
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = plain_format())]
     format: Format,
 }
 
 pub fn run(
     Args { paths, deny_warnings, choices, seed, limit, threads, format }: Args,
     out: &mut Output,
-) -> Outcome {
-    let request =
-        CheckRequest { selection: choices.selection(), deny_warnings, seed, max_turns: limit.max_turns };
-    let (mut checker, threads) = (Checker::new(request), Threads::new(threads)?);
+) -> Result {
+    let mut checker = Checker::new(choices.selection(), deny_warnings, seed, limit.max_turns);
+    let threads = Threads::new(threads)?;
     for apparatus in api::load_each(&paths, &Disk)? {
         let (news, summary) = checker.check(&apparatus, threads.runner().uncounted())?;
         if format == Format::Text {
@@ -46,5 +45,5 @@ pub fn run(
         }
     }
     out.report(&checker.report, format)?;
-    Failure::unless(checker.report.ok)
+    fail_unless(checker.report.ok)
 }

@@ -3,38 +3,18 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
 use crate::api::storage::{Files, ReadError};
 use crate::api::text::printable;
-use crate::api::{self, Apparatus, Chosen, Colour, DEFAULT_MAX_TURNS, Error, ParamValue, Report, Selection};
+use crate::api::{
+    self, Apparatus, Chosen, Colour, DEFAULT_MAX_TURNS, Error, Format, ParamValue, Report, Result, Selection,
+};
 use crate::disk::{self, Disk};
 
-pub type Outcome<T = ()> = Result<T, Failure>;
-
-pub enum Failure {
-    /// A file or a test is at fault, and that has been said.
-    Reported,
-    Job(Error),
-}
-
-impl Failure {
-    pub fn failed(message: impl Into<String>) -> Self {
-        Self::Job(Error::Failed(message.into()))
-    }
-
-    /// The command line is at fault.
-    pub fn usage(message: impl Into<String>) -> Self {
-        Self::Job(Error::Request(message.into()))
-    }
-
-    pub fn unless(is_well: bool) -> Outcome {
-        if is_well { Ok(()) } else { Err(Self::Reported) }
-    }
-}
-
-impl<E: Into<Error>> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Job(error.into())
-    }
+/// Fails without a further word.
+pub fn fail_unless(is_well: bool) -> Result {
+    if is_well { Ok(()) } else { Err(Error::Reported) }
 }
 
 /// Where a command prints.
@@ -45,8 +25,8 @@ pub struct Output<'a> {
 }
 
 impl Output<'_> {
-    pub fn report(&mut self, report: &dyn Report, format: impl Into<api::Format>) -> Outcome {
-        Ok(self.stream.write_all(api::write(report, format.into(), self.arguments).as_bytes())?)
+    pub fn report(&mut self, report: &dyn Report, format: Format) -> Result {
+        Ok(self.stream.write_all(api::write(report, format, self.arguments).as_bytes())?)
     }
 }
 
@@ -60,39 +40,23 @@ impl Write for Output<'_> {
     }
 }
 
-/// The format of a report that is not a table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
+/// For a report that is not a table.
+pub fn plain_format() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(["text", "json"]).map(format_called)
 }
 
-/// The format of a report that is, or ends in, a table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum TableFormat {
-    #[default]
-    Text,
-    Json,
-    Csv,
-    #[value(alias = "md")]
-    Markdown,
+/// For a report that is, or ends in, a table.
+pub fn table_format() -> impl TypedValueParser<Value = Format> {
+    let markdown = PossibleValue::new("markdown").alias("md");
+    PossibleValuesParser::new(["text".into(), "json".into(), "csv".into(), markdown]).map(format_called)
 }
 
-impl From<Format> for api::Format {
-    fn from(format: Format) -> Self {
-        if format == Format::Json { Self::Json } else { Self::Text }
-    }
-}
-
-impl From<TableFormat> for api::Format {
-    fn from(format: TableFormat) -> Self {
-        match format {
-            TableFormat::Text => Self::Text,
-            TableFormat::Json => Self::Json,
-            TableFormat::Csv => Self::Csv,
-            TableFormat::Markdown => Self::Markdown,
-        }
+fn format_called(name: String) -> Format {
+    match name.as_str() {
+        "text" => Format::Text,
+        "json" => Format::Json,
+        "csv" => Format::Csv,
+        _ => Format::Markdown,
     }
 }
 
@@ -128,11 +92,11 @@ impl ChoiceArgs {
 }
 
 impl GameArgs {
-    pub fn load(&self) -> api::Result<Apparatus> {
+    pub fn load(&self) -> Result<Apparatus> {
         api::load(&self.file, &Disk)
     }
 
-    pub fn choose<'a>(&self, apparatus: &'a Apparatus) -> api::Result<Chosen<'a>> {
+    pub fn choose<'a>(&self, apparatus: &'a Apparatus) -> Result<Chosen<'a>> {
         self.choices.selection().apply(apparatus)
     }
 }
@@ -154,12 +118,12 @@ pub fn ends_in(path: &Path, extension: &str) -> bool {
 }
 
 /// A drawing may take the place of one that ludus made, unless another program has saved that since.
-pub fn ensure_own_drawing(path: &Path) -> Outcome {
+pub fn ensure_own_drawing(path: &Path) -> Result {
     let is_own = |line: &str| line.starts_with("<svg ") && line.contains(" data-ludus-figure=");
     match Disk.read(path) {
         Err(ReadError::Missing) => Ok(()),
         Ok(text) if text.lines().next().is_none_or(is_own) => Ok(()),
-        _ => Err(Failure::failed(format!(
+        _ => Err(Error::Failed(format!(
             "`{}` is there already and is not as ludus drew it, so it is left alone\nChoose another name.",
             path.display()
         ))),
@@ -167,7 +131,7 @@ pub fn ensure_own_drawing(path: &Path) -> Outcome {
 }
 
 /// Writes a file that the user has named.
-pub fn save(path: &Path, text: &str) -> api::Result {
+pub fn save(path: &Path, text: impl AsRef<[u8]>) -> Result {
     disk::write_through(path, text)
         .map_err(|cause| Error::Failed(format!("cannot write `{}`: {cause}", path.display())))
 }

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::common::{ChoiceArgs, Failure, Outcome, Output, TableFormat, ends_in, ensure_own_drawing, tell};
+use super::common::{ChoiceArgs, Output, ends_in, ensure_own_drawing, table_format, tell};
 use super::simulate::{MeasureArgs, SampleArgs};
-use crate::api::{self, CompareRequest, ComparisonReport};
+use crate::api::{self, CompareRequest, ComparisonReport, Error, Format, Result};
 use crate::disk::Disk;
 
 #[derive(clap::Args)]
@@ -35,13 +35,13 @@ pub struct Args {
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     svg: Option<PathBuf>,
     /// How to write the report; csv and markdown give the figures only
-    #[arg(long, value_enum, default_value_t)]
-    format: TableFormat,
+    #[arg(long, default_value = "text", value_parser = table_format())]
+    format: Format,
 }
 
-pub fn run(args: Args, out: &mut Output) -> Outcome {
+pub fn run(args: Args, out: &mut Output) -> Result {
     args.check_destinations()?;
-    let files = args.files.iter().map(|file| api::load(file, &Disk)).collect::<api::Result<Vec<_>>>()?;
+    let files = args.files.iter().map(|file| api::load(file, &Disk)).collect::<Result<Vec<_>>>()?;
     let request = CompareRequest { sampling: args.measures.of(&args.sample), rival_seed: args.rival_seed };
     let (selection, threads) = (args.choices.selection(), args.sample.threads()?);
     let report = match (&args.crux, &files[..]) {
@@ -49,7 +49,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
             api::compare_crux(&selection.apply(file)?, crux, &args.readings, &request, threads.runner())?
         }
         (Some(_), _) => {
-            return Err(Failure::usage("--crux compares the readings of one file; name only one"));
+            return Err(Error::Request("--crux compares the readings of one file; name only one".into()));
         }
         (None, _) => api::compare_files(&files, &selection, &request, threads.runner())?,
     };
@@ -67,8 +67,8 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
 
 impl Args {
     /// Refuses, before any work is done, to write over what may be somebody's rules.
-    fn check_destinations(&self) -> Outcome {
-        let refuse = |path: &Path, why| Err(Failure::usage(format!("{} {why}", path.display())));
+    fn check_destinations(&self) -> Result {
+        let refuse = |path: &Path, why| Err(Error::Request(format!("{} {why}", path.display())));
         match (&self.save_example, &self.svg) {
             (Some(path), _) if !ends_in(path, "lud") => {
                 refuse(path, "cannot hold examples: end its name in .lud")
@@ -85,7 +85,7 @@ impl Args {
     }
 }
 
-fn save_examples(report: &ComparisonReport, path: &Path) -> Outcome {
+fn save_examples(report: &ComparisonReport, path: &Path) -> Result {
     let Some(base) = report.example_base() else {
         tell(format_args!("No game parts them, so {} was not written.", path.display()));
         return Ok(());
@@ -93,7 +93,7 @@ fn save_examples(report: &ComparisonReport, path: &Path) -> Outcome {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let folder = folder
         .canonicalize()
-        .map_err(|error| Failure::failed(format!("cannot write {}: {error}", path.display())))?;
+        .map_err(|error| Error::Failed(format!("cannot write {}: {error}", path.display())))?;
     let target = base.apparatus.sources.file(base.apparatus.root).path.canonicalize()?;
     let shared = folder.components().zip(target.components()).take_while(|(a, b)| a == b).count();
     let upward = folder.components().skip(shared).map(|_| std::path::Component::ParentDir);
@@ -101,7 +101,7 @@ fn save_examples(report: &ComparisonReport, path: &Path) -> Outcome {
     save(path, &report.examples(base, &way.to_string_lossy()))
 }
 
-fn save(path: &Path, text: &str) -> Outcome {
+fn save(path: &Path, text: &str) -> Result {
     super::common::save(path, text)?;
     tell(format_args!("Wrote {}.", path.display()));
     Ok(())

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::common::{Failure, Format, Outcome, Output, tell_faults};
+use super::common::{Output, fail_unless, plain_format, tell_faults};
 use crate::api::storage::Shelf;
-use crate::api::{self, AttachRequest};
+use crate::api::{self, AttachRequest, Error, Format, Result};
 use crate::disk::{self, Disk};
 
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ struct AttachArgs {
     /// Put the quotations that fail down to faults in your transcription
     #[arg(long)]
     accept_differences: bool,
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = plain_format())]
     format: Format,
 }
 
@@ -54,11 +54,11 @@ struct CoverageArgs {
     /// Exit with 1 if a rule passage is neither cited by a clause in force nor set aside
     #[arg(long)]
     deny_gaps: bool,
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = plain_format())]
     format: Format,
 }
 
-pub fn run(args: Args, out: &mut Output) -> Outcome {
+pub fn run(args: Args, out: &mut Output) -> Result {
     match args.command {
         Command::Attach(args) => attach(args, out),
         Command::Detach { corpus } => detach(&corpus, out),
@@ -66,33 +66,33 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     }
 }
 
-fn attach(args: AttachArgs, out: &mut Output) -> Outcome {
+fn attach(args: AttachArgs, out: &mut Output) -> Result {
     let AttachArgs { corpus, transcriptions, witness, verify, accept_differences, format } = args;
-    disk::shelf::ensure_room_for(&transcriptions).map_err(Failure::failed)?;
+    disk::shelf::ensure_room_for(&transcriptions).map_err(Error::Failed)?;
     let request = AttachRequest { corpus, transcriptions, witness, verify, accept_differences };
     let (report, faults) = api::attach(&request, &Disk, &disk::shelf::keep)?;
     faults.iter().for_each(|faults| tell_faults(|colour| faults.text(colour)));
     out.report(&report, format)?;
-    Failure::unless(report.quotations.misquoted == 0)
+    fail_unless(report.quotations.misquoted == 0)
 }
 
-fn detach(path: &Path, out: &mut dyn Write) -> Outcome {
+fn detach(path: &Path, out: &mut dyn Write) -> Result {
     let name = api::open_corpus(path, &Disk)?.short_name().to_owned();
     let shelf = Shelf::of(path, &Disk);
     let folder = shelf.name();
     match disk::shelf::detach(&shelf) {
         Ok(true) => Ok(writeln!(out, "{name} has no transcription now. Your files are still in {folder}.")?),
         Ok(false) => Ok(writeln!(out, "Nothing is attached to {name}.")?),
-        Err(cause) => Err(Failure::failed(format!("cannot change {folder}: {cause}"))),
+        Err(cause) => Err(Error::Failed(format!("cannot change {folder}: {cause}"))),
     }
 }
 
-fn coverage(args: CoverageArgs, out: &mut Output) -> Outcome {
+fn coverage(args: CoverageArgs, out: &mut Output) -> Result {
     let coverage = api::coverage(&args.paths, &Disk)?;
     out.report(&coverage, args.format)?;
     if args.deny_gaps && coverage.has_gaps() {
-        return Err(Failure::failed(
-            "some rule passages are neither cited by a clause in force nor set aside",
+        return Err(Error::Failed(
+            "some rule passages are neither cited by a clause in force nor set aside".into(),
         ));
     }
     Ok(())

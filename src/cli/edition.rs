@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::{ChoiceArgs, Failure, Outcome, tell, tell_faults};
+use super::common::{ChoiceArgs, fail_unless, tell, tell_faults};
 use super::simulate::SampleArgs;
-use crate::api::Error;
 use crate::api::edition::{Effort, Findings, Volume, play, volumes};
 use crate::api::text::{counted, printable};
+use crate::api::{Error, Result};
 use crate::disk::Disk;
 use crate::edition::{self, FRONT_PAGE, Folder, FolderError};
 
@@ -63,7 +63,7 @@ impl From<minijinja::Error> for Error {
     }
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+pub fn run(args: Args, out: &mut dyn Write) -> Result {
     let leave_out = |name| {
         tell(format_args!("{name} is left out, because it has errors; `ludus check {name}` shows them."))
     };
@@ -76,7 +76,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
                 .try_for_each(|text| out.write_all(text.as_bytes()))?);
         }
         (None, ..) => {
-            return Err(Failure::usage("name a folder for the edition, as in `--out edition`"));
+            return Err(Error::Request("name a folder for the edition, as in `--out edition`".into()));
         }
     };
     let folder = Folder::open(path, if args.format == Format::Tei { "tei" } else { "html" })?;
@@ -102,7 +102,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
 }
 
 /// The pages say where the rules broke down; the editor must not learn it only from them.
-fn tell_breakdowns(volumes: &[Volume], findings: &[Findings]) -> Outcome {
+fn tell_breakdowns(volumes: &[Volume], findings: &[Findings]) -> Result {
     let mut is_well = true;
     for (volume, findings) in volumes.iter().zip(findings) {
         if let faulty @ 1.. = findings.faulty_combinations() as u64 {
@@ -115,11 +115,11 @@ fn tell_breakdowns(volumes: &[Volume], findings: &[Findings]) -> Outcome {
         tell_faults(|colour| faults.text(colour));
         is_well &= faults.diagnostics.is_empty();
     }
-    Failure::unless(is_well)
+    fail_unless(is_well)
 }
 
 impl Args {
-    fn play(&self, volumes: &[Volume]) -> Outcome<(Effort, Vec<Findings>)> {
+    fn play(&self, volumes: &[Volume]) -> Result<(Effort, Vec<Findings>)> {
         let effort = Effort {
             sampling: self.sample.sampling(),
             samples: self.samples as usize,

@@ -1,11 +1,11 @@
 //! `ludus init`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::common::{Failure, Outcome};
 use crate::api::storage::Files;
 use crate::api::text::{counted, printable, tidy};
+use crate::api::{Error, Result};
 use crate::disk::{self, Disk};
 
 /// Each file's path and text.
@@ -18,13 +18,13 @@ pub struct Args {
     folder: PathBuf,
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
+pub fn run(args: Args, out: &mut dyn Write) -> Result {
     let (mut written, mut same, mut kept) = (0, 0, Vec::new());
     for (name, text) in BUNDLE {
         let path = args.folder.join(name);
         if path.symlink_metadata().is_err() {
-            create(&path, text)
-                .map_err(|cause| Failure::failed(format!("cannot write `{}`: {cause}", path.display())))?;
+            disk::write_with_folders(&path, text)
+                .map_err(|cause| Error::Failed(format!("cannot write `{}`: {cause}", path.display())))?;
             written += 1;
         } else if Disk.read(&path).is_ok_and(|found| found == tidy(text)) {
             same += 1;
@@ -43,9 +43,4 @@ pub fn run(args: Args, out: &mut dyn Write) -> Outcome {
     writeln!(out, "From that folder, try:")?;
     writeln!(out, "  ludus show variants/tab.lud --rulebook")?;
     Ok(writeln!(out, "  ludus compare variants/tab.lud --crux king-safety")?)
-}
-
-fn create(path: &Path, text: &str) -> std::io::Result<()> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    disk::write_atomically(path, text)
 }

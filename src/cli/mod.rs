@@ -28,8 +28,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::api::{self, Error};
-use common::{Failure, Outcome, Output, tell, tell_faults};
+use crate::api::{self, Error, Result};
+use common::{Output, tell, tell_faults};
 
 /// Encode rival readings of old game rules, then run, test and compare them.
 #[derive(Parser)]
@@ -99,7 +99,7 @@ enum Command {
 }
 
 impl Command {
-    fn run(self, out: &mut Output) -> Outcome {
+    fn run(self, out: &mut Output) -> Result {
         match self {
             Command::Init(args) => init::run(args, out),
             Command::Check(args) => check::run(args, out),
@@ -121,7 +121,7 @@ impl Command {
             Command::Serve(args) => serve::run(args, out),
             Command::Fmt(args) => fmt::run(args, out),
             Command::Lsp { .. } => crate::lsp::serve().map_err(|error| {
-                Failure::failed(format!(
+                Error::Failed(format!(
                     "{error}; `ludus lsp` is for an editor to start, as docs/editors.md describes"
                 ))
             }),
@@ -145,20 +145,18 @@ pub fn main() -> ExitCode {
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::new(false.into())).ok();
     let mut out = BufWriter::new(std::io::stdout());
     let outcome = command.run(&mut Output { arguments: &arguments, stream: &mut out });
-    conclude(outcome.and(out.flush().map_err(Failure::from)))
+    conclude(outcome.and(out.flush().map_err(Error::Io)))
 }
 
 /// Says what went wrong, if that has not been said.
-fn conclude(outcome: Outcome) -> ExitCode {
+fn conclude(outcome: Result) -> ExitCode {
     match &outcome {
         Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Job(Error::Io(error))) if error.kind() == ErrorKind::BrokenPipe => {
-            return ExitCode::SUCCESS;
-        }
-        Err(Failure::Reported) => {}
-        Err(Failure::Job(Error::Faults(faults))) => tell_faults(|colour| faults.text(colour)),
-        Err(Failure::Job(Error::Illegal(account))) => tell(account),
-        Err(Failure::Job(error)) => tell(format_args!("error: {error}")),
+        Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Error::Reported) => {}
+        Err(Error::Faults(faults)) => tell_faults(|colour| faults.text(colour)),
+        Err(Error::Illegal(account)) => tell(account),
+        Err(error) => tell(format_args!("error: {error}")),
     }
-    ExitCode::from(if matches!(outcome, Err(Failure::Job(Error::Request(_)))) { 2 } else { 1 })
+    ExitCode::from(if matches!(outcome, Err(Error::Request(_))) { 2 } else { 1 })
 }

@@ -1,7 +1,7 @@
 //! `ludus perft`.
 
-use super::common::{GameArgs, Outcome, Output, TableFormat, TurnLimit};
-use crate::api::{self, Runner};
+use super::common::{GameArgs, Output, TurnLimit, table_format};
+use crate::api::{self, Format, Result, Runner};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,13 +13,12 @@ pub struct Args {
     #[command(flatten)]
     limit: TurnLimit,
     /// How to write the report
-    #[arg(long, value_enum, default_value_t)]
-    format: TableFormat,
+    #[arg(long, default_value = "text", value_parser = table_format())]
+    format: Format,
 }
 
-pub fn run(Args { game, depth, limit, format }: Args, out: &mut Output) -> Outcome {
-    out.report(
-        &api::perft(&game.choose(&game.load()?)?, depth.into(), limit.max_turns, Runner::ALONE)?,
-        format,
-    )
+pub fn run(Args { game, depth, limit, format }: Args, out: &mut Output) -> Result {
+    let apparatus = game.load()?;
+    let report = api::perft(&game.choose(&apparatus)?, depth.into(), limit.max_turns, Runner::ALONE)?;
+    out.report(&report, format)
 }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use super::common::{Failure, GameArgs, Outcome, Output, tell};
+use super::common::{GameArgs, Output, tell};
 use super::record_file::{Autosave, RecordFile, ensure_replaceable};
 use crate::api::game::{Heard, SavedGame, Seat, Seating, TypedGame};
 use crate::api::storage::Files;
 use crate::api::text::Lines;
+use crate::api::{Error, Result};
 use crate::disk::Disk;
 
 /// While agents play on by themselves, the game is saved this often.
@@ -44,7 +45,7 @@ pub struct Args {
     max_turns: Option<u32>,
 }
 
-pub fn run(args: Args, out: &mut Output) -> Outcome {
+pub fn run(args: Args, out: &mut Output) -> Result {
     let saved =
         args.resume.as_deref().map(|path| SavedGame::read(path, &Disk)).transpose()?.unwrap_or_default();
     let apparatus = args.game.load()?;
@@ -62,13 +63,13 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let played = converse(&mut game, &autosave, out);
     // An unfinished game is saved, or printed if it cannot be.
     let told = keep(&mut game, &autosave, out);
-    let farewell = lock(&autosave).farewell().map_err(Failure::failed)?;
+    let farewell = lock(&autosave).farewell().map_err(Error::Failed)?;
     told?;
     farewell.iter().try_for_each(|farewell| writeln!(out, "{farewell}"))?;
     played
 }
 
-fn converse(game: &mut TypedGame, autosave: &Mutex<Autosave>, out: &mut Output) -> Outcome {
+fn converse(game: &mut TypedGame, autosave: &Mutex<Autosave>, out: &mut Output) -> Result {
     let (mut input, mut kept_at) = (Lines::new(std::io::stdin().lock()), Instant::now());
     loop {
         write!(out, "{}", game.news())?;
@@ -106,7 +107,7 @@ fn converse(game: &mut TypedGame, autosave: &Mutex<Autosave>, out: &mut Output) 
     }
 }
 
-fn keep(game: &mut TypedGame, autosave: &Mutex<Autosave>, out: &mut Output) -> Outcome<Instant> {
+fn keep(game: &mut TypedGame, autosave: &Mutex<Autosave>, out: &mut Output) -> Result<Instant> {
     let news = lock(autosave).keep(game.record(), game.is_open(), game.is_worth_keeping());
     let flushed = out.flush();
     news.iter().for_each(tell);
@@ -132,7 +133,7 @@ fn lock(autosave: &Mutex<Autosave>) -> MutexGuard<'_, Autosave> {
 
 impl Args {
     /// Where the game is to be kept. None if a new file must be found for it.
-    fn file(&self, is_same_game: bool) -> Outcome<Option<RecordFile>> {
+    fn file(&self, is_same_game: bool) -> Result<Option<RecordFile>> {
         let is_resumed =
             |path| self.resume.as_ref().is_some_and(|it| Disk.identity(it) == Disk.identity(path));
         match (&self.save, &self.resume) {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::common::{Failure, GameArgs, Outcome, Output};
+use super::common::{GameArgs, Output};
 use super::run::Telling;
-use crate::api::DEFAULT_SEED;
-use crate::api::game::{self, ReplayRequest, SavedGame};
+use crate::api::game::{self, SavedGame};
 use crate::api::storage::Files;
+use crate::api::{DEFAULT_SEED, Error, Result};
 use crate::disk::Disk;
 
 #[derive(clap::Args)]
@@ -32,22 +32,20 @@ pub struct Args {
     telling: Telling,
 }
 
-pub fn run(args: Args, out: &mut Output) -> Outcome {
+pub fn run(args: Args, out: &mut Output) -> Result {
     let how = "Write `ludus replay FILE.lud RECORD`, or `ludus replay FILE.lud --moves \"...\"`.";
     if Disk.read(&args.game.file).is_ok_and(|text| game::holds_record(&text)) {
-        return Err(Failure::usage(format!("the rules come before the record\n{how}")));
+        return Err(Error::Request(format!("the rules come before the record\n{how}")));
     }
     let saved = match (&args.record, args.moves.as_deref(), args.throws.as_deref()) {
         (Some(path), ..) => SavedGame::read(path, &Disk)?,
-        (None, None, None) => return Err(Failure::usage(format!("there is nothing to replay\n{how}"))),
+        (None, None, None) => return Err(Error::Request(format!("there is nothing to replay\n{how}"))),
         (None, moves, throws) => SavedGame::of_lists(moves.unwrap_or_default(), throws.unwrap_or_default()),
     };
     let apparatus = args.game.load()?;
     let prepared = saved.prepare(&apparatus, &args.game.choices.selection(), args.max_turns)?;
     let seed = (args.record.is_none() && args.throws.is_none()).then(|| args.seed.unwrap_or(DEFAULT_SEED));
-    let report = args
-        .telling
-        .tell(out, |boards, story| game::replay(&prepared, &ReplayRequest { seed, boards }, story))?;
+    let report = args.telling.tell(out, |boards, story| game::replay(&prepared, seed, boards, story))?;
     out.report(&report, args.telling.format)?;
-    report.refusal().map_or(Ok(()), |refusal| Err(refusal.into()))
+    report.refusal().map_or(Ok(()), Err)
 }

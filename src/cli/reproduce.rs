@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser};
 
-use super::common::{Failure, Format, Outcome, Output, tell};
+use super::common::{Output, fail_unless, plain_format, tell};
 use super::{Arguments, conclude};
-use crate::api;
+use crate::api::{self, Format, Result};
 use crate::disk::Disk;
 
 #[derive(clap::Args)]
@@ -17,14 +17,14 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// How to write the report
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = plain_format())]
     format: Format,
 }
 
-pub fn run(args: Args, out: &mut Output) -> Outcome {
+pub fn run(args: Args, out: &mut Output) -> Result {
     let report = api::reproduce(&args.report, &Disk, &|arguments| rerun(arguments, args.threads))?;
     out.report(&report, args.format)?;
-    Failure::unless(report.holds)
+    fail_unless(report.holds)
 }
 
 /// What the command prints. One that fails says why, and may still have written its report.

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::{Format, GameArgs, Outcome, Output, TurnLimit, save, tell};
+use super::common::{GameArgs, Output, TurnLimit, plain_format, save, tell};
 use super::record_file::ensure_replaceable;
 use crate::api::game::{self, RunRequest};
-use crate::api::{AgentSpec, DEFAULT_SEED};
+use crate::api::{AgentSpec, DEFAULT_SEED, Format, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,7 +39,7 @@ pub struct Telling {
     #[arg(long, value_enum, default_value_t)]
     pub boards: Boards,
     /// How to write the report
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = plain_format())]
     pub format: Format,
 }
 
@@ -70,7 +70,7 @@ impl Telling {
 pub fn run(
     Args { game, seed, game_number, agents, limit, save: path, replace, telling }: Args,
     out: &mut Output,
-) -> Outcome {
+) -> Result {
     let apparatus = game.load()?;
     let chosen = game.choose(&apparatus)?;
     if let Some(path) = &path {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::{Failure, Outcome};
+use crate::api::{Error, Result};
 use crate::serve::{ServedGames, Workbench};
 
 #[derive(clap::Args)]
@@ -16,15 +16,15 @@ pub struct Args {
     port: u16,
 }
 
-pub fn run(Args { folder, port }: Args, out: &mut dyn Write) -> Outcome {
+pub fn run(Args { folder, port }: Args, out: &mut dyn Write) -> Result {
     let games = ServedGames::open(&folder).map_err(|cause| {
-        Failure::failed(format!(
+        Error::Failed(format!(
             "cannot serve {}: {cause}\nName the folder that holds `variants` and `corpus`. `ludus init games` makes one.",
             folder.display()
         ))
     })?;
     let workbench = Workbench::bind(games, port).map_err(|cause| {
-        Failure::failed(format!(
+        Error::Failed(format!(
             "cannot listen on port {port}: {cause}\nName another with --port, or take any free one with --port 0."
         ))
     })?;

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::{Failure, Format, GameArgs, Outcome, Output, ends_in, ensure_own_drawing, save};
-use crate::api::{self, Topic};
+use super::common::{GameArgs, Output, ends_in, ensure_own_drawing, plain_format, save};
+use crate::api::{self, Error, Format, Result, Topic};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,11 +23,11 @@ pub struct Args {
     #[arg(long, value_name = "OUT.svg", num_args = 0..=1, default_missing_value = "-", group = "view", conflicts_with = "format")]
     svg: Option<PathBuf>,
     /// How to write the report
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = plain_format())]
     format: Format,
 }
 
-pub fn run(args: Args, out: &mut Output) -> Outcome {
+pub fn run(args: Args, out: &mut Output) -> Result {
     let apparatus = args.game.load()?;
     let chosen = args.game.choose(&apparatus)?;
     let Some(path) = args.svg else {
@@ -39,8 +39,8 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     if path.as_os_str() == "-" {
         Ok(write!(out, "{drawing}")?)
     } else if ends_in(&path, "svg") {
-        ensure_own_drawing(&path).and_then(|()| Ok(save(&path, &drawing)?))
+        ensure_own_drawing(&path).and_then(|()| save(&path, &drawing))
     } else {
-        Err(Failure::usage(format!("the name of a drawing must end in `.svg`, not `{}`", path.display())))
+        Err(Error::Request(format!("the name of a drawing must end in `.svg`, not `{}`", path.display())))
     }
 }

@@ -1,7 +1,7 @@
 //! `ludus simulate`, and the options of every command that plays many games.
 
-use super::common::{GameArgs, Outcome, Output, TableFormat, TurnLimit};
-use crate::api::{self, AgentSpec, DEFAULT_SEED, Sampling, SkillGames};
+use super::common::{GameArgs, Output, TurnLimit, table_format};
+use crate::api::{self, AgentSpec, DEFAULT_SEED, Format, Result, Sampling, SkillGames};
 use crate::running::Threads;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -62,11 +62,11 @@ pub struct Args {
     #[command(flatten)]
     measures: MeasureArgs,
     /// How to write the report
-    #[arg(long, value_enum, default_value_t)]
-    format: TableFormat,
+    #[arg(long, default_value = "text", value_parser = table_format())]
+    format: Format,
 }
 
-pub fn run(Args { game, sample, measures, format }: Args, out: &mut Output) -> Outcome {
+pub fn run(Args { game, sample, measures, format }: Args, out: &mut Output) -> Result {
     let apparatus = game.load()?;
     let report = api::simulate(&game.choose(&apparatus)?, &measures.of(&sample), sample.threads()?.runner())?;
     out.report(&report, format)

@@ -1,7 +1,7 @@
 //! `ludus solve`.
 
-use super::common::{Format, GameArgs, Outcome, Output, TurnLimit};
-use crate::api::{self, DEFAULT_MAX_POSITIONS, Runner};
+use super::common::{GameArgs, Output, TurnLimit, plain_format};
+use crate::api::{self, DEFAULT_MAX_POSITIONS, Format, Result, Runner};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,13 +13,13 @@ pub struct Args {
     #[command(flatten)]
     limit: TurnLimit,
     /// How to write the report
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = plain_format())]
     format: Format,
 }
 
-pub fn run(Args { game, max_positions, limit, format }: Args, out: &mut Output) -> Outcome {
-    out.report(
-        &api::solve(&game.choose(&game.load()?)?, max_positions as usize, limit.max_turns, Runner::ALONE)?,
-        format,
-    )
+pub fn run(Args { game, max_positions, limit, format }: Args, out: &mut Output) -> Result {
+    let apparatus = game.load()?;
+    let report =
+        api::solve(&game.choose(&apparatus)?, max_positions as usize, limit.max_turns, Runner::ALONE)?;
+    out.report(&report, format)
 }

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::{Failure, GameArgs, Outcome, Output, TableFormat, tell};
+use super::common::{GameArgs, Output, table_format, tell};
 use super::simulate::{MeasureArgs, SampleArgs};
 use crate::api::storage::{Row, Shard, json_line};
 use crate::api::text::{counted, thousands};
-use crate::api::{self, PlannedSweep, SweepRequest, Swept, Vary};
+use crate::api::{self, Error, Format, PlannedSweep, Result, SweepRequest, Swept, Vary};
 use crate::disk::Disk;
 use crate::disk::journal::Journal;
 
@@ -41,8 +41,8 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// How to write the report; CSV has a row for each combination
-    #[arg(long, value_enum, default_value_t)]
-    format: TableFormat,
+    #[arg(long, default_value = "text", value_parser = table_format())]
+    format: Format,
 }
 
 #[derive(clap::Args)]
@@ -51,11 +51,11 @@ pub struct MergeArgs {
     #[arg(required = true, value_name = "SHARD")]
     shards: Vec<PathBuf>,
     /// How to write the report; CSV has a row for each combination
-    #[arg(long, value_enum, default_value_t)]
-    format: TableFormat,
+    #[arg(long, default_value = "text", value_parser = table_format())]
+    format: Format,
 }
 
-pub fn run(args: Args, out: &mut Output) -> Outcome {
+pub fn run(args: Args, out: &mut Output) -> Result {
     let request = SweepRequest {
         vary: args.vary,
         with_controls: args.controls,
@@ -88,16 +88,16 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     Ok(())
 }
 
-pub fn merge(args: MergeArgs, out: &mut Output) -> Outcome {
+pub fn merge(args: MergeArgs, out: &mut Output) -> Result {
     write_report(api::merge(&args.shards, &Disk)?, args.format, out)
 }
 
 /// The report is written even if some combinations are at fault, and then the command fails.
-fn write_report(swept: Swept, format: TableFormat, out: &mut Output) -> Outcome {
+fn write_report(swept: Swept, format: Format, out: &mut Output) -> Result {
     let report = swept.report();
     out.report(&report, format)?;
     match report.results.faulty().count() as u64 {
         0 => Ok(()),
-        faulty => Err(Failure::failed(format!("{} could not be played", counted(faulty, "combination")))),
+        faulty => Err(Error::Failed(format!("{} could not be played", counted(faulty, "combination")))),
     }
 }

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::{ChoiceArgs, Failure, Format, Outcome, Output, tell, tell_faults};
+use super::common::{ChoiceArgs, Output, fail_unless, plain_format, tell, tell_faults};
 use crate::api::text::shown_path;
-use crate::api::{self, TestReport, TestRequest};
+use crate::api::{self, Format, Result, TestReport};
 use crate::disk::Disk;
 use crate::disk::snapshots::{self, Stray};
 use crate::running::Threads;
@@ -21,15 +21,20 @@ pub struct Args {
     #[command(flatten)]
     choices: ChoiceArgs,
     /// How to write the report
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = plain_format())]
     format: Format,
 }
 
-pub fn run(args: Args, out: &mut Output) -> Outcome {
-    let request = TestRequest { selection: args.choices.selection(), update: args.update };
+pub fn run(args: Args, out: &mut Output) -> Result {
     let (threads, mut files) = (Threads::new(None)?, Vec::new());
     for apparatus in api::load_each(&args.paths, &Disk)? {
-        let mut file = api::test(&apparatus, &request, &Disk, threads.runner().uncounted())?;
+        let mut file = api::test(
+            &apparatus,
+            &args.choices.selection(),
+            args.update,
+            &Disk,
+            threads.runner().uncounted(),
+        )?;
         if args.format == Format::Text {
             tell_faults(|colour| file.log_text(colour));
             // Diagnostics go to stderr at once, and should not overtake this.
@@ -40,11 +45,11 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     }
     let report = TestReport::new(files, settle_orphans(&args)?, args.update);
     out.report(&report, args.format)?;
-    Failure::unless(report.failed == 0)
+    fail_unless(report.failed == 0)
 }
 
 /// Removes them under `--update`; otherwise names them.
-fn settle_orphans(args: &Args) -> Outcome<Vec<String>> {
+fn settle_orphans(args: &Args) -> Result<Vec<String>> {
     let mut left = Vec::new();
     for folder in args.paths.iter().filter(|path| path.is_dir()) {
         for Stray { path, is_own } in snapshots::strays(folder)? {

@@ -47,7 +47,22 @@ impl Files for Disk {
     }
 
     fn read_bytes(&self, path: &Path, megabytes: u64) -> Result<Vec<u8>, ReadError> {
-        read_up_to(path, megabytes)
+        let most = megabytes << 20;
+        let too_large = || ReadError::Refused(format!("it is larger than the limit of {megabytes} MB"));
+        // Asked before opening, since opening a pipe waits for a writer.
+        let metadata = fs::metadata(path)?;
+        if metadata.is_dir() {
+            return Err(ReadError::Refused("it is a folder, not a file".to_owned()));
+        }
+        if !metadata.is_file() {
+            return Err(ReadError::Refused("it is a device or a pipe, not an ordinary file".to_owned()));
+        }
+        if metadata.len() > most {
+            return Err(too_large());
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        fs::File::open(path)?.take(most + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > most { Err(too_large()) } else { Ok(bytes) }
     }
 
     fn files_under(&self, folder: &Path, extension: &str) -> Option<io::Result<Vec<PathBuf>>> {
@@ -93,26 +108,7 @@ pub fn files_under(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
 
 /// The contents of an ordinary file of bounded size.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
-    read_up_to(path, MAX_MEGABYTES)
-}
-
-fn read_up_to(path: &Path, megabytes: u64) -> Result<Vec<u8>, ReadError> {
-    let most = megabytes << 20;
-    let too_large = || ReadError::Refused(format!("it is larger than the limit of {megabytes} MB"));
-    // Asked before opening, since opening a pipe waits for a writer.
-    let metadata = fs::metadata(path)?;
-    if metadata.is_dir() {
-        return Err(ReadError::Refused("it is a folder, not a file".to_owned()));
-    }
-    if !metadata.is_file() {
-        return Err(ReadError::Refused("it is a device or a pipe, not an ordinary file".to_owned()));
-    }
-    if metadata.len() > most {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    fs::File::open(path)?.take(most + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > most { Err(too_large()) } else { Ok(bytes) }
+    Disk.read_bytes(path, MAX_MEGABYTES)
 }
 
 /// Writes the whole file or leaves it as it was. An existing file keeps its permissions, and a read-only one
@@ -141,6 +137,12 @@ pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> 
 /// [`write_atomically`], for a file that the user has named: a link stays a link.
 pub fn write_through(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     write_atomically(path.canonicalize().as_deref().unwrap_or(path), bytes)
+}
+
+/// [`write_atomically`], in a folder that is made if need be.
+pub fn write_with_folders(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    write_atomically(path, bytes)
 }
 
 /// Locked for as long as its writer lives.

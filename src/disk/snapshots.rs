@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{Disk, files_under, write_atomically};
+use super::{Disk, files_under, write_with_folders};
 use crate::api::SnapshotStore;
 use crate::api::storage::{Files, ReadError, SNAPSHOT_FOLDER, SnapshotFile, parse_snapshots};
 
@@ -21,9 +21,7 @@ impl SnapshotStore for Disk {
     }
 
     fn replace_snapshots(&self, path: &Path, text: Option<String>) -> io::Result<()> {
-        let Some(text) = text else { return fs::remove_file(path) };
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        write_atomically(path, text)
+        text.map_or_else(|| fs::remove_file(path), |text| write_with_folders(path, text))
     }
 }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::api::storage::{Files, ReadError};
 use crate::api::text::{abridged, sha256};
-use crate::disk::{Disk, remove_abandoned_drafts, write_atomically};
+use crate::disk::{Disk, remove_abandoned_drafts, write_with_folders};
 
 const MANIFEST_VERSION: u32 = 1;
 
@@ -72,9 +72,8 @@ impl Folder {
     /// Line ends do not count, since version control may change them.
     fn hash_of(&self, name: &str) -> Option<String> {
         let path = self.path.join(name);
-        path.is_file()
-            .then(|| std::fs::read_to_string(path).ok().map(|text| sha256(&text.replace("\r\n", "\n"))))
-            .flatten()
+        let text = path.is_file().then(|| std::fs::read_to_string(path))?.ok()?;
+        Some(sha256(&text.replace("\r\n", "\n")))
     }
 
     /// The hash of a file that an earlier build wrote, if it is still as it was written.
@@ -129,9 +128,7 @@ impl Folder {
 
     fn put(&self, name: &str, bytes: &[u8]) -> Result<(), FolderError> {
         let path = self.path.join(name);
-        let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-        made.and_then(|()| write_atomically(&path, bytes))
-            .map_err(|cause| FolderError::Unwritable { path, cause })
+        write_with_folders(&path, bytes).map_err(|cause| FolderError::Unwritable { path, cause })
     }
 }
 

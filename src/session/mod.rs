@@ -1,6 +1,5 @@
 //! One game, driven by written moves and throws, with an account of what happened in it.
 
-mod autoplay;
 pub mod board;
 pub mod commentary;
 pub mod comments;
@@ -13,7 +12,6 @@ pub mod seats;
 pub mod snapshots;
 pub mod transcript;
 
-pub use autoplay::Autoplay;
 pub use refusal::Explanation;
 pub use result::GameResult;
 
@@ -21,6 +19,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use crate::agents::Players;
 use crate::apparatus::{Apparatus, ClauseId};
 use crate::compile::{Game, Kind, PileId, Square, Throw, ThrowTable};
 use crate::engine::{self, Event, Fault, Machine, MoveInfo, Program, Prompt, State};
@@ -87,20 +86,9 @@ pub enum Entry {
     Pass(ClauseId),
 }
 
-/// Why a move or throw was not taken.
-#[derive(Clone, Debug)]
-pub enum Rejection {
-    /// The game is as it was.
-    Refused(Box<Explanation>),
-    /// The rules broke down. Only [`Session::rewind`] makes sense afterwards.
-    Fault(Fault),
-}
-
-impl From<Fault> for Rejection {
-    fn from(fault: Fault) -> Self {
-        Rejection::Fault(fault)
-    }
-}
+/// Why a move or throw was refused, if it was: the game is then as it was. After a fault in the rules, only
+/// [`Session::rewind`] makes sense.
+pub type Attempt = Result<Option<Explanation>, Fault>;
 
 pub struct Session<'p> {
     apparatus: &'p Apparatus,
@@ -110,6 +98,7 @@ pub struct Session<'p> {
     acts: Vec<Act>,
     throws: Vec<Throw>,
     entries: Vec<Entry>,
+    /// Every clause that has had a say so far, vetoes included.
     applied: BTreeSet<ClauseId>,
     /// The clauses that had a say since the last act.
     pub applied_last: Vec<ClauseId>,
@@ -185,23 +174,13 @@ impl<'p> Session<'p> {
         &self.entries
     }
 
-    /// Every clause that has had a say so far, vetoes included.
-    pub fn applied(&self) -> &BTreeSet<ClauseId> {
-        &self.applied
-    }
-
-    /// Whether the nth `expect` condition that the game was compiled with holds.
-    pub fn probe(&mut self, index: usize) -> Result<bool, Fault> {
-        self.machine.probe(index)
-    }
-
     /// The place of a move among [`Session::legal_moves`].
     pub fn find(&self, notation: &str) -> Option<usize> {
         let exactly = |wanted: &str| self.legal.iter().position(|info| info.notation == wanted);
         exactly(notation).or_else(|| exactly(&plainly_typed(notation)))
     }
 
-    pub fn take(&mut self, act: &Act) -> Result<(), Rejection> {
+    pub fn take(&mut self, act: &Act) -> Attempt {
         match act {
             Act::Throw(written) => self.throw_written(written),
             Act::Move(notation) => self.play(notation),
@@ -210,14 +189,14 @@ impl<'p> Session<'p> {
 
     /// Takes an act that is known to be allowed here.
     pub fn repeat(&mut self, act: &Act) -> Result<(), Fault> {
-        if let Err(Rejection::Fault(fault)) = self.take(act) { Err(fault) } else { Ok(()) }
+        self.take(act).map(drop)
     }
 
     /// Plays a move as it is written.
-    pub fn play(&mut self, notation: &str) -> Result<(), Rejection> {
+    pub fn play(&mut self, notation: &str) -> Attempt {
         match self.find(notation) {
-            Some(index) => Ok(self.play_nth(index)?),
-            None => Err(Rejection::Refused(self.explain(notation).into())),
+            Some(index) => self.play_nth(index).map(|()| None),
+            None => Ok(Some(self.explain(notation))),
         }
     }
 
@@ -233,10 +212,10 @@ impl<'p> Session<'p> {
     }
 
     /// Takes a throw by its value or name.
-    pub fn throw_written(&mut self, written: &str) -> Result<(), Rejection> {
+    pub fn throw_written(&mut self, written: &str) -> Attempt {
         match self.awaited_throw().and_then(|table| table.find(written)) {
-            Some(throw) => Ok(self.throw(throw)?),
-            None => Err(Rejection::Refused(self.explain_throw(written).into())),
+            Some(throw) => self.throw(throw).map(|()| None),
+            None => Ok(Some(self.explain_throw(written))),
         }
     }
 
@@ -247,6 +226,16 @@ impl<'p> Session<'p> {
         self.throws.push(throw);
         let prompt = self.machine.throw(throw)?;
         self.arrive(prompt)
+    }
+
+    /// Lets agents and their seed make one throw or move, as in a simulation. Returns false if the game was over.
+    pub fn step(&mut self, players: &mut Players<'p>) -> Result<bool, Fault> {
+        match self.prompt {
+            Prompt::Over => return Ok(false),
+            Prompt::Throw(table) => self.throw(players.throw(&self.game().throws[table]))?,
+            Prompt::Move => self.play_nth(players.choose(&self.machine)?)?,
+        }
+        Ok(true)
     }
 
     /// Goes back to where the game stood after its first `kept` acts. It is played again from the

@@ -1,8 +1,10 @@
 //! A saved game: its choices, throws and moves as plain text.
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::comments::{Comment, Comments, Place, Spacing};
+use super::seats::Seating;
 use super::{Act, Entry, GameResult, Session, plainly_typed};
 use crate::agents::AgentSpec;
 use crate::apparatus::{Choices, ParamValue};
@@ -65,8 +67,7 @@ pub fn write(
     comments: &Comments,
     session: &Session,
     choices: &Choices,
-    seed: u64,
-    players: &[String],
+    Seating { seats, seed, .. }: &Seating,
     result: Option<&GameResult>,
 ) -> String {
     let (apparatus, steps) = (session.apparatus(), steps(session));
@@ -75,7 +76,7 @@ pub fn write(
     let chosen = apparatus.cruxes().filter_map(|crux| choices.of(crux.id));
     header.extend(chosen.map(|reading| format!("choose {}", apparatus.reading_label(reading))));
     header.extend(session.game().params.iter().map(|(name, value)| format!("set {name}={value}")));
-    header.extend([format!("seed {seed}"), format!("players {}", players.join(" "))]);
+    header.extend([format!("seed {seed}"), format!("players {}", seats.iter().join(" "))]);
     header.push(format!("max-turns {}", session.machine().max_turns()));
     let places: Vec<_> = header.iter().map(|line| Place::Header(subject(line))).collect();
 
@@ -250,8 +251,7 @@ impl Record {
     fn read_line(&mut self, keyword: &Word, rest: &[Word]) -> Result<(), Diagnostic> {
         let span =
             rest.first().zip(rest.last()).map_or(keyword.span, |(first, last)| first.span.to(last.span));
-        let joined =
-            |between: &str| rest.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(between);
+        let joined = |between: &str| rest.iter().map(|word| word.text.as_str()).join(between);
         let number =
             || bad(span, "a whole number is needed here", format!("Write, say, `{} 100`.", keyword.text));
         let pair = |example: &str| {

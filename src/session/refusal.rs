@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Session, plainly_typed};
@@ -18,19 +19,13 @@ pub struct Explanation {
     /// One sentence, without a full stop.
     pub reason: String,
     /// The clauses that stand in the way, most telling first. None if no clause offers such a move.
-    pub causes: Vec<Cause>,
+    pub causes: Vec<ClauseNote>,
     /// Where nothing stands in the way: the clauses that give the legal moves, and did not give this one.
     pub offered_by: Vec<ClauseNote>,
     /// Something allowed that is written much like it.
     pub suggestion: Option<String>,
     /// The moves or throws that there are instead.
     pub allowed: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Cause {
-    #[serde(flatten)]
-    pub clause: ClauseNote,
 }
 
 impl Session<'_> {
@@ -40,13 +35,8 @@ impl Session<'_> {
         // `a-b/2` is refused for whatever refuses a second `a-b`.
         let stem = plain.rsplit_once('/').map_or(plain.as_str(), |(stem, _)| stem);
         let refusals = if self.prompt == Prompt::Move { self.machine.refusals() } else { Vec::new() };
-        let mut found = Vec::new();
-        for refusal in refusals.iter().filter(|it| [&plain, stem].contains(&it.refused.notation.as_str())) {
-            if !found.contains(&(refusal.obstacle, refusal.clause)) {
-                found.push((refusal.obstacle, refusal.clause));
-            }
-        }
-        found
+        let found = refusals.iter().filter(|it| [&plain, stem].contains(&it.refused.notation.as_str()));
+        found.map(|it| (it.obstacle, it.clause)).unique().collect()
     }
 
     /// Why this is not among the legal moves.
@@ -71,7 +61,7 @@ impl Session<'_> {
                 }
             }
         };
-        let cause = |(_, id)| Cause { clause: ClauseNote::of(self.apparatus, id) };
+        let cause = |(_, id)| ClauseNote::of(self.apparatus, id);
         let offering = self.legal.iter().filter(|_| foremost.is_none()).flat_map(|info| &info.clauses);
         let offering: BTreeSet<_> = offering.copied().collect();
         Explanation {
@@ -90,7 +80,7 @@ impl Session<'_> {
         };
         let values = table.outcomes.iter().map(|(throw, _)| table.write(*throw));
         let names = table.outcomes.iter().filter_map(|(throw, _)| table.called(*throw)).map(str::to_owned);
-        let cause = Cause { clause: ClauseNote::of(self.apparatus, table.clause) };
+        let cause = ClauseNote::of(self.apparatus, table.clause);
         let reason = format!("`{written}` is not a throw of `{}`", table.name);
         explanation(written, reason, vec![cause], values.chain(names).collect())
     }
@@ -101,7 +91,7 @@ impl Session<'_> {
     }
 }
 
-fn explanation(written: &str, reason: String, causes: Vec<Cause>, allowed: Vec<String>) -> Explanation {
+fn explanation(written: &str, reason: String, causes: Vec<ClauseNote>, allowed: Vec<String>) -> Explanation {
     let suggestion = closest(written, allowed.iter().map(String::as_str)).filter(|_| causes.is_empty());
     let suggestion = suggestion.map(str::to_owned);
     Explanation { written: written.to_owned(), reason, causes, offered_by: Vec::new(), suggestion, allowed }

@@ -1,5 +1,6 @@
 //! How a game has come out, or how it stands.
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -32,6 +33,13 @@ pub struct Ending {
     pub id: ClauseId,
     pub clause: String,
     pub source: String,
+}
+
+impl GameResult {
+    /// `south 3, north 5`
+    pub fn scores_text(&self) -> Option<String> {
+        Some(self.scores.as_ref()?.iter().map(|(player, score)| format!("{player} {score}")).join(", "))
+    }
 }
 
 impl Session<'_> {

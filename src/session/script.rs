@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use super::board::{board_with_key, written_record};
-use super::{Autoplay, Explanation, Rejection, Session, transcript};
-use crate::agents::AgentSpec;
+use super::{Attempt, Explanation, Session, transcript};
+use crate::agents::{AgentSpec, Players};
 use crate::apparatus::grounds::{brief, keyword};
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
 use crate::compile::{self, Game};
@@ -45,12 +45,8 @@ fn unknown_name(apparatus: &Apparatus, game: &Game, line: &ScriptLine) -> Option
         ScriptAction::Expect(Expectation::Refused { by: Some(name), .. })
             if !apparatus.declares(&name.text) =>
         {
-            (
-                name,
-                Code::UnknownClause,
-                "clause",
-                apparatus.clause_ids().map(|id| apparatus.clause_name(id)).collect(),
-            )
+            let clauses = apparatus.clause_ids().map(|id| apparatus.clause_name(id));
+            (name, Code::UnknownClause, "clause", clauses.collect())
         }
         ScriptAction::Expect(Expectation::Winner(name)) if !game.players.contains(&name.text) => {
             (name, Code::UnknownName, "player", game.players.iter().map(String::as_str).collect())
@@ -81,7 +77,7 @@ pub fn perform(apparatus: &Apparatus, script: &Script, game: Game) -> ScriptResu
     ScriptResult {
         position: fault.is_some().then(|| run.board()),
         faults: fault.into_iter().collect(),
-        applied: run.session.applied().clone(),
+        applied: run.session.applied,
         shown: run.shown,
     }
 }
@@ -111,11 +107,8 @@ impl Stop {
         Stop::Unmet { span: word.span, found: explanation.reason.clone(), help }
     }
 
-    fn rejected(word: &Word, rejection: Rejection) -> Self {
-        match rejection {
-            Rejection::Refused(explanation) => Self::refused(word, &explanation),
-            Rejection::Fault(fault) => fault.into(),
-        }
+    fn if_refused(word: &Word, attempt: Attempt) -> Result<(), Self> {
+        attempt?.map_or(Ok(()), |explanation| Err(Self::refused(word, &explanation)))
     }
 }
 
@@ -136,7 +129,7 @@ impl<'p> ScriptRun<'p> {
                 self.throw_as_given()
             }
             ScriptAction::Play(words) => words.iter().try_for_each(|word| {
-                self.session.play(&word.text).map_err(|rejection| Stop::rejected(word, rejection))?;
+                Stop::if_refused(word, self.session.play(&word.text))?;
                 self.throw_as_given()
             }),
             ScriptAction::PlayOut => self.play_out(line.span),
@@ -152,7 +145,7 @@ impl<'p> ScriptRun<'p> {
 
     fn throw_as_given(&mut self) -> Result<(), Stop> {
         while let Some(word) = self.session.awaited_throw().and_then(|_| self.throws.pop_front()) {
-            self.session.throw_written(&word.text).map_err(|rejection| Stop::rejected(word, rejection))?;
+            Stop::if_refused(word, self.session.throw_written(&word.text))?;
         }
         Ok(())
     }
@@ -170,12 +163,12 @@ impl<'p> ScriptRun<'p> {
 
     fn expect(&mut self, expectation: &Expectation, span: Span) -> Result<(), Stop> {
         let result = self.session.result()?;
-        let verdict = transcript::verdict_text(self.session.apparatus(), &result);
+        let verdict = format!("found: {}", transcript::verdict_text(self.session.apparatus(), &result));
         let (holds, found) = match expectation {
             Expectation::Holds(_) => {
                 self.probes += 1;
                 let found = format!("this is not so, in {}'s view", self.session.mover());
-                (self.session.probe(self.probes - 1)?, found)
+                (self.session.machine.probe(self.probes - 1)?, found)
             }
             Expectation::Legal(words) => return self.expect_legal(words),
             Expectation::Moves(words) => {
@@ -183,13 +176,11 @@ impl<'p> ScriptRun<'p> {
                 (listed.into_iter().eq((0..self.session.legal_moves().len()).map(Some)), self.awaited())
             }
             Expectation::Refused { notation, by } => return self.expect_refused(notation, by.as_ref()),
-            Expectation::Winner(name) => {
-                (result.winner.as_ref() == Some(&name.text), format!("found: {verdict}"))
-            }
-            Expectation::Draw => (result.draw, format!("found: {verdict}")),
-            Expectation::Finished => (result.status == "finished", format!("found: {verdict}")),
-            Expectation::Unfinished => (result.status == "unfinished", format!("found: {verdict}")),
-            Expectation::Stalled => (result.status == "stalled", format!("found: {verdict}")),
+            Expectation::Winner(name) => (result.winner.as_ref() == Some(&name.text), verdict),
+            Expectation::Draw => (result.draw, verdict),
+            Expectation::Finished => (result.status == "finished", verdict),
+            Expectation::Unfinished => (result.status == "unfinished", verdict),
+            Expectation::Stalled => (result.status == "stalled", verdict),
             Expectation::Record(words) => {
                 let record = written_record(self.session.game(), self.session.state());
                 let found = if record.is_empty() { "empty".to_owned() } else { abridged(&record, 40) };
@@ -241,8 +232,11 @@ impl<'p> ScriptRun<'p> {
             Shown::Moves if self.session.prompt() != Prompt::Move => format!("{}\n", self.awaited()),
             Shown::Moves => {
                 let moves = self.session.legal_moves().iter().map(|info| {
-                    let clauses: Vec<_> = info.clauses.iter().map(|id| apparatus.clause_name(*id)).collect();
-                    format!("  {} [{}]\n", transcript::move_text(info), clauses.join(", "))
+                    format!(
+                        "  {} [{}]\n",
+                        transcript::move_text(info),
+                        transcript::clauses_of(apparatus, info)
+                    )
                 });
                 format!("{} may play:\n{}", self.session.mover(), moves.collect::<String>())
             }
@@ -250,8 +244,8 @@ impl<'p> ScriptRun<'p> {
             Shown::Game { seed } => {
                 let start = if self.session.acts().is_empty() { 0 } else { self.session.entries().len() };
                 let seats = vec![AgentSpec::Random; self.session.game().players.len()];
-                let mut autoplay = Autoplay::new(&seats, *seed, 1);
-                while autoplay.step(&mut self.session)? {}
+                let mut players = Players::new(&seats, *seed);
+                while self.session.step(&mut players)? {}
                 let result = transcript::result_text(apparatus, &self.session.result()?);
                 let account = transcript::compact(&self.session, start..);
                 format!("Random play with seed {seed}:\n{account}\n{}\n{result}", self.board())
@@ -275,11 +269,8 @@ impl<'p> ScriptRun<'p> {
         }
         let mut text = String::new();
         for reading in chosen {
-            text += &format!(
-                "{}: {}\n",
-                apparatus.reading_label(reading),
-                apparatus.reading(reading).summary.text
-            );
+            let (label, summary) = (apparatus.reading_label(reading), &apparatus.reading(reading).summary);
+            text += &format!("{label}: {}\n", summary.text);
             text.extend(apparatus.dropped_by(reading).map(|name| format!("drop {}\n", name.text)));
             for id in in_force().filter(|id| apparatus.entry(*id).context.reading == Some(reading)) {
                 let written = apparatus.sources.text(apparatus.clause(id).span).lines();

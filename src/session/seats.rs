@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use super::{Entry, Session};
 use crate::agents::{AgentSpec, ThrowStream};
 use crate::engine::{Fault, Prompt};
@@ -38,8 +40,9 @@ pub struct Seating {
 }
 
 impl Seating {
-    pub fn names(&self) -> Vec<String> {
-        self.seats.iter().map(Seat::to_string).collect()
+    /// `south: random, north: human`
+    pub fn text(&self, players: &[String]) -> String {
+        players.iter().zip(&self.seats).map(|(player, seat)| format!("{player}: {seat}")).join(", ")
     }
 
     pub fn agent_to_move(&self, session: &Session) -> Option<&AgentSpec> {

@@ -1,12 +1,13 @@
 //! The account of a game in words: each move with its clause and page.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{Entry, Explanation, GameResult, Session};
 use crate::apparatus::grounds::{Depth, brief, clause_and_page};
 use crate::apparatus::{Apparatus, Choices, ClauseId};
-use crate::compile::Game;
+use crate::compile::{Game, Throw, ThrowTable};
 use crate::engine::MoveInfo;
 use crate::wording::{abridged, after, counted, hanging, wrapped};
 
@@ -53,13 +54,7 @@ impl<'a> Narrator<'a> {
             }
             &Entry::Throw { table, throw } => {
                 let table = &game.throws[table];
-                let called = table.called(throw).map_or(String::new(), |name| format!(" ({name})"));
-                (
-                    "throw",
-                    Some(table.write(throw)),
-                    format!("throws {}{called}", throw.value),
-                    vec![table.clause],
-                )
+                ("throw", Some(table.write(throw)), throw_text(table, throw), vec![table.clause])
             }
             Entry::Move { info, .. } => {
                 let links = info.motion.iter().flat_map(|motion| &motion.links);
@@ -102,14 +97,24 @@ pub fn lines(session: &Session) -> Vec<Line> {
     session.entries().iter().map(|entry| narrator.line(entry)).collect()
 }
 
+/// `throws 1 (tab)`
+pub fn throw_text(table: &ThrowTable, throw: Throw) -> String {
+    let called = table.called(throw).map_or(String::new(), |name| format!(" ({name})"));
+    format!("throws {}{called}", throw.value)
+}
+
 /// A move and the throws that it spends: `c3-e3 with 2`.
 pub fn move_text(info: &MoveInfo) -> String {
-    let spent: Vec<_> = info.spent.iter().map(i32::to_string).collect();
-    match spent.len() {
+    match info.spent.len() {
         0 => info.notation.clone(),
-        1..=8 => format!("{} with {}", info.notation, spent.join("+")),
+        1..=8 => format!("{} with {}", info.notation, info.spent.iter().join("+")),
         many => format!("{} with {many} throws", info.notation),
     }
+}
+
+/// The names of the clauses that give a move.
+pub(super) fn clauses_of(apparatus: &Apparatus, info: &MoveInfo) -> String {
+    info.clauses.iter().map(|id| apparatus.clause_name(*id)).join(", ")
 }
 
 impl Line {
@@ -164,23 +169,22 @@ pub fn verdict_text(apparatus: &Apparatus, result: &GameResult) -> String {
 /// The verdict, scores and record as whole lines.
 pub fn result_text(apparatus: &Apparatus, result: &GameResult) -> String {
     let mut text = wrapped(&format!("Result: {}.", verdict_text(apparatus, result)), 0);
-    if let Some(scores) = &result.scores {
-        let scores: Vec<_> = scores.iter().map(|(player, score)| format!("{player} {score}")).collect();
-        text += &format!("Scores: {}\n", scores.join(", "));
-    }
+    text.extend(result.scores_text().map(|scores| format!("Scores: {scores}\n")));
     if !result.record.is_empty() {
-        let plain =
-            |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let record: Vec<_> = result.record.iter().map(plain).collect();
-        text += &wrapped(&format!("Record: {}", record.join(", ")), 0);
+        text += &wrapped(&format!("Record: {}", result.record.iter().map(plain).join(", ")), 0);
     }
     text
+}
+
+/// A value of JSON, without the quotes of a string.
+pub fn plain(value: &serde_json::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// The reason, each clause with its passage, and what could be done instead.
 pub fn explanation_text(explanation: &Explanation, depth: Depth) -> String {
     let mut text = wrapped(&format!("{}.", explanation.reason), 0);
-    text.extend(explanation.causes.iter().take(3).map(|cause| cause.clause.text(depth, 2)));
+    text.extend(explanation.causes.iter().take(3).map(|cause| cause.text(depth, 2)));
     text.extend(explanation.suggestion.iter().map(|near| wrapped(&format!("Did you mean `{near}`?"), 2)));
     if !explanation.allowed.is_empty() {
         text += &wrapped(&format!("Allowed here: {}", abridged(&explanation.allowed, 30)), 2);
@@ -195,7 +199,7 @@ pub fn explanation_text(explanation: &Explanation, depth: Depth) -> String {
 /// The same without the reason, as the help of a diagnostic.
 pub fn explanation_help(explanation: &Explanation) -> Option<String> {
     let mut lines = Vec::new();
-    for clause in explanation.causes.iter().take(3).map(|cause| &cause.clause) {
+    for clause in explanation.causes.iter().take(3) {
         lines.push(clause.heading());
         lines.extend(clause.support.says.clone());
         lines.extend(clause.support.evidence.iter().map(|ground| ground.line()));
@@ -210,10 +214,10 @@ pub fn explanation_help(explanation: &Explanation) -> Option<String> {
 /// The title and file, and whatever has been chosen or set otherwise than the file has it.
 pub fn heading(apparatus: &Apparatus, choices: &Choices) -> String {
     let chosen = apparatus.departures(choices).map(|reading| apparatus.reading_label(reading));
-    let changes: Vec<_> =
-        chosen.chain(choices.params.iter().map(|(name, value)| format!("{name}={value}"))).collect();
+    let changes =
+        chosen.chain(choices.params.iter().map(|(name, value)| format!("{name}={value}"))).join(", ");
     let title = wrapped(&format!("{} ({})", apparatus.title(), apparatus.file_name()), 0);
-    if changes.is_empty() { title } else { title + &after("With ", &changes.join(", ")) }
+    if changes.is_empty() { title } else { title + &after("With ", &changes) }
 }
 
 /// Whether moves can be picked by number, which they cannot if any is itself written as one.
@@ -228,8 +232,7 @@ pub fn menu(session: &Session) -> String {
     let mut text = format!("{} may play:\n", session.mover());
     for (number, info) in (1..).zip(moves).take(MOST) {
         let number = if is_numbered { format!("{number}.") } else { String::new() };
-        let clauses: Vec<_> = info.clauses.iter().map(|id| session.apparatus().clause_name(*id)).collect();
-        text += &format!("{number:>5} {:<24} {}\n", move_text(info), clauses.join(", "));
+        text += &format!("{number:>5} {:<24} {}\n", move_text(info), clauses_of(session.apparatus(), info));
     }
     let rest: Vec<_> = moves.iter().skip(MOST).map(|info| &info.notation).collect();
     if rest.is_empty() { text } else { text + &after("      also ", &abridged(&rest, 400)) }

@@ -8,7 +8,7 @@ use std::io::Write;
 
 use serde::Serialize;
 
-pub use replay::{ReplayRequest, replay};
+pub use replay::replay;
 pub use saved::{SavedGame, holds_record, is_only_of_agents};
 pub use typed::{Heard, TypedGame};
 
@@ -16,7 +16,7 @@ pub use crate::session::commentary::Boards;
 pub use crate::session::seats::{Seat, Seating};
 
 use super::{Chosen, Error, Result};
-use crate::agents::AgentSpec;
+use crate::agents::{AgentSpec, Players};
 use crate::engine::Watch;
 use crate::report::document::{Document, Medium};
 use crate::report::provenance::Provenance;
@@ -24,7 +24,7 @@ use crate::report::{Report, to_json};
 use crate::session::commentary::Commentary;
 use crate::session::comments::Comments;
 use crate::session::transcript::{self, Line};
-use crate::session::{Autoplay, GameResult, Session, moves_and_throws, record};
+use crate::session::{GameResult, Session, moves_and_throws, record};
 use crate::study::RuleSet;
 use crate::study::simulate::Plan;
 
@@ -93,25 +93,24 @@ pub fn run<'a>(
     let agents = AgentSpec::for_seats(&request.agents, &game.players).map_err(Error::Request)?;
     let (program, broke) = (rules.program(Watch::Everything), |fault| Error::in_play(apparatus, fault));
     let mut session = Session::start(apparatus, &program, max_turns).map_err(broke)?;
-    let names: Vec<_> = agents.iter().map(AgentSpec::to_string).collect();
+    let seating =
+        Seating { seats: agents.iter().cloned().map(Seat::Agent).collect(), seed, own_throws: false };
     let mut commentary = Commentary::new(&session, boards);
-    let (heading, seating) = (transcript::heading(apparatus, choices), seating(&game.players, &names));
-    let mut told = write!(
-        story,
-        "{heading}Seed {seed}, game {game_number}; {seating}\n{}",
-        commentary.opening(&session)
-    );
-    let mut autoplay = Autoplay::new(&agents, seed, game_number);
+    let (heading, seats) = (transcript::heading(apparatus, choices), seating.text(&game.players));
+    let opening = commentary.opening(&session);
+    let mut told = write!(story, "{heading}Seed {seed}, game {game_number}; {seats}\n{opening}");
+    let mut players = Players::new(&agents, seed);
+    players.begin(game_number);
     let mut step = Ok(true);
     // A reader who has stopped listening, as `head` does, still wants the record.
     while matches!(step, Ok(true)) && (told.is_ok() || keep.is_some()) {
-        step = autoplay.step(&mut session);
+        step = session.step(&mut players);
         told = told.and_then(|()| write!(story, "{}", commentary.news(&session)));
     }
     let played = step.and_then(|_| session.result());
     told = told.and_then(|()| story.flush());
     if let Some(keep) = keep {
-        keep(record::write(&Comments::default(), &session, choices, seed, &names, played.as_ref().ok()))?;
+        keep(record::write(&Comments::default(), &session, choices, &seating, played.as_ref().ok()))?;
     }
     told?;
     let result = played.map_err(broke)?;
@@ -122,9 +121,4 @@ pub fn run<'a>(
         plan: Some(Plan::new(1, seed, agents, max_turns)),
         ..GameReport::new(rules, &session, result, ending)
     })
-}
-
-/// `south: random, north: human`
-fn seating(players: &[String], names: &[String]) -> String {
-    players.iter().zip(names).map(|(player, name)| format!("{player}: {name}")).collect::<Vec<_>>().join(", ")
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::Write;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::GameReport;
@@ -14,15 +15,9 @@ use crate::compile;
 use crate::engine::{Program, Watch};
 use crate::report::document::Document;
 use crate::session::commentary::{Boards, Commentary};
-use crate::session::{Act, Explanation, Rejection, Session, record, transcript};
+use crate::session::{Act, Explanation, Session, record, transcript};
 use crate::study::RuleSet;
 use crate::wording::wrapped;
-
-pub struct ReplayRequest {
-    /// Supplies the throws, if none are given.
-    pub seed: Option<u64>,
-    pub boards: Boards,
-}
 
 #[derive(Serialize)]
 pub(super) struct Replayed {
@@ -31,18 +26,19 @@ pub(super) struct Replayed {
     recorded_result: Option<String>,
 }
 
-/// A move or throw that the rules refuse is among its findings: see [`GameReport::refusal`].
+/// `seed` supplies the throws, if none are given. A move or throw that the rules refuse is among its
+/// findings: see [`GameReport::refusal`].
 pub fn replay<'a>(
     prepared: &Prepared<'a>,
-    request: &ReplayRequest,
+    seed: Option<u64>,
+    boards: Boards,
     story: &mut dyn Write,
 ) -> Result<GameReport<'a>> {
     let Prepared { saved, rules: rules @ RuleSet { apparatus, choices, game, .. }, program, max_turns } =
         prepared;
     let broke = |fault| Error::in_play(apparatus, fault);
     let mut session = Session::start(apparatus, program, *max_turns).map_err(broke)?;
-    let (seed, mut commentary) =
-        (request.seed.filter(|_| game.has_chance()), Commentary::new(&session, request.boards));
+    let (seed, mut commentary) = (seed.filter(|_| game.has_chance()), Commentary::new(&session, boards));
     write!(story, "{}", transcript::heading(apparatus, choices))?;
     seed.iter().try_for_each(|seed| writeln!(story, "Throws from seed {seed}"))?;
     if let (Some(title), false) = (&saved.record.game, saved.is_of(apparatus)) {
@@ -125,21 +121,17 @@ pub(super) fn follow(
         let taken = if let Some(word) = table.and_then(|_| waiting.pop_front()) {
             session.throw_written(word)
         } else if let (Some(table), Some(stream), Some(_)) = (table, &mut spare, acts.peek()) {
-            session.throw(stream.throw(table)).map_err(Rejection::Fault)
+            session.throw(stream.throw(table)).map(|()| None)
         } else if let Some(Act::Move(word)) = acts.next() {
             session.play(word)
         } else {
             return Ok(None);
         };
         after_each(session)?;
-        match taken {
-            Ok(()) => {}
-            Err(Rejection::Fault(fault)) => return Err(Error::in_play(session.apparatus(), fault)),
-            Err(Rejection::Refused(explanation)) => {
-                let (after_moves, turn) = (session.state().moves_played(), session.state().turn());
-                let (player, explanation) = (session.mover().to_owned(), *explanation);
-                return Ok(Some(Refused { after_moves, turn, player, explanation, lacking: Vec::new() }));
-            }
+        if let Some(explanation) = taken.map_err(|fault| Error::in_play(session.apparatus(), fault))? {
+            let (after_moves, turn) = (session.state().moves_played(), session.state().turn());
+            let player = session.mover().to_owned();
+            return Ok(Some(Refused { after_moves, turn, player, explanation, lacking: Vec::new() }));
         }
     }
 }
@@ -152,21 +144,13 @@ fn lacking(saved: &SavedGame, stopped: &Session) -> Option<Vec<ClauseNote>> {
     choices.params.extend(saved.record.settings.iter().map(|(param, value)| (param.text.clone(), *value)));
     let program = Program::new(compile::compile(apparatus, &choices).ok()?, Watch::Nothing);
     let mut session = Session::start(apparatus, &program, stopped.machine().max_turns()).ok()?;
-    let mut moves_left = stopped.state().moves_played();
-    for act in &saved.record.acts {
-        match act {
-            Act::Throw(word) => session.throw_written(word).ok()?,
-            Act::Move(word) if moves_left > 0 => {
-                session.play(word).ok()?;
-                moves_left -= 1;
-            }
-            Act::Move(word) => {
-                let info = &session.legal_moves()[session.find(word)?];
-                let used = info.clauses.iter().chain(info.motion.iter().flat_map(|motion| &motion.links));
-                let gone = used.filter(|clause| !stopped.game().clauses.contains(clause));
-                return Some(gone.map(|clause| ClauseNote::of(apparatus, *clause)).collect());
-            }
-        }
+    let acts = &saved.record.acts;
+    let refused = acts.iter().positions(Act::is_move).nth(stopped.state().moves_played() as usize)?;
+    if !acts[..refused].iter().all(|act| matches!(session.take(act), Ok(None))) {
+        return None;
     }
-    None
+    let info = &session.legal_moves()[session.find(acts[refused].written())?];
+    let used = info.clauses.iter().chain(info.motion.iter().flat_map(|motion| &motion.links));
+    let gone = used.filter(|clause| !stopped.game().clauses.contains(clause));
+    Some(gone.map(|clause| ClauseNote::of(apparatus, *clause)).collect())
 }

@@ -11,7 +11,7 @@ use crate::engine::{Fault, Prompt};
 use crate::session::commentary::{Boards, Commentary};
 use crate::session::comments::{Comments, Spacing};
 use crate::session::seats::{Seat, Seating};
-use crate::session::{Rejection, Session, record, transcript};
+use crate::session::{Session, record, transcript};
 
 const HELP: &str = "\
 Type a move, or its number. Or:
@@ -77,13 +77,9 @@ impl<'a> TypedGame<'a> {
         if saved.is_from_file() {
             commentary.skip_to(&session);
         }
-        let (heading, seats) =
-            (transcript::heading(apparatus, choices), super::seating(&rules.game.players, &seating.names()));
-        let unread = format!(
-            "{heading}Seed {}; {seats}. Type `help` for help.\n{}",
-            seating.seed,
-            commentary.opening(&session)
-        );
+        let (heading, seats) = (transcript::heading(apparatus, choices), seating.text(&rules.game.players));
+        let (seed, opening) = (seating.seed, commentary.opening(&session));
+        let unread = format!("{heading}Seed {seed}; {seats}. Type `help` for help.\n{opening}");
         let result = session.result().ok();
         let comments = Comments::of(&saved.record, &session, result.as_ref());
         Ok(Self { session, commentary, comments, choices, seating, is_told: false, unread })
@@ -106,15 +102,8 @@ impl<'a> TypedGame<'a> {
     }
 
     pub fn record(&mut self) -> String {
-        let (result, seed) = (self.session.result().ok(), self.seating.seed);
-        record::write(
-            &self.comments,
-            &self.session,
-            self.choices,
-            seed,
-            &self.seating.names(),
-            result.as_ref(),
-        )
+        let result = self.session.result().ok();
+        record::write(&self.comments, &self.session, self.choices, &self.seating, result.as_ref())
     }
 
     fn broke(&self, fault: Fault) -> Error {
@@ -189,18 +178,13 @@ impl<'a> TypedGame<'a> {
         let numbers = 1..=self.session.legal_moves().len();
         let number = word.text.trim_end_matches('.').parse().ok().filter(|it| numbers.contains(it));
         let taken = match number.filter(|_| transcript::moves_are_numbered(&self.session)) {
-            Some(number) => self.session.play_nth(number - 1).map_err(Rejection::Fault),
+            Some(number) => self.session.play_nth(number - 1).map(|()| None),
             None if self.session.awaited_throw().is_some() => self.session.throw_written(&word.text),
             None => self.session.play(&word.text),
         };
-        match taken {
-            Ok(()) => return Ok(true),
-            Err(Rejection::Fault(fault)) => return Err(self.broke(fault)),
-            Err(Rejection::Refused(why)) => {
-                self.unread += &transcript::explanation_text(&why, Depth::Quotation)
-            }
-        }
-        Ok(false)
+        let refusal = taken.map_err(|fault| self.broke(fault))?;
+        self.unread.extend(refusal.iter().map(|why| transcript::explanation_text(why, Depth::Quotation)));
+        Ok(refusal.is_none())
     }
 
     fn why(&mut self, notation: &str) {

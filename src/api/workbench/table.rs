@@ -11,7 +11,7 @@ use crate::apparatus::Apparatus;
 use crate::engine::{DEFAULT_MAX_TURNS, Watch};
 use crate::session::comments::Comments;
 use crate::session::seats::{Seat, Seating};
-use crate::session::{Act, Explanation, Rejection, Session, record};
+use crate::session::{Act, Explanation, Session, record};
 
 const MAX_ACTS: usize = 20_000;
 const MAX_WRITTEN: usize = 200;
@@ -82,21 +82,14 @@ pub fn play(apparatus: &Apparatus, request: &PlayRequest, now: Clock) -> Result<
         Some(step) if interruption.is_none() => take(session, &seating, step, now)?,
         _ => None,
     };
-    let (result, names) = (session.result().map_err(broke)?, seating.names());
+    let result = session.result().map_err(broke)?;
     Ok(Played {
         acts: session.acts().to_vec(),
         interruption,
         refusal,
         is_automatic: seating.is_automatic(session),
         undo_to: seating.before_last_by_person(session),
-        record: record::write(
-            &Comments::default(),
-            session,
-            &rules.choices,
-            request.seed,
-            &names,
-            Some(&result),
-        ),
+        record: record::write(&Comments::default(), session, &rules.choices, &seating, Some(&result)),
         view: View::of(session, result, request.shows_tracks),
     })
 }
@@ -128,11 +121,7 @@ fn attempt(session: &mut Session, act: &Act) -> Result<Option<Explanation>> {
     if act.written().len() > MAX_WRITTEN {
         return Err(Error::Request("That is too long to be a move or a throw.".into()));
     }
-    match session.take(act) {
-        Ok(()) => Ok(None),
-        Err(Rejection::Refused(why)) => Ok(Some(*why)),
-        Err(Rejection::Fault(fault)) => Err(Error::in_play(session.apparatus(), fault)),
-    }
+    session.take(act).map_err(|fault| Error::in_play(session.apparatus(), fault))
 }
 
 fn take(session: &mut Session, seating: &Seating, step: &Step, now: Clock) -> Result<Option<Explanation>> {

@@ -38,7 +38,7 @@ pub struct MotionInfo {
     pub links: Vec<ClauseId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Obstacle {
     /// A `forbid`.
     Veto,

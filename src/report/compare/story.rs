@@ -7,7 +7,7 @@ use crate::engine::{Prompt, State};
 use crate::report::figures;
 use crate::session::Entry;
 use crate::session::board::{cell_name, written_record};
-use crate::session::transcript::move_text;
+use crate::session::transcript::{move_text, throw_text};
 use crate::study::RuleSet;
 use crate::study::parting::{Dispute, Fact, OwnMove, Parting, View};
 use crate::study::statistics::Estimate;
@@ -75,8 +75,7 @@ fn scene(game: &Game, parting: &Parting) -> String {
         (Dispute::Odds, _) => format!("In turn {turn}, {mover} is to throw."),
         (_, Some(Entry::Move { info, .. })) => format!("In turn {turn}, {mover} plays {}.", move_text(info)),
         (_, Some(&Entry::Throw { table, throw })) => {
-            let called = game.throws[table].called(throw).map(|name| format!(" ({name})"));
-            format!("In turn {turn}, {mover} throws {}{}.", throw.value, called.unwrap_or_default())
+            format!("In turn {turn}, {mover} {}.", throw_text(&game.throws[table], throw))
         }
         _ => "Nobody has yet thrown or moved.".to_owned(),
     }
@@ -175,12 +174,10 @@ impl Teller<'_> {
                     _ if result.draw => "the game is drawn".into(),
                     _ => "the game is over, with no winner".into(),
                 };
-                let scores =
-                    result.scores.iter().flatten().map(|(player, score)| format!("{player} {score}"));
-                match scores.collect::<Vec<_>>().join(", ") {
-                    scores if scores.is_empty() => verdict,
-                    scores => format!("{verdict} ({scores})"),
-                }
+                result
+                    .scores_text()
+                    .into_iter()
+                    .fold(verdict, |verdict, scores| format!("{verdict} ({scores})"))
             }
         }
     }
