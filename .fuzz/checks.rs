@@ -23,10 +23,6 @@ passage = [
 struct Folder<'a>(&'a [(&'a str, &'a [u8])]);
 
 impl Files for Folder<'_> {
-    fn read(&self, path: &Path) -> Result<String, ReadError> {
-        input::decode(&self.read_bytes(path, 0)?)
-    }
-
     fn read_bytes(&self, path: &Path, _: u64) -> Result<Vec<u8>, ReadError> {
         let (_, bytes) = self.0.iter().find(|(name, _)| Path::new(name) == path).ok_or(ReadError::Missing)?;
         Ok(bytes.to_vec())

@@ -2,18 +2,19 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::rules::compile;
 use super::studies::broke_down;
 use super::{Chosen, Error, Result, Sampling, Selection};
 use crate::apparatus::{Apparatus, CruxId, ReadingId};
-use crate::report::compare::ComparisonReport;
+use crate::study::RuleSet;
+use crate::study::compare::{Comparison, compare};
 use crate::study::measures::Measure;
 use crate::study::parallel::GameFault;
-use crate::study::runner::{Halt, Runner};
+use crate::study::runner::Runner;
 use crate::study::simulate::Plan;
-use crate::study::{self, RuleSet};
 
 pub struct CompareRequest {
     /// Unless it names measures, all are taken that cost little.
@@ -29,7 +30,7 @@ pub fn compare_crux<'a>(
     readings: &[String],
     request: &CompareRequest,
     runner: Runner,
-) -> Result<ComparisonReport<'a>> {
+) -> Result<Comparison<'a>> {
     let (apparatus, composed) = (chosen.apparatus, |name: &str| name.trim().nfc().collect::<String>());
     let crux = apparatus.crux(apparatus.find_crux(&composed(crux))?);
     let named = readings.iter().map(|name| apparatus.find_reading(crux.id, &composed(name)));
@@ -40,7 +41,7 @@ pub fn compare_crux<'a>(
         left_out.insert(0, format!("that leaves fewer than two readings of `{}` to compare", crux.name.text));
         return Err(Error::Request(left_out.join("\n")));
     }
-    Ok(ComparisonReport { left_out, ..request.compare(contenders, runner)? })
+    Ok(Comparison { left_out, ..request.compare(contenders, runner)? })
 }
 
 /// Sets the others against the first.
@@ -49,14 +50,11 @@ pub fn compare_files<'a>(
     selection: &Selection,
     request: &CompareRequest,
     runner: Runner,
-) -> Result<ComparisonReport<'a>> {
+) -> Result<Comparison<'a>> {
     if let [only] = files {
-        let cruxes: Vec<_> = only.cruxes().map(|crux| crux.name.text.as_str()).collect();
-        return Err(Error::Request(match cruxes.is_empty() {
-            true => "name a second file to compare this one with; it has no crux of its own".to_owned(),
-            false => {
-                format!("name a second file, or a crux with --crux\nThe cruxes are: {}.", cruxes.join(", "))
-            }
+        return Err(Error::Request(match only.cruxes().map(|crux| &crux.name.text).join(", ").as_str() {
+            "" => "name a second file to compare this one with; it has no crux of its own".to_owned(),
+            cruxes => format!("name a second file, or a crux with --crux\nThe cruxes are: {cruxes}."),
         }));
     }
     let contender = |(apparatus, name): (&'a Apparatus, String)| {
@@ -93,11 +91,8 @@ impl<'a> Lineup<'a> {
         if readings.len() < 2 {
             let rivals =
                 if readings.is_empty() { apparatus.crux(crux).reading_ids().collect() } else { readings };
-            readings = choices
-                .of(crux)
-                .into_iter()
-                .chain(rivals.into_iter().filter(|it| !choices.has(*it)))
-                .collect();
+            let rivals = rivals.into_iter().filter(|it| !choices.has(*it));
+            readings = choices.of(crux).into_iter().chain(rivals).collect();
         }
         let (mut contenders, mut left_out) = (Vec::new(), Vec::new());
         for reading in readings {
@@ -123,17 +118,9 @@ impl CompareRequest {
         Ok(plan)
     }
 
-    pub(crate) fn compare<'a>(
-        &self,
-        contenders: Vec<RuleSet<'a>>,
-        runner: Runner,
-    ) -> Result<ComparisonReport<'a>> {
-        let plans = contenders
-            .iter()
-            .enumerate()
-            .map(|(index, it)| self.plan(index, it))
-            .collect::<Result<Vec<_>>>()?;
-        compare_as_planned(&contenders, &plans, runner)
+    pub(crate) fn compare<'a>(&self, contenders: Vec<RuleSet<'a>>, runner: Runner) -> Result<Comparison<'a>> {
+        let plans = contenders.iter().enumerate().map(|(index, it)| self.plan(index, it));
+        compare_as_planned(&contenders, &plans.collect::<Result<Vec<_>>>()?, runner)
     }
 }
 
@@ -141,22 +128,7 @@ pub(crate) fn compare_as_planned<'a>(
     contenders: &[RuleSet<'a>],
     plans: &[Plan],
     runner: Runner,
-) -> Result<ComparisonReport<'a>> {
+) -> Result<Comparison<'a>> {
     let blame = |fault: GameFault| broke_down(&contenders[fault.rule_set], &plans[0], &fault);
-    Ok(play_all(contenders, plans, runner).map_err(|halt| halt.map(blame))?)
-}
-
-pub(super) fn play_all<'a>(
-    contenders: &[RuleSet<'a>],
-    plans: &[Plan],
-    runner: Runner,
-) -> Result<ComparisonReport<'a>, Halt<GameFault>> {
-    runner.expect(plans.iter().map(Plan::games_in_all).sum(), "games");
-    let comparison = study::compare::compare(contenders, plans, runner)?;
-    Ok(ComparisonReport {
-        contenders: contenders.to_vec(),
-        plans: plans.to_vec(),
-        comparison,
-        left_out: Vec::new(),
-    })
+    Ok(compare(contenders, plans, runner).map_err(|halt| halt.map(blame))?)
 }

@@ -1,12 +1,13 @@
 //! From files and the names of readings to rules that can be played.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::{Error, Result};
-use crate::apparatus::{Apparatus, Choices, ParamValue, ReadingId};
+use crate::apparatus::{Apparatus, Choices, ParamValue};
 use crate::input::Files;
-use crate::study::RuleSet;
+use crate::study::{Chosen, RuleSet};
 
 /// Reads a game that has no errors. Warnings are left to `check`.
 pub fn load(path: &Path, files: &dyn Files) -> Result<Apparatus> {
@@ -21,9 +22,8 @@ pub(super) fn ensure_sound(apparatus: &Apparatus) -> Result {
 
 /// Each game that these paths name or hold, once, with whatever errors it has.
 pub fn load_each(paths: &[PathBuf], files: &dyn Files) -> Result<impl Iterator<Item = Apparatus>> {
-    let mut seen = BTreeSet::new();
     let games = lud_files(paths, false, files)?.into_iter().map(|path| Apparatus::load(&path, files));
-    Ok(games.filter(move |game| seen.insert(identity(game, files))))
+    Ok(games.unique_by(|game| identity(game, files)))
 }
 
 /// Which file a game was read from, however it was reached.
@@ -61,15 +61,6 @@ impl Selection {
         let held = self.choose.iter().flat_map(|(crux, reading)| apparatus.find_choice(crux, reading));
         Ok(Chosen { apparatus, choices: apparatus.choices(&self.choose, &self.set)?, held: held.collect() })
     }
-}
-
-/// A file with a reading for each of its cruxes.
-#[derive(Clone)]
-pub struct Chosen<'a> {
-    pub(crate) apparatus: &'a Apparatus,
-    pub(crate) choices: Choices,
-    /// The readings that were asked for, which a study leaves as they are.
-    pub(crate) held: Vec<ReadingId>,
 }
 
 impl<'a> Chosen<'a> {

@@ -17,6 +17,7 @@ use crate::study::runner::{Runner, Stopped};
 use crate::study::simulate::{DEFAULT_SEED, Plan, SkillGames};
 use crate::study::solve::Refusal;
 use crate::study::{self, RuleSet};
+use crate::syntax::Claim;
 use crate::wording::thousands;
 
 const MAX_GAMES: u64 = 1_000_000_000_000;
@@ -102,16 +103,14 @@ pub fn claims<'a>(chosen: &Chosen<'a>, request: &ClaimsRequest, runner: Runner) 
         });
         return Err(Error::Request(format!("there is no claim called `{name}`\n{help}")));
     }
-    let claims = apparatus
-        .claims
-        .iter()
-        .filter(|it| request.claims.is_empty() || request.claims.contains(&it.name.text));
+    let is_asked_for = |it: &&Claim| request.claims.is_empty() || request.claims.contains(&it.name.text);
     let named = request.cruxes.iter().map(|name| apparatus.find_crux(name)).collect::<Result<Vec<_>, _>>()?;
     let cruxes = apparatus.cruxes().map(|crux| crux.id).filter(|id| match named.is_empty() {
         true => chosen.held.iter().all(|reading| reading.crux != *id),
         false => named.contains(id),
     });
-    let request = claims::Request { claims: claims.collect(), cruxes: cruxes.collect(), plan };
+    let claims = apparatus.claims.iter().filter(is_asked_for).collect();
+    let request = claims::Request { claims, cruxes: cruxes.collect(), plan };
     let tests =
         ClaimTests::new(apparatus, &rules.choices, &request).map_err(|it| Error::in_rules(apparatus, it))?;
     runner.expect(tests.games_in_all(), "games");

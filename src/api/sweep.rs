@@ -12,7 +12,7 @@ use crate::report::to_json;
 use crate::study::reproduce::without_options;
 use crate::study::runner::Runner;
 use crate::study::sweep::journal::{self, Header, Shard};
-use crate::study::sweep::{FactorKind, Request, Results, Row, Sweep, Vary};
+use crate::study::sweep::{FactorKind, Results, Row, Sweep, Vary};
 
 pub struct SweepRequest {
     /// None for every crux that is not held.
@@ -50,8 +50,7 @@ impl<'a> PlannedSweep<'a> {
             return Err(Error::Request("a sweep needs at least one combination".into()));
         }
         let mut provenance = Provenance::new(arguments, &rules).with_play(&plan);
-        let request = Request { vary, held: chosen.held.clone(), with_controls, samples, plan };
-        let sweep = Sweep::new(apparatus, &chosen.choices, request)?;
+        let sweep = Sweep::new(chosen.clone(), &vary, with_controls, samples, plan)?;
         // A value that a param cannot take is said at once, and not as a fault in each of its combinations.
         for factor in sweep.design.factors.iter().filter(|factor| factor.kind == FactorKind::Param) {
             for value in factor.levels.iter().flat_map(|level| level.parse::<ParamValue>()) {

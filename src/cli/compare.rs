@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::common::{ChoiceArgs, Output, ends_in, ensure_own_drawing, table_format, tell};
 use super::simulate::{MeasureArgs, SampleArgs};
-use crate::api::{self, CompareRequest, ComparisonReport, Error, Format, Result};
+use crate::api::{self, CompareRequest, Comparison, Error, Format, Result};
 use crate::disk::Disk;
 
 #[derive(clap::Args)]
@@ -85,7 +85,7 @@ impl Args {
     }
 }
 
-fn save_examples(report: &ComparisonReport, path: &Path) -> Result {
+fn save_examples(report: &Comparison, path: &Path) -> Result {
     let Some(base) = report.example_base() else {
         tell(format_args!("No game parts them, so {} was not written.", path.display()));
         return Ok(());

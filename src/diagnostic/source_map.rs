@@ -48,7 +48,7 @@ pub fn shown(path: &Path) -> String {
 }
 
 /// A position as people count: lines and characters from 1.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct Location {
     pub file: String,
     pub line: usize,

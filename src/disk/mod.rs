@@ -14,7 +14,6 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::api::storage::{Files, MAX_MEGABYTES, ReadError};
-use crate::api::text::{decode, decode_verbatim};
 use crate::library::{Error, Variant};
 
 /// The name of a file that is being written is this and some random letters.
@@ -34,14 +33,6 @@ impl From<io::Error> for ReadError {
 pub struct Disk;
 
 impl Files for Disk {
-    fn read(&self, path: &Path) -> Result<String, ReadError> {
-        decode(&read_bytes(path)?)
-    }
-
-    fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
-        decode_verbatim(&read_bytes(path)?)
-    }
-
     fn identity(&self, path: &Path) -> PathBuf {
         path.canonicalize().unwrap_or_else(|_| path.to_owned())
     }

@@ -5,12 +5,13 @@
 mod folder;
 mod render;
 
+use itertools::Itertools;
 use minijinja::{Value, context};
 
 pub use folder::{Folder, FolderError, Pages};
 
 use crate::api::edition::{Effort, Findings, Volume, books, slug};
-use render::{Renderer, value_of};
+use render::{templates, value_of};
 
 pub const FRONT_PAGE: &str = "index.html";
 pub const STYLESHEET: &str = include_str!("assets/edition.css");
@@ -18,13 +19,10 @@ const SCRIPT: &str = include_str!("assets/edition.js");
 
 /// One document for each game.
 pub fn tei(volumes: &[Volume]) -> Result<Pages, minijinja::Error> {
-    let renderer = Renderer::new(volumes)?;
-    let mut pages = Pages::new();
+    let (templates, mut pages) = (templates(volumes)?, Pages::new());
     for book in &books(volumes) {
-        pages.insert(
-            format!("{}.xml", book.folder),
-            renderer.render("tei.xml", context! { volume => value_of(book) })?,
-        );
+        let page = templates.get_template("tei.xml")?.render(context! { volume => value_of(book) })?;
+        pages.insert(format!("{}.xml", book.folder), page);
     }
     Ok(pages)
 }
@@ -35,7 +33,9 @@ pub fn site(
     volumes: &[Volume],
     played: Option<&(Effort, Vec<Findings>)>,
 ) -> Result<Pages, minijinja::Error> {
-    let (renderer, books) = (Renderer::new(volumes)?, books(volumes));
+    let (templates, books) = (templates(volumes)?, books(volumes));
+    let render =
+        |page: &str, context: Value| templates.get_template(&format!("{page}.html"))?.render(context);
     let mut pages =
         Pages::from([("edition.css".into(), STYLESHEET.into()), ("edition.js".into(), SCRIPT.into())]);
     let effort = &value_of(&played.map(|(effort, _)| effort));
@@ -48,24 +48,18 @@ pub fn site(
         for (file, page, index) in parts.map(|page| (page.to_owned(), page, 0)).chain(cruxes) {
             let (effort, volume, findings) = (effort.clone(), volume.clone(), findings.clone());
             let context = context! { title, page, effort, volume, findings, index };
-            pages.insert(
-                format!("{}/{file}.html", book.folder),
-                renderer.render(&format!("{page}.html"), context)?,
-            );
+            pages.insert(format!("{}/{file}.html", book.folder), render(page, context)?);
         }
     }
-    let works = value_of(&each_once(books.iter().flat_map(|book| &book.works), |work| &work.file));
-    let files = value_of(&each_once(books.iter().flat_map(|book| &book.files), |file| &file.path));
+    let works =
+        value_of(&books.iter().flat_map(|book| &book.works).unique_by(|work| &work.file).collect_vec());
+    let files =
+        value_of(&books.iter().flat_map(|book| &book.files).unique_by(|file| &file.path).collect_vec());
     for page in ["index", "bibliography", "colophon"] {
         let (effort, works, files) = (effort.clone(), works.clone(), files.clone());
         let context =
             context! { title, page, effort, works, files, volumes => Value::from(described.clone()) };
-        pages.insert(format!("{page}.html"), renderer.render(&format!("{page}.html"), context)?);
+        pages.insert(format!("{page}.html"), render(page, context)?);
     }
     Ok(pages)
-}
-
-fn each_once<'a, T>(items: impl Iterator<Item = &'a T>, name: impl Fn(&'a T) -> &'a String) -> Vec<&'a T> {
-    let mut seen = std::collections::BTreeSet::new();
-    items.filter(|item| seen.insert(name(item))).collect()
 }

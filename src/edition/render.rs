@@ -12,39 +12,30 @@ use crate::api::to_json;
 
 static TEMPLATES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/edition/templates");
 
-pub(super) struct Renderer(Environment<'static>);
-
-impl Renderer {
-    pub fn new(volumes: &[Volume]) -> Result<Self, Error> {
-        let mut environment = Environment::new();
-        let mut syntax = SyntaxConfig::builder();
-        environment
-            .set_syntax(syntax.trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build()?);
-        environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-        environment.set_auto_escape_callback(|_| AutoEscape::Html);
-        // The stock escaping lets through characters that XML forbids.
-        environment.set_formatter(|out, _, value| {
-            let text = if value.is_none() { String::new() } else { value.to_string() };
-            Ok(out.write_str(&if value.is_safe() { text } else { escape_xml(&text) })?)
-        });
-        environment.add_filter("slug", slug);
-        environment.add_filter("language_tag", language_tag);
-        environment.add_filter("uri", uri);
-        environment.add_filter("percentage", |share: f64| format!("{:.2}%", share * 100.0));
-        let root = common_folder(volumes);
-        environment.add_filter("public_path", move |path: &str| public_path(path, &root));
-        environment.add_global("version", env!("CARGO_PKG_VERSION"));
-        environment.add_global("caveat", CAVEAT);
-        for file in TEMPLATES.files() {
-            let (name, source) = (file.path().to_str(), file.contents_utf8());
-            environment.add_template(name.unwrap_or_default(), source.unwrap_or_default())?;
-        }
-        Ok(Self(environment))
+pub(super) fn templates(volumes: &[Volume]) -> Result<Environment<'static>, Error> {
+    let mut environment = Environment::new();
+    let mut syntax = SyntaxConfig::builder();
+    environment.set_syntax(syntax.trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build()?);
+    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    environment.set_auto_escape_callback(|_| AutoEscape::Html);
+    // The stock escaping lets through characters that XML forbids.
+    environment.set_formatter(|out, _, value| {
+        let text = if value.is_none() { String::new() } else { value.to_string() };
+        Ok(out.write_str(&if value.is_safe() { text } else { escape_xml(&text) })?)
+    });
+    environment.add_filter("slug", slug);
+    environment.add_filter("language_tag", language_tag);
+    environment.add_filter("uri", uri);
+    environment.add_filter("percentage", |share: f64| format!("{:.2}%", share * 100.0));
+    let root = common_folder(volumes);
+    environment.add_filter("public_path", move |path: &str| public_path(path, &root));
+    environment.add_global("version", env!("CARGO_PKG_VERSION"));
+    environment.add_global("caveat", CAVEAT);
+    for file in TEMPLATES.files() {
+        let (name, source) = (file.path().to_str(), file.contents_utf8());
+        environment.add_template(name.unwrap_or_default(), source.unwrap_or_default())?;
     }
-
-    pub fn render(&self, template: &str, context: Value) -> Result<String, Error> {
-        self.0.get_template(template)?.render(context)
-    }
+    Ok(environment)
 }
 
 /// Data as a template takes it.

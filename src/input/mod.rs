@@ -30,11 +30,13 @@ pub enum ReadError {
 /// Where files come from: the disk, an editor's unsaved buffers, or a test.
 pub trait Files {
     /// The decoded text, with `\n` line ends and composed accents.
-    fn read(&self, path: &Path) -> Result<String, ReadError>;
+    fn read(&self, path: &Path) -> Result<String, ReadError> {
+        self.read_verbatim(path).map(|text| tidy(&text))
+    }
 
     /// The text with its accents as they were saved, which is how it spells the names of other files.
     fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
-        self.read(path)
+        decode_verbatim(&self.read_bytes(path, MAX_MEGABYTES)?)
     }
 
     /// One name for a file however it is reached, so that cycles can be found.

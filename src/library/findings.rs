@@ -1,11 +1,11 @@
 //! What a study has found. The reports' JSON has all the rest.
 
 use crate::apparatus::Apparatus;
-use crate::report::compare::ComparisonReport;
 use crate::report::simulate::SimulationReport;
 use crate::report::sweep::SweepReport;
 use crate::report::{Format, write};
 use crate::session::moves_and_throws;
+use crate::study::compare;
 use crate::study::simulate::Summary;
 
 /// A mean or a share.
@@ -69,7 +69,7 @@ pub struct Parting {
 }
 
 /// Rule sets, each set against the first.
-pub struct Comparison<'v>(pub(super) ComparisonReport<'v>);
+pub struct Comparison<'v>(pub(super) compare::Comparison<'v>);
 
 impl Comparison<'_> {
     /// Those of the rule sets that took part. The other methods take an index into these.
@@ -79,12 +79,12 @@ impl Comparison<'_> {
 
     /// None if it was not taken, or if no game had anything to measure.
     pub fn measure(&self, index: usize, name: &str) -> Option<Estimate> {
-        estimate(self.0.contenders.get(index)?.apparatus, &self.0.comparison.summaries[index], name)
+        estimate(self.0.contenders.get(index)?.apparatus, &self.0.summaries[index], name)
     }
 
     /// None for the first, and unless both have the measure.
     pub fn difference(&self, index: usize, measure: &str) -> Option<Difference> {
-        let contrasts = &self.0.comparison.rivals.get(index.checked_sub(1)?)?.contrasts;
+        let contrasts = &self.0.rivals.get(index.checked_sub(1)?)?.contrasts;
         let found = contrasts.iter().rfind(|it| it.measure == measure)?;
         Some(Difference {
             value: found.difference.value,
@@ -95,7 +95,7 @@ impl Comparison<'_> {
 
     /// None if no game parted it from the first, which does not prove that none can.
     pub fn parting(&self, index: usize) -> Option<Parting> {
-        let parting = self.0.comparison.rivals.get(index.checked_sub(1)?)?.relation.parting()?;
+        let parting = self.0.rivals.get(index.checked_sub(1)?)?.relation.parting()?;
         let [moves, throws] =
             moves_and_throws(&parting.acts).map(|it| it.into_iter().map(String::from).collect());
         Some(Parting { moves, throws })

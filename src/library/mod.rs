@@ -16,7 +16,7 @@ use std::sync::Arc;
 use crate::api::{self, Chosen, Selection};
 use crate::apparatus::Apparatus;
 use crate::engine::{DEFAULT_MAX_TURNS, Program, Watch};
-use crate::input::{self, Files, ReadError};
+use crate::input::{Files, ReadError};
 use crate::plan::Passes;
 
 /// What went wrong, in the words that the command line would use.
@@ -36,10 +36,6 @@ pub struct Variant(Arc<Apparatus>);
 pub(crate) struct InMemory<'t>(pub &'t [(&'t str, &'t str)]);
 
 impl Files for InMemory<'_> {
-    fn read(&self, path: &Path) -> Result<String, ReadError> {
-        self.read_verbatim(path).map(|text| input::tidy(&text))
-    }
-
     fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
         let (_, text) = self.0.iter().find(|(name, _)| Path::new(name) == path).ok_or(ReadError::Missing)?;
         Ok((*text).to_owned())

@@ -17,7 +17,7 @@ use lsp_types::{
     CompletionOptions, MessageType, OneOf, ServerCapabilities, TextDocumentIdentifier,
     TextDocumentPositionParams, TextDocumentSyncKind, TextDocumentSyncOptions,
 };
-use serde_json::{Value, json};
+use serde_json::{Value, from_value, json};
 
 use crate::api::editor;
 use client::Client;
@@ -163,22 +163,19 @@ impl Server {
 
 /// Whether a file may have changed.
 fn take_note(workspace: &mut Workspace, method: &str, params: Value) -> serde_json::Result<bool> {
-    fn details<N: told::Notification>(params: Value) -> serde_json::Result<N::Params> {
-        serde_json::from_value(params)
-    }
     match method {
         told::DidOpenTextDocument::METHOD => {
-            let opened = details::<told::DidOpenTextDocument>(params)?.text_document;
+            let opened = from_value::<lsp_types::DidOpenTextDocumentParams>(params)?.text_document;
             workspace.set(opened.uri, opened.text);
         }
         told::DidChangeTextDocument::METHOD => {
-            let mut changed = details::<told::DidChangeTextDocument>(params)?;
+            let mut changed = from_value::<lsp_types::DidChangeTextDocumentParams>(params)?;
             if let Some(last) = changed.content_changes.pop() {
                 workspace.set(changed.text_document.uri, last.text);
             }
         }
         told::DidCloseTextDocument::METHOD => {
-            workspace.close(&details::<told::DidCloseTextDocument>(params)?.text_document.uri);
+            workspace.close(&from_value::<lsp_types::DidCloseTextDocumentParams>(params)?.text_document.uri);
         }
         told::DidSaveTextDocument::METHOD | told::DidChangeWatchedFiles::METHOD => {}
         _ => return Ok(false),
@@ -191,12 +188,11 @@ type Answer = Result<Value, (ErrorCode, String)>;
 fn answer(workspace: &Workspace, client: &Client, Request { method, params, .. }: Request) -> Answer {
     let invalid = |error: serde_json::Error| (ErrorCode::InvalidParams, error.to_string());
     let cursor = || {
-        let at: TextDocumentPositionParams = serde_json::from_value(params.clone()).map_err(invalid)?;
+        let at: TextDocumentPositionParams = from_value(params.clone()).map_err(invalid)?;
         Ok(workspace.cursor(&at))
     };
     let document = || {
-        let TextDocumentIdentifier { uri } =
-            serde_json::from_value(params["textDocument"].clone()).map_err(invalid)?;
+        let TextDocumentIdentifier { uri } = from_value(params["textDocument"].clone()).map_err(invalid)?;
         Ok(workspace.text(&uri).map(|text| (uri, text)))
     };
     let answer: Option<Value> = match method.as_str() {

@@ -1,10 +1,11 @@
 //! The report of `corpus attach`.
 
+use itertools::Itertools;
 use serde::Serialize;
 
+use super::Report;
 use super::document::{Document, Medium};
 use super::provenance::versioned;
-use super::{Report, to_json};
 use crate::corpus::{Attachment, Corpus, Kind, Passage, Remarks, Rereading, Tally};
 use crate::input::printable;
 use crate::wording::abridged;
@@ -87,21 +88,15 @@ impl AttachmentReport {
 }
 
 fn shares(corpus: &Corpus, attachment: &Attachment) -> Vec<Share> {
-    let mut shares: Vec<Share> = Vec::new();
-    for passage in corpus.passages() {
-        let Some(holder) = attachment.holder_of(&passage.id) else { continue };
-        let name = printable(holder.file_of(&passage.id));
-        match shares.iter_mut().rfind(|share| share.name == name) {
-            Some(share) => share.passages += 1,
-            None => shares.push(Share { name, passages: 1 }),
-        }
-    }
-    shares
+    let holder = |it: &Passage| Some(printable(attachment.holder_of(&it.id)?.file_of(&it.id)));
+    let names = || corpus.passages().iter().filter_map(holder);
+    let counts = names().counts();
+    names().unique().map(|name| Share { passages: counts[&name], name }).collect()
 }
 
 impl Report for AttachmentReport {
-    fn document(&self, _: Medium) -> Document {
-        let (mut document, sought) = (Document::default(), self.aligned + self.unaligned.len());
+    fn compose(&self, document: &mut Document, _: Medium) {
+        let sought = self.aligned + self.unaligned.len();
         document.line(&format!("{}: {} of {sought} passages aligned", self.source, self.aligned));
         document.lines(
             self.transcriptions.iter().map(|it| format!("  {} from {}\n", it.passages, it.name)).collect(),
@@ -127,18 +122,15 @@ impl Report for AttachmentReport {
             (misquoted, "misquoted"),
         ];
         let counts =
-            counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
-        match counts.collect::<Vec<_>>().as_slice() {
-            [] => {
-                document.line("No quotation from this source was found; `--verify PATH` says where to look.")
-            }
-            counts => document.line(&format!("Quotations: {}.", counts.join(", "))),
-        };
-        document
+            counts.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{count} {what}")).join(", ");
+        document.line(&match counts.is_empty() {
+            true => "No quotation from this source was found; `--verify PATH` says where to look.".to_owned(),
+            false => format!("Quotations: {counts}."),
+        });
     }
 
     fn json(&self, _: &[String]) -> serde_json::Value {
-        versioned(to_json(self))
+        versioned(self)
     }
 }
 

@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Report;
 use super::document::{Document, Medium};
 use super::faults::LocatedDiagnostic;
 use super::provenance::versioned;
-use super::{Report, to_json};
 use crate::apparatus::Apparatus;
 use crate::diagnostic::Severity;
 use crate::input::printable;
@@ -24,12 +24,10 @@ pub struct CheckReport {
 
 impl Report for CheckReport {
     /// Each file has been told of as it was done.
-    fn document(&self, _: Medium) -> Document {
-        Document::default()
-    }
+    fn compose(&self, _: &mut Document, _: Medium) {}
 
     fn json(&self, _: &[String]) -> Value {
-        versioned(to_json(self))
+        versioned(self)
     }
 }
 

@@ -1,13 +1,14 @@
 //! The report of `claims`.
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Report;
 use super::document::{Document, Medium, Table};
 use super::figures::{self, CAVEAT};
 use super::provenance::Provenance;
 use super::sweep::{add_conjectural, conjectures_under};
-use super::{Report, to_json};
 use crate::agents::AgentSpec;
 use crate::apparatus::grounds::{Conjecture, Depth, Support, brief};
 use crate::diagnostic::{self, Diagnostic};
@@ -49,10 +50,6 @@ fn reading(result: &ClaimResult) -> &str {
     result.reading.as_deref().unwrap_or("(as chosen)")
 }
 
-fn agents(tested: &TestedClaim) -> String {
-    tested.agents.iter().map(AgentSpec::to_string).collect::<Vec<_>>().join(", ")
-}
-
 /// What it would take to decide an undecided result that had something to measure.
 pub fn prospect(tested: &TestedClaim, result: &ClaimResult) -> Option<String> {
     let figures: Vec<_> = [result.measured, result.compared_with].into_iter().flatten().collect();
@@ -86,11 +83,7 @@ fn remarks(tested: &TestedClaim, result: &ClaimResult) -> String {
         (result.is_circular, "circular"),
         (result.is_control, "control"),
     ];
-    remarks
-        .into_iter()
-        .filter_map(|(applies, remark)| applies.then_some(remark))
-        .collect::<Vec<_>>()
-        .join("; ")
+    remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).join("; ")
 }
 
 fn table(tested: &TestedClaim) -> Table {
@@ -111,34 +104,27 @@ fn table(tested: &TestedClaim) -> Table {
 }
 
 impl Report for ClaimsReport<'_> {
-    fn document(&self, medium: Medium) -> Document {
-        let (mut document, title) = (Document::default(), self.rules.apparatus.title());
+    fn compose(&self, document: &mut Document, medium: Medium) {
+        let title = self.rules.apparatus.title();
         if self.tested.is_empty() {
-            document.paragraph(
-                0,
-                &format!("{title} has no claims. A `claim` states a source's remark about play."),
-            );
-            return document;
+            let remark = "has no claims. A `claim` states a source's remark about play.";
+            document.paragraph(0, &format!("{title} {remark}"));
+            return;
         }
         let games = counted(self.plan.games, "game");
         document.paragraph(0, &format!("{title}: {games} under each reading; seed {}", self.plan.seed));
         let depth = if medium == Medium::Terminal { Depth::Passage } else { Depth::Quotation };
-        self.tested.iter().for_each(|tested| self.add_claim(&mut document, tested, depth));
+        self.tested.iter().for_each(|tested| self.add_claim(document, tested, depth));
         if self.results().any(|result| result.games_needed.is_some()) {
             document
                 .gap()
                 .line("The games needed are a guess: it supposes that the figures found are the true ones.");
         }
-        let conjectures = self.conjectures();
-        add_conjectural(
-            &mut document,
-            conjectures.iter().flat_map(|it| &it.supports).map(String::as_str).collect(),
-        );
+        add_conjectural(document, self.conjectures().iter().flat_map(|it| &it.supports));
         document
             .gap()
             .line("Intervals are at 95%; verdicts allow for the number of readings tried.")
             .line(CAVEAT);
-        document
     }
 
     fn json(&self, arguments: &[String]) -> Value {
@@ -160,7 +146,7 @@ impl Report for ClaimsReport<'_> {
         let Plan { games, seed, max_turns, .. } = self.plan;
         let mut provenance = Provenance::new(arguments, &self.rules);
         provenance.rules.conjectures = self.conjectures();
-        provenance.above(to_json(&Json { games, seed, max_turns, claims: claims.collect() }))
+        provenance.above(&Json { games, seed, max_turns, claims: claims.collect() })
     }
 
     fn data(&self) -> Table {
@@ -170,8 +156,11 @@ impl Report for ClaimsReport<'_> {
         );
         for tested in &self.tested {
             for result in &tested.results {
-                let mut cells =
-                    vec![tested.claim.name.text.clone(), self.expectation(tested).to_owned(), agents(tested)];
+                let mut cells = vec![
+                    tested.claim.name.text.clone(),
+                    self.expectation(tested).to_owned(),
+                    tested.agents.iter().join(", "),
+                ];
                 cells.extend([self.plan.games, self.plan.seed].map(|it| it.to_string()));
                 cells.extend([reading(result), result.verdict.word()].map(String::from));
                 cells.extend([result.measured, result.compared_with].into_iter().flat_map(figures::raw));
@@ -228,17 +217,15 @@ impl ClaimsReport<'_> {
             document.item("  Note: ", note);
         }
         let given: String = self.given(tested, "=").iter().map(|it| format!(", given {it}")).collect();
-        document.paragraph(
-            2,
-            &format!("Expects {}{given}; agents {}.", self.expectation(tested), agents(tested)),
-        );
+        let (expectation, agents) = (self.expectation(tested), tested.agents.iter().join(", "));
+        document.paragraph(2, &format!("Expects {expectation}{given}; agents {agents}."));
         document.gap().table(2, table(tested));
         let counts = [TestOutcome::Holds, TestOutcome::Fails, TestOutcome::Undecided, TestOutcome::BrokeDown]
             .map(|verdict| (verdict, results.iter().filter(|it| it.verdict == verdict).count()));
         let counts = counts.iter().filter(|it| **it != (TestOutcome::BrokeDown, 0));
-        let counts: Vec<_> = counts.map(|(verdict, count)| format!("{} {count}", verdict.word())).collect();
+        let counts = counts.map(|(verdict, count)| format!("{} {count}", verdict.word())).join(", ");
         if results.len() > 1 {
-            document.gap().line(&format!("  Of {} readings: {}.", results.len(), counts.join(", ")));
+            document.gap().line(&format!("  Of {} readings: {counts}.", results.len()));
         }
         for (result, fault) in results.iter().filter_map(|it| Some((it, it.fault.as_ref()?))) {
             let reading = result.reading.as_deref().unwrap_or("the readings as chosen");

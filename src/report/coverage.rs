@@ -1,18 +1,18 @@
 //! Passages that no clause in force cites, and clauses that cite nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::apparatus::{Apparatus, ClauseId};
 use crate::corpus::{Corpus, Kind};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::input::Files;
+use crate::report::Report;
 use crate::report::document::{Document, Medium};
 use crate::report::provenance::versioned;
-use crate::report::{Report, to_json};
 use crate::syntax::{Basis, Citation, Evidence};
 use crate::wording::abridged;
 
@@ -202,13 +202,12 @@ impl SectionCoverage {
 }
 
 impl Report for Coverage {
-    fn document(&self, _: Medium) -> Document {
-        let mut document = Document::default();
+    fn compose(&self, document: &mut Document, _: Medium) {
         if self.sections.is_empty() {
             document.line("No passage is cited.").gap();
         }
         for section in &self.sections {
-            section.add_to(&mut document);
+            section.add_to(document);
             document.gap();
         }
         document.line(match self.clauses_without_passage.is_empty() {
@@ -216,14 +215,16 @@ impl Report for Coverage {
             false => "Clauses that rest on no passage",
         });
         // Many clauses of a file inherit one reason, which is then given once.
-        let mut by_file = BTreeMap::<&str, Vec<&BareClause>>::new();
-        for clause in &self.clauses_without_passage {
-            by_file.entry(&clause.location.file).or_default().push(clause);
-        }
-        let alike = |a: &&BareClause, b: &&BareClause| (a.basis, &a.reason) == (b.basis, &b.reason);
-        for group in by_file.values().flat_map(|clauses| clauses.chunk_by(alike)) {
-            let names: Vec<&str> = group.iter().map(|clause| clause.name.as_str()).collect();
-            document.line(&format!("  {}  {}", group[0].location, names.join(", ")));
+        let by_file = self.clauses_without_passage.iter().sorted_by_key(|it| &it.location.file).collect_vec();
+        let alike = |a: &&BareClause, b: &&BareClause| {
+            (&a.location.file, a.basis, &a.reason) == (&b.location.file, b.basis, &b.reason)
+        };
+        for group in by_file.chunk_by(alike) {
+            document.line(&format!(
+                "  {}  {}",
+                group[0].location,
+                group.iter().map(|it| &it.name).join(", ")
+            ));
             document.line(&match (group[0].basis, &group[0].reason) {
                 (Some(Basis::Inferred), Some(reason)) => format!("    inferred: {reason}"),
                 (Some(Basis::Supplied), Some(reason)) => format!("    supplied: {reason}"),
@@ -235,11 +236,10 @@ impl Report for Coverage {
             let advice = "Let a clause cite each passage that is not covered, or write `set aside SOURCE.PASSAGE \"reason\"`.";
             document.gap().line(advice);
         }
-        document
     }
 
     fn json(&self, _: &[String]) -> serde_json::Value {
-        versioned(to_json(self))
+        versioned(self)
     }
 }
 
@@ -250,8 +250,7 @@ impl SectionCoverage {
         );
         if self.only_consulted {
             let cited = self.passages.iter().filter(|passage| !passage.cited_by.is_empty());
-            let cited: Vec<&str> = cited.map(|passage| passage.id.as_str()).collect();
-            return document.line(&format!("  only drawn on, for {}", cited.join(", ")));
+            return document.line(&format!("  only drawn on, for {}", cited.map(|it| &it.id).join(", ")));
         }
         if self.rules().next().is_none() {
             return document.line("  has no rule passage");
@@ -269,12 +268,8 @@ impl SectionCoverage {
             };
             document.line(&format!("  {:id_width$}  {:page_width$}  {account}", passage.id, passage.page));
             if passage.clauses.is_empty() && !passage.cited_by.is_empty() {
-                let indent = id_width + page_width + 6;
-                document.line(&format!(
-                    "{:indent$}cited only by {}",
-                    "",
-                    abridged(&passage.cited_by, CITERS_SHOWN)
-                ));
+                let (indent, citers) = (id_width + page_width + 6, abridged(&passage.cited_by, CITERS_SHOWN));
+                document.line(&format!("{:indent$}cited only by {citers}", ""));
             }
         }
         document

@@ -1,5 +1,7 @@
 //! Numbers and sentences as text reports write them.
 
+use itertools::Itertools;
+
 use crate::study::statistics::{Estimate, Scale};
 
 /// Said once in each report that compares readings.
@@ -10,9 +12,9 @@ const ROUGH: &str = "The games were too few or too much alike to show how extrem
                      lies far beyond those seen, these intervals miss more often than one time in twenty.";
 
 /// The warning that these measures need, if there are any.
-pub fn rough_warning(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
-    let names: Vec<_> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    (!names.is_empty()).then(|| format!("Rough intervals: {}. {ROUGH}", names.join(", ")))
+pub fn rough_warning(mut names: impl Iterator<Item = impl std::fmt::Display>) -> Option<String> {
+    let names = names.join(", ");
+    (!names.is_empty()).then(|| format!("Rough intervals: {names}. {ROUGH}"))
 }
 
 /// How common a kind of game may be, if none of so many was of that kind.

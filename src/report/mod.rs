@@ -40,7 +40,13 @@ pub enum Format {
 
 /// What a job has found. It knows no format.
 pub trait Report {
-    fn document(&self, medium: Medium) -> Document;
+    fn compose(&self, document: &mut Document, medium: Medium);
+
+    fn document(&self, medium: Medium) -> Document {
+        let mut document = Document::default();
+        self.compose(&mut document, medium);
+        document
+    }
 
     /// `arguments` are those of the command that makes it again.
     fn json(&self, arguments: &[String]) -> Value;

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use super::Report;
 use super::document::{Document, Medium, Table};
 use super::provenance::Provenance;
-use super::{Report, to_json};
 use crate::study::RuleSet;
 
 #[derive(Serialize)]
@@ -16,8 +16,8 @@ pub struct PerftReport<'a> {
 }
 
 impl Report for PerftReport<'_> {
-    fn document(&self, medium: Medium) -> Document {
-        let (mut document, mut table) = (Document::default(), Table::new(["depth", "sequences"]));
+    fn compose(&self, document: &mut Document, medium: Medium) {
+        let mut table = Table::new(["depth", "sequences"]);
         (1_u64..)
             .zip(&self.counts)
             .for_each(|(depth, count)| table.push([depth.to_string(), count.to_string()]));
@@ -25,10 +25,9 @@ impl Report for PerftReport<'_> {
         if medium == Medium::Terminal {
             document.conjectures(&self.rules.conjectures());
         }
-        document
     }
 
     fn json(&self, arguments: &[String]) -> serde_json::Value {
-        Provenance::new(arguments, &self.rules).above(to_json(self))
+        Provenance::new(arguments, &self.rules).above(self)
     }
 }

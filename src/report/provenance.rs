@@ -1,5 +1,6 @@
 //! What a report rests on: enough to cite it and to run it again.
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -56,7 +57,7 @@ pub struct Play {
 }
 
 /// The hash is that of the decoded text, so line ends and encodings do not change it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct FileHash {
     pub path: String,
     pub sha256: String,
@@ -78,26 +79,20 @@ impl Provenance {
 
     /// For a report that rests on games played by agents.
     pub fn with_play(self, plan: &Plan) -> Self {
-        Self {
-            play: Some(Play { agents: plan.agents.clone(), seed: plan.seed, max_turns: plan.max_turns }),
-            ..self
-        }
+        let play = Play { agents: plan.agents.clone(), seed: plan.seed, max_turns: plan.max_turns };
+        Self { play: Some(play), ..self }
     }
 
     /// Its own keys, and then those of `body`.
-    pub fn above(&self, body: Value) -> Value {
-        joined(to_json(self), body)
+    pub fn above(&self, body: &impl Serialize) -> Value {
+        joined(to_json(self), to_json(body))
     }
 
     /// For a report that rests on a further game.
-    pub fn with_files_of(mut self, apparatus: &Apparatus) -> Self {
-        for file in apparatus.sources.files() {
-            let hash = FileHash { path: file.name(), sha256: sha256(&file.text) };
-            if !self.files.contains(&hash) {
-                self.files.push(hash);
-            }
-        }
-        self
+    pub fn with_files_of(self, apparatus: &Apparatus) -> Self {
+        let more =
+            apparatus.sources.files().iter().map(|it| FileHash { path: it.name(), sha256: sha256(&it.text) });
+        Self { files: self.files.into_iter().chain(more).unique().collect(), ..self }
     }
 }
 
@@ -125,8 +120,8 @@ pub(super) fn joined(mut head: Value, body: Value) -> Value {
 }
 
 /// For a report that rests on no one rule set.
-pub(super) fn versioned(body: Value) -> Value {
-    joined(serde_json::json!({ "format_version": FORMAT_VERSION }), body)
+pub(super) fn versioned(body: &impl Serialize) -> Value {
+    joined(serde_json::json!({ "format_version": FORMAT_VERSION }), to_json(body))
 }
 
 pub fn sha256(text: &str) -> String {

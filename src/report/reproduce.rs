@@ -3,9 +3,9 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Report;
 use super::document::{Document, Medium};
 use super::provenance::versioned;
-use super::{Report, to_json};
 use crate::input::printable;
 use crate::study::reproduce::{Change, Kind};
 use crate::wording::thousands;
@@ -35,8 +35,8 @@ fn shown(value: &Value) -> String {
 }
 
 impl Report for Reproduction {
-    fn document(&self, _: Medium) -> Document {
-        let (mut document, changes) = (Document::default(), &self.changes);
+    fn compose(&self, document: &mut Document, _: Medium) {
+        let changes = &self.changes;
         let verdict = match (self.holds, changes.is_empty()) {
             (true, _) if changes.iter().any(|change| change.kind == Kind::Uncertainty) => {
                 "The games, their means and every verdict are the same. The report's intervals came from methods \
@@ -73,10 +73,9 @@ impl Report for Reproduction {
                 document.line(&format!("  and {} more, which `--format json` lists", thousands(more)));
             }
         }
-        document
     }
 
     fn json(&self, _: &[String]) -> Value {
-        versioned(to_json(self))
+        versioned(self)
     }
 }

@@ -1,15 +1,16 @@
 //! The report of `simulate`.
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::document::{Document, Medium, Table};
 use super::provenance::{Provenance, as_map};
-use super::{Report, figures, to_json};
+use super::{Report, figures};
 use crate::study::RuleSet;
-use crate::study::command::{agent_list, run_command};
+use crate::study::command::run_command;
 use crate::study::measures::Measure;
-use crate::study::simulate::{Plan, SkillGames, Summary};
+use crate::study::simulate::{ClauseUse, Plan, SkillGames, Summary};
 use crate::study::statistics::Estimate;
 
 use crate::wording::{counted, thousands};
@@ -62,12 +63,8 @@ impl Figures {
         }
         let active = game.clauses.iter().filter(|id| apparatus.clause(**id).rule.acts());
         let clauses = active.filter_map(|id| {
-            let used = summary.clause_use(*id)?;
-            Some(ClauseFigures {
-                name: apparatus.clause_name(*id).to_owned(),
-                times: used.times,
-                games: used.games,
-            })
+            let ClauseUse { times, games } = summary.clause_use(*id)?;
+            Some(ClauseFigures { name: apparatus.clause_name(*id).to_owned(), times, games })
         });
         let draws = summary.count(Measure::Draws);
         Self {
@@ -98,8 +95,8 @@ pub struct SimulationReport<'a> {
 }
 
 impl Report for SimulationReport<'_> {
-    fn document(&self, medium: Medium) -> Document {
-        let (mut document, apparatus) = (Document::default(), self.rules.apparatus);
+    fn compose(&self, document: &mut Document, medium: Medium) {
+        let apparatus = self.rules.apparatus;
         if medium == Medium::Terminal {
             document.paragraph(0, &format!("{} ({})", apparatus.title(), self.rules.command_words()));
         }
@@ -115,14 +112,13 @@ impl Report for SimulationReport<'_> {
             document.gap().paragraph(0, &warning);
         }
         if medium == Medium::Terminal {
-            add_remarks(&mut document, "", &self.rules, &self.plan, &self.summary);
+            add_remarks(document, "", &self.rules, &self.plan, &self.summary);
             document.conjectures(&self.rules.conjectures());
         }
-        document
     }
 
     fn json(&self, arguments: &[String]) -> Value {
-        Provenance::new(arguments, &self.rules).with_play(&self.plan).above(to_json(&self.figures()))
+        Provenance::new(arguments, &self.rules).with_play(&self.plan).above(&self.figures())
     }
 
     fn data(&self) -> Table {
@@ -195,7 +191,7 @@ pub fn conditions(plan: &Plan) -> String {
         format!(" Skill: {} of search:{iterations} against random.", counted(games, "game"))
     });
     let (games, limit) = (counted(plan.games, "game"), thousands(plan.max_turns.into()));
-    let agents = agent_list(&plan.agents);
+    let agents = plan.agents.iter().join(",");
     format!("{games}, seed {}, agents {agents}, turn limit {limit}.{}", plan.seed, skill.unwrap_or_default())
 }
 

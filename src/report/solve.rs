@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use super::Report;
 use super::document::{Document, Medium};
 use super::provenance::Provenance;
-use super::{Report, to_json};
 use crate::study::RuleSet;
 use crate::study::solve::{Bounds, Method, Solution, TOLERANCE, Value};
 use crate::wording::counted;
@@ -66,8 +66,8 @@ fn figures(value: Value) -> Figures {
 }
 
 impl Report for SolutionReport<'_> {
-    fn document(&self, _: Medium) -> Document {
-        let (mut document, RuleSet { apparatus, game, .. }) = (Document::default(), &self.rules);
+    fn compose(&self, document: &mut Document, _: Medium) {
+        let RuleSet { apparatus, game, .. } = &self.rules;
         let params: String = game.params.iter().map(|(name, value)| format!(", {name} {value}")).collect();
         document.paragraph(0, &format!("{}{params}: best play, for {}", apparatus.title(), game.players[0]));
         let mut all_bounds = Vec::new();
@@ -110,12 +110,11 @@ impl Report for SolutionReport<'_> {
         };
         document.line(&format!("{method} over {}.", counted(self.solution.positions as u64, "position")));
         document.conjectures(&self.rules.conjectures());
-        document
     }
 
     fn json(&self, arguments: &[String]) -> serde_json::Value {
         let Solution { method, positions, value } = self.solution;
         let body = Json { max_turns: self.max_turns, method, positions, value: figures(value) };
-        Provenance::new(arguments, &self.rules).above(to_json(&body))
+        Provenance::new(arguments, &self.rules).above(&body)
     }
 }

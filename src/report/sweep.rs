@@ -1,7 +1,9 @@
 //! The report of `sweep` and `merge`.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -11,8 +13,12 @@ use super::provenance::{as_map, joined};
 use super::{Report, to_json};
 use crate::apparatus::grounds::{self, Conjecture};
 use crate::apparatus::{Apparatus, Choices};
+use crate::session::transcript::plain;
 use crate::study::claims::TestOutcome;
-use crate::study::sweep::{Design, FactorKind, Figure, Finding, Influence, Ranking, Records, Results, Row};
+use crate::study::statistics::Scale;
+use crate::study::sweep::{
+    Design, FactorKind, Figure, Finding, Influence, MeasureInfo, Ranking, Records, Results, Row,
+};
 use crate::wording::{counted, thousands};
 
 /// In the ranking by length, this many cruxes have a row even if their effect is not clear.
@@ -50,10 +56,6 @@ struct Combination<'a> {
     is_exact: bool,
 }
 
-fn percent(share: f64) -> String {
-    format!("{:.1}%", share * 100.0)
-}
-
 /// A mean of the ranking's measure.
 fn number(ranking: &Ranking, mean: f64) -> String {
     let estimate = ranking.measure.estimate(Figure { mean, interval: None, standard_error: 0.0, games: 0 });
@@ -61,18 +63,16 @@ fn number(ranking: &Ranking, mean: f64) -> String {
 }
 
 impl Report for SweepReport {
-    fn document(&self, medium: Medium) -> Document {
-        let (mut document, indent) = (Document::default(), if medium == Medium::Terminal { 2 } else { 0 });
+    fn compose(&self, document: &mut Document, medium: Medium) {
+        let indent = if medium == Medium::Terminal { 2 } else { 0 };
         document.paragraph(0, &self.heading());
         if let Some(records) = &self.results.records {
             document.subsection("What changes the record");
             document.paragraph(indent, &records_remark(records, &self.results.design));
         }
         for (index, ranking) in self.results.rankings.iter().enumerate().filter(is_telling) {
-            document.subsection(&format!(
-                "What decides {} ({})",
-                ranking.measure.name, ranking.measure.description
-            ));
+            let MeasureInfo { name, description, .. } = &ranking.measure;
+            document.subsection(&format!("What decides {name} ({description})"));
             if ranking.varies {
                 document.table(2, influences(ranking, index == 0));
             }
@@ -81,12 +81,11 @@ impl Report for SweepReport {
         document.subsection("Over all the combinations tried").table(2, self.ranges());
         document.subsection("What holds under every reading tried").table(2, self.findings());
         document.paragraphs(indent, unseen_remark(&self.results));
-        self.add_faults(&mut document);
+        self.add_faults(document);
         let conjectures = self.provenance.get("conjectures").and_then(Value::as_array).into_iter().flatten();
         let supported = conjectures.filter_map(|it| it["supports"].as_array()).flatten();
-        add_conjectural(&mut document, supported.filter_map(Value::as_str).collect());
+        add_conjectural(document, supported.filter_map(Value::as_str));
         document.gap().line(CAVEAT);
-        document
     }
 
     fn json(&self, _: &[String]) -> Value {
@@ -132,9 +131,8 @@ impl Report for SweepReport {
 
 impl SweepReport {
     fn field(&self, key: &str) -> String {
-        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         match self.provenance.get(key) {
-            Some(Value::Array(items)) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
+            Some(Value::Array(items)) => items.iter().map(plain).join(", "),
             value => value.map(plain).unwrap_or_default(),
         }
     }
@@ -161,18 +159,13 @@ impl SweepReport {
     fn remarks(&self, ranking: &Ranking, is_first: bool) -> String {
         let mut remarks = Vec::new();
         let faulty = self.results.faulty().count();
-        if faulty > 0 {
-            remarks.push(format!(
-                "Left out, since the rules broke down: {}.",
-                counted(faulty as u64, "combination")
-            ));
-        }
-        let left_out = self.results.rows.len().saturating_sub(ranking.combinations + faulty);
-        if left_out > 0 {
-            remarks.push(format!(
-                "Left out, with under two games to measure: {}.",
-                counted(left_out as u64, "combination")
-            ));
+        let unmeasured = self.results.rows.len().saturating_sub(ranking.combinations + faulty);
+        for (count, why) in
+            [(faulty, "since the rules broke down"), (unmeasured, "with under two games to measure")]
+        {
+            if count > 0 {
+                remarks.push(format!("Left out, {why}: {}.", counted(count as u64, "combination")));
+            }
         }
         if !ranking.varies {
             let remark = match ranking.range {
@@ -185,14 +178,13 @@ impl SweepReport {
         }
         remarks.extend(lead_remark(ranking));
         let unlisted = ranking.cruxes.iter().filter(|crux| !is_listed(ranking, crux, is_first));
-        let unlisted: Vec<_> = unlisted.map(|crux| crux.name.as_str()).collect();
+        let unlisted = unlisted.map(|crux| &crux.name).join(", ");
         if is_first && !unlisted.is_empty() {
-            remarks.push(format!("No clear effect on {}: {}.", ranking.measure.name, unlisted.join(", ")));
+            remarks.push(format!("No clear effect on {}: {unlisted}.", ranking.measure.name));
         }
-        remarks
-            .push(format!("Sampling noise, {} of the variance, is set aside.", percent(ranking.noise_share)));
-        remarks
-            .push(format!("Of the rest, {} is not clearly due to one crux.", percent(ranking.joint_share)));
+        let [noise, joint] = [ranking.noise_share, ranking.joint_share].map(|it| Scale::Share.write(it));
+        remarks.push(format!("Sampling noise, {noise} of the variance, is set aside."));
+        remarks.push(format!("Of the rest, {joint} is not clearly due to one crux."));
         remarks.join(" ")
     }
 
@@ -252,11 +244,8 @@ impl SweepReport {
 
 /// Each factor's name, with its reading or value in this row.
 fn levels(design: &Design, row: &Row) -> impl Iterator<Item = (String, String)> {
-    design
-        .factors
-        .iter()
-        .zip(&row.levels)
-        .map(|(factor, at)| (factor.name.clone(), factor.levels[*at].clone()))
+    let factors = design.factors.iter().zip(&row.levels);
+    factors.map(|(factor, at)| (factor.name.clone(), factor.levels[*at].clone()))
 }
 
 /// Length comes first in any case; of the other measures, only what a crux can be seen to change.
@@ -266,11 +255,11 @@ pub fn is_telling((index, ranking): &(usize, &Ranking)) -> bool {
 
 /// The `--choose` and `--set` that name a combination.
 pub fn options(design: &Design, row: &Row) -> String {
-    let options = design.factors.iter().zip(&row.levels).map(|(factor, level)| {
+    let mut options = design.factors.iter().zip(&row.levels).map(|(factor, level)| {
         let option = if factor.kind == FactorKind::Crux { "choose" } else { "set" };
         format!("--{option} {}={}", factor.name, factor.levels[*level])
     });
-    options.collect::<Vec<_>>().join(" ")
+    options.join(" ")
 }
 
 pub fn records_remark(Records { different, changed_by }: &Records, design: &Design) -> String {
@@ -308,19 +297,17 @@ pub fn conjectures_under(apparatus: &Apparatus, all: impl Iterator<Item = Choice
         let evidence = apparatus.resolve(choices).map(|rules| rules.conjectures()).unwrap_or_default();
         evidence.into_iter().filter(|it| spans.insert(it.span)).count() > 0
     };
-    let mut found: Vec<_> =
-        all.filter(brings_more).flat_map(|it| grounds::conjectures(apparatus, &it)).collect();
-    found.sort_by_key(|it| (it.location.file.clone(), it.location.line, it.location.column));
-    found.dedup_by(|a, b| a.location == b.location);
-    found
+    let found = all.filter(brings_more).flat_map(|it| grounds::conjectures(apparatus, &it));
+    found.unique_by(|it| it.location.clone()).sorted_by(|a, b| a.location.cmp(&b.location)).collect()
 }
 
 /// Names what rests on conjecture, where there is too much of it to give each reason.
-pub fn add_conjectural(document: &mut Document, names: BTreeSet<&str>) {
+pub fn add_conjectural(document: &mut Document, names: impl Iterator<Item = impl Display + Ord>) {
+    let names = names.sorted().dedup().join(", ");
     if !names.is_empty() {
         document
             .subsection("Of the rules tried, these rest on conjecture; the JSON report gives each reason:");
-        document.paragraph(2, &Vec::from_iter(names).join(", "));
+        document.paragraph(2, &names);
     }
 }
 
@@ -333,17 +320,17 @@ fn is_listed(ranking: &Ranking, crux: &Influence, is_first: bool) -> bool {
 fn influences(ranking: &Ranking, is_first: bool) -> Table {
     let mut table = Table::new(["crux", "share", "least with", "greatest with", ""]);
     for crux in ranking.cruxes.iter().filter(|crux| is_listed(ranking, crux, is_first)) {
-        let mut means: Vec<_> = crux.readings.iter().filter_map(|it| Some((it.mean?, &it.name))).collect();
-        means.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let [least, greatest] = [means.first(), means.last()].map(|it| {
-            it.map(|(mean, name)| format!("{name} ({})", number(ranking, *mean))).unwrap_or_default()
+        let means = crux.readings.iter().filter_map(|it| Some((it.mean?, &it.name)));
+        let ends = means.minmax_by(|a, b| a.0.total_cmp(&b.0)).into_option().unzip();
+        let [least, greatest] = [ends.0, ends.1].map(|it| {
+            it.map(|(mean, name)| format!("{name} ({})", number(ranking, mean))).unwrap_or_default()
         });
         let remark = match crux {
             Influence { is_confounded: true, .. } => "cannot be told from other cruxes",
             Influence { is_clear: false, .. } => "no clear effect",
             _ => "",
         };
-        table.push([&crux.name, &percent(crux.share), &least, &greatest, remark]);
+        table.push([&crux.name, &Scale::Share.write(crux.share), &least, &greatest, remark]);
     }
     table
 }

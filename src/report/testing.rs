@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Report;
 use super::document::{Document, Medium};
 use super::faults::{Faults, LocatedDiagnostic};
 use super::provenance::versioned;
-use super::{Report, to_json};
 use crate::diagnostic::Colour;
 use crate::input::printable;
 use crate::wording::counted;
@@ -136,9 +136,9 @@ impl TestReport {
 
 impl Report for TestReport {
     /// Each file has been told of as it was done.
-    fn document(&self, _: Medium) -> Document {
+    fn compose(&self, document: &mut Document, _: Medium) {
         let stale = self.orphans.iter().map(|file| format!("{file}: stale, since its game is gone\n"));
-        let mut document = Document::of_lines(stale.collect::<String>());
+        document.lines(stale.collect());
         document.line(&format!("{} passed, {} failed", self.passed, self.failed));
         let awaits_update = |case: &Case| case.status.is_failure() && case.status != Status::Failed;
         let can_update =
@@ -146,10 +146,9 @@ impl Report for TestReport {
         if can_update && !self.was_updated {
             document.line("If the snapshots are now as they should be, accept them with `--update`.");
         }
-        document
     }
 
     fn json(&self, _: &[String]) -> Value {
-        versioned(to_json(self))
+        versioned(self)
     }
 }

@@ -61,10 +61,6 @@ impl Files for ServedFolder<'_> {
         Disk.read(&self.locate(path)?)
     }
 
-    fn read_verbatim(&self, path: &Path) -> Result<String, ReadError> {
-        Disk.read_verbatim(&self.locate(path)?)
-    }
-
     fn identity(&self, path: &Path) -> PathBuf {
         self.locate(path).unwrap_or_else(|_| path.to_owned())
     }

@@ -1,5 +1,7 @@
 //! The command line that plays a game of a study again.
 
+use itertools::Itertools;
+
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, Choices};
 use crate::engine::DEFAULT_MAX_TURNS;
@@ -18,14 +20,10 @@ pub fn command_words(apparatus: &Apparatus, choices: &Choices) -> String {
 pub fn run_command(rules: &str, seed: u64, game_number: u64, agents: &[AgentSpec], max_turns: u32) -> String {
     let mut command = format!("ludus run {rules} --seed {seed} --game {game_number}");
     if agents.iter().any(|agent| *agent != AgentSpec::Random) {
-        command += &format!(" --agents {}", agent_list(agents));
+        command += &format!(" --agents {}", agents.iter().join(","));
     }
     if max_turns != DEFAULT_MAX_TURNS {
         command += &format!(" --max-turns {max_turns}");
     }
     command
-}
-
-pub fn agent_list(agents: &[AgentSpec]) -> String {
-    agents.iter().map(AgentSpec::to_string).collect::<Vec<_>>().join(",")
 }

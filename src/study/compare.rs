@@ -10,14 +10,16 @@ use super::simulate::{Plan, Simulation, Summary};
 use super::statistics::{ALPHA, Difference, Estimate, Pairs, holm};
 
 /// How much more a rival measures than the first rule set.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Contrast {
     /// As [`Measure::name`] gives it.
     pub measure: String,
+    #[serde(flatten)]
     pub difference: Difference,
     /// The p-value once all the contrasts of the comparison are allowed for.
     pub corrected_p: f64,
     /// See [`Measure::means_something`]; it is enough that it does under one of the two.
+    #[serde(skip)]
     pub is_meaningful: bool,
 }
 
@@ -48,12 +50,15 @@ impl Rival {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Comparison {
-    /// One for each rule set.
+pub struct Comparison<'a> {
+    pub contenders: Vec<RuleSet<'a>>,
+    /// These two have one for each rule set.
+    pub plans: Vec<Plan>,
     pub summaries: Vec<Summary>,
     /// One for each but the first.
     pub rivals: Vec<Rival>,
+    /// Readings of the crux that could not take part, each with the reason.
+    pub left_out: Vec<String>,
 }
 
 /// A measure that the first rule set and a rival both have, and its values game by game.
@@ -64,19 +69,16 @@ struct SharedMeasure {
     pairs: Pairs,
 }
 
-/// Compares one or more rule sets. Each has its plan; they must agree in the
-/// number of games, and `runner` advances by the [`Plan::games_in_all`] of each.
+/// Compares one or more rule sets. Each has its plan, and they must agree in the number of games.
 /// [`GameFault::rule_set`] is an index into `contenders`.
-pub fn compare(
-    contenders: &[RuleSet],
+pub fn compare<'a>(
+    contenders: &[RuleSet<'a>],
     plans: &[Plan],
     runner: Runner,
-) -> Result<Comparison, Halt<GameFault>> {
-    let simulations: Vec<_> = contenders
-        .iter()
-        .zip(plans)
-        .map(|(it, plan)| Simulation::new(it.apparatus, &it.game, plan))
-        .collect();
+) -> Result<Comparison<'a>, Halt<GameFault>> {
+    runner.expect(plans.iter().map(Plan::games_in_all).sum(), "games");
+    let simulation = |(it, plan): (&RuleSet, _)| Simulation::new(it.apparatus, &it.game, plan);
+    let simulations: Vec<_> = contenders.iter().zip(plans).map(simulation).collect();
     let blank_joints = shared_measures(contenders, &simulations);
     let SideBySide { mut summaries, joints, changed_records } =
         play_side_by_side(&simulations, plans[0].games, &blank_joints, runner)?;
@@ -124,7 +126,8 @@ pub fn compare(
             || joint.measures[1].means_something(&contenders[joint.rival].game);
         rivals[joint.rival - 1].contrasts.push(Contrast { measure, difference, corrected_p, is_meaningful });
     }
-    Ok(Comparison { summaries, rivals })
+    let (contenders, plans) = (contenders.to_vec(), plans.to_vec());
+    Ok(Comparison { contenders, plans, summaries, rivals, left_out: Vec::new() })
 }
 
 fn shared_measures(contenders: &[RuleSet], simulations: &[Simulation]) -> Vec<SharedMeasure> {
@@ -135,11 +138,8 @@ fn shared_measures(contenders: &[RuleSet], simulations: &[Simulation]) -> Vec<Sh
             let mut theirs = simulations[rival].measures.iter();
             let second =
                 theirs.find(|it| it.name(contenders[rival].apparatus) == name && it.scale() == first.scale());
-            joints.extend(second.map(|it| SharedMeasure {
-                rival,
-                measures: [*first, *it],
-                pairs: Pairs::default(),
-            }));
+            let pairs = Pairs::default();
+            joints.extend(second.map(|it| SharedMeasure { rival, measures: [*first, *it], pairs }));
         }
     }
     joints
@@ -188,10 +188,7 @@ fn play_side_by_side(
     for share in &shares {
         all.summaries.iter_mut().zip(&share.summaries).for_each(|(summary, more)| summary.merge(more));
         all.joints.iter_mut().zip(&share.joints).for_each(|(joint, more)| joint.pairs.merge(&more.pairs));
-        all.changed_records
-            .iter_mut()
-            .zip(&share.changed_records)
-            .for_each(|(changed, more)| *changed += more);
+        all.changed_records.iter_mut().zip(&share.changed_records).for_each(|(sum, more)| *sum += more);
     }
     Ok(all)
 }

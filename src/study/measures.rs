@@ -10,7 +10,7 @@ use crate::diagnostic::did_you_mean;
 use crate::engine::{Event, Fault, Machine, Prompt, Status, Watch};
 use crate::syntax::{Moment, Rule};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Measure {
     Turns,
     Moves,
@@ -109,17 +109,18 @@ pub(super) fn fingerprint(so_far: u64, item: u64) -> u64 {
 
 /// Plays one game after another, and answers for the last.
 pub struct Observer<'p> {
-    machine: Machine<'p>,
+    pub(super) machine: Machine<'p>,
     players: Players<'p>,
     seats: Vec<AgentSpec>,
     seed: u64,
     follows_lead: bool,
-    /// How often each clause applied, by its id; empty unless asked for.
-    applied: Vec<u64>,
+    /// How often each clause applied, by its id; empty unless asked for, of a program that watches everything.
+    pub(super) applied: Vec<u64>,
     choices: u64,
     lead_changes: u64,
     throws: u64,
-    had_alternative: bool,
+    /// Whether any throw could have fallen otherwise, or any move had another beside it.
+    pub(super) had_alternative: bool,
 }
 
 impl<'p> Observer<'p> {
@@ -138,18 +139,14 @@ impl<'p> Observer<'p> {
         }
     }
 
-    /// For a program that watches everything.
-    pub fn counting_clauses(self, clause_count: usize) -> Self {
-        Self { applied: vec![0; clause_count], ..self }
-    }
-
     pub fn play(&mut self, game_number: u64) -> Result<(), GameFault> {
         self.players.begin(game_number);
         let is_plain = !self.follows_lead && self.applied.is_empty();
         let played = if is_plain { self.run(|_, _| Ok(())) } else { self.run_attentively() };
+        let seed = self.seed;
         played.map_err(|fault| GameFault {
             fault,
-            seed: self.seed,
+            seed,
             game_number,
             agents: self.seats.clone(),
             rule_set: 0,
@@ -205,21 +202,12 @@ impl<'p> Observer<'p> {
         })
     }
 
-    pub fn status(&self) -> Status {
-        self.machine.state().status()
-    }
-
     pub fn verdict(&self) -> Option<Verdict> {
-        if let Status::Finished { verdict, .. } = self.status() { Some(verdict) } else { None }
-    }
-
-    pub fn moves_played(&self) -> u64 {
-        self.machine.state().moves_played()
-    }
-
-    /// Whether any throw could have fallen otherwise, or any move had another beside it.
-    pub fn had_alternative(&self) -> bool {
-        self.had_alternative
+        if let Status::Finished { verdict, .. } = self.machine.state().status() {
+            Some(verdict)
+        } else {
+            None
+        }
     }
 
     /// Equal for games with the same record. Sweeps store it, so it may never change.
@@ -243,10 +231,6 @@ impl<'p> Observer<'p> {
                 Moment::Throw => self.throws > 1,
                 Moment::Move | Moment::Landing | Moment::Capture => state.moves_played() > 1,
             })
-    }
-
-    pub fn applied(&self) -> &[u64] {
-        &self.applied
     }
 
     #[inline]

@@ -17,4 +17,4 @@ pub mod solve;
 pub mod statistics;
 pub mod sweep;
 
-pub use rule_set::RuleSet;
+pub use rule_set::{Chosen, RuleSet};

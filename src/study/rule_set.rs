@@ -11,6 +11,15 @@ use crate::compile::{self, Game};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Program, Watch};
 
+/// A file with a reading for each of its cruxes.
+#[derive(Clone)]
+pub struct Chosen<'a> {
+    pub(crate) apparatus: &'a Apparatus,
+    pub(crate) choices: Choices,
+    /// The readings that were asked for, which a study leaves as they are.
+    pub(crate) held: Vec<ReadingId>,
+}
+
 #[derive(Clone)]
 pub struct RuleSet<'a> {
     /// What a comparison calls it: the name of a reading or of a file.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::measures::{Measure, Observer, fingerprint};
 use super::parallel::{GameFault, share_games};
 use super::runner::{Halt, Runner};
@@ -48,17 +50,8 @@ impl Default for SkillGames {
 
 impl Plan {
     pub fn new(games: u64, seed: u64, agents: Vec<AgentSpec>, max_turns: u32) -> Self {
-        let skill = SkillGames::default();
-        Self {
-            games,
-            seed,
-            agents,
-            max_turns,
-            measures: Vec::new(),
-            counts_clauses: false,
-            skill,
-            parting_effort: 100,
-        }
+        let (measures, skill) = Default::default();
+        Self { games, seed, agents, max_turns, measures, counts_clauses: false, skill, parting_effort: 100 }
     }
 
     /// The trial of skill, if it is to be played.
@@ -124,9 +117,9 @@ impl Summary {
     #[inline]
     pub(super) fn add(&mut self, game_number: u64, observer: &Observer) {
         self.games += 1;
-        self.is_exact = !observer.had_alternative();
-        self.moves += observer.moves_played();
-        match observer.status() {
+        self.is_exact = !observer.had_alternative;
+        self.moves += observer.machine.state().moves_played();
+        match observer.machine.state().status() {
             Status::Finished { verdict: Verdict::Winner(player), .. } => self.wins[player] += 1,
             Status::Stalled => self.first_stalled = self.first_stalled.or(Some(game_number)),
             Status::Capped => self.first_capped = self.first_capped.or(Some(game_number)),
@@ -139,7 +132,7 @@ impl Summary {
                 sample.range = Range::COUNT;
             }
         }
-        for (total, times) in self.clauses.iter_mut().zip(observer.applied()) {
+        for (total, times) in self.clauses.iter_mut().zip(&observer.applied) {
             total.times += times;
             total.games += u64::from(*times > 0);
         }
@@ -171,12 +164,8 @@ pub(super) struct Simulation<'a> {
 
 impl<'a> Simulation<'a> {
     pub fn new(apparatus: &Apparatus, game: &Arc<Game>, plan: &'a Plan) -> Self {
-        let mut measures = Measure::basic(apparatus, game);
-        for measure in &plan.measures {
-            if !measures.contains(measure) {
-                measures.push(*measure);
-            }
-        }
+        let wanted = plan.measures.iter().copied();
+        let measures: Vec<_> = Measure::basic(apparatus, game).into_iter().chain(wanted).unique().collect();
         let (watch, clause_count) = match plan.counts_clauses {
             true => (Watch::Everything, apparatus.clause_ids().len()),
             false => (Measure::watch(&measures), 0),
@@ -192,8 +181,9 @@ impl<'a> Simulation<'a> {
 
     pub fn observer<'p>(&self, program: &'p Program) -> Observer<'p> {
         let machine = Machine::new(program, self.plan.max_turns);
-        Observer::new(machine, &self.plan.agents, self.plan.seed, &self.measures)
-            .counting_clauses(self.clause_count)
+        let mut observer = Observer::new(machine, &self.plan.agents, self.plan.seed, &self.measures);
+        observer.applied = vec![0; self.clause_count];
+        observer
     }
 
     pub fn empty_summary(&self) -> Summary {

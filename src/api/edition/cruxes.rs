@@ -1,7 +1,6 @@
 //! The apparatus: each crux with its readings, and who takes which.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::Volume;
@@ -10,21 +9,17 @@ use super::volume::taken_by;
 use crate::apparatus::grounds::{Support, brief};
 use crate::apparatus::{Apparatus, Crux, ReadingId};
 use crate::compile::{self, Board, Game};
-use crate::report::show::ThrowFacts;
+use crate::report::show::{ReadingNote, ThrowFacts};
 use crate::session::examples::is_own;
 use crate::syntax::{Doubt, ReadingSet, Weight};
 
 #[derive(Serialize)]
 struct Reading {
-    name: String,
-    summary: String,
-    /// Whether the edition prints this one as its text.
-    is_adopted: bool,
+    #[serde(flatten)]
+    note: ReadingNote,
     is_control: bool,
     /// What it cannot be combined with, and how it is known to fail.
     cautions: Vec<String>,
-    footing: String,
-    support: Support,
     /// The sources that its evidence cites, by the names that the files give them.
     sources: Vec<String>,
     /// The passages that it cites, as a `cite` names them.
@@ -89,8 +84,7 @@ impl Interpretation {
 fn cautions(apparatus: &Apparatus, id: ReadingId) -> Vec<String> {
     let reading = apparatus.reading(id);
     let sentence = |opening: &str, set: &ReadingSet| {
-        let names: Vec<_> = set.readings.iter().map(|name| name.text.as_str()).collect();
-        format!("{opening} {} = {}.", set.crux.text, names.join(" or "))
+        format!("{opening} {} = {}.", set.crux.text, set.readings.iter().map(|name| &name.text).join(" or "))
     };
     (reading.requires.iter().map(|set| sentence("It needs", set)))
         .chain(reading.excludes.iter().map(|set| sentence("It cannot be combined with", set)))
@@ -139,24 +133,16 @@ impl CruxEntry {
         let reading = |(id, game): (ReadingId, &Option<Game>)| {
             let (written, evidence) = (apparatus.reading(id), apparatus.reading_evidence(id));
             let cited = || evidence.iter().filter_map(|it| it.citation.as_ref());
-            let sources: BTreeSet<_> = cited().map(|it| it.source.text.clone()).collect();
+            let takers = opinions.iter().positions(|it| it.reading == written.name.text);
             Reading {
-                name: written.name.text.clone(),
-                summary: written.summary.text.clone(),
-                is_adopted: choices.has(id),
+                note: ReadingNote::of(apparatus, choices, id),
                 is_control: written.is_control,
                 cautions: cautions(apparatus, id),
-                footing: brief(apparatus, evidence),
-                support: Support::of_reading(apparatus, id),
-                sources: sources.into_iter().collect(),
+                sources: cited().map(|it| it.source.text.clone()).sorted().dedup().collect(),
                 passages: cited().map(|it| format!("{}.{}", it.source.text, it.passage.text)).collect(),
                 rules: apparatus.clauses_of(id).map(|clause| Rule::of(apparatus, clause)).collect(),
                 drops: apparatus.dropped_by(id).map(|name| name.text.clone()).collect(),
-                taken_by: (1..)
-                    .zip(&opinions)
-                    .filter(|(_, it)| it.reading == written.name.text)
-                    .map(|it| it.0)
-                    .collect(),
+                taken_by: takers.map(|index| index + 1).collect(),
                 ways: game.as_ref().zip(rerouted).map(|(game, player)| Ways::of(game, player)),
                 throws: (game.iter().filter(|_| throws_differ))
                     .flat_map(|it| &it.throws)

@@ -1,5 +1,6 @@
 //! The board, the throws and the clauses in force.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::Volume;
@@ -9,7 +10,6 @@ use crate::apparatus::{Apparatus, ClauseId, weakest};
 use crate::compile::Game;
 use crate::diagnostic::Span;
 use crate::report::show::ThrowFacts;
-
 use crate::report::svg::{Diagram, Drawing};
 use crate::syntax::{self, Basis, Bearing};
 
@@ -74,10 +74,8 @@ fn code_of(apparatus: &Apparatus, id: ClauseId) -> String {
     let grounds = &clause.grounds;
     let strings = grounds.says.iter().chain(&grounds.notes).chain(&grounds.proposer).map(|text| text.span);
     let written = grounds.evidence.iter().filter(|it| !matches!(it.bearing, Bearing::CarriesFrom(_)));
-    let mut cuts: Vec<Span> = written.chain(&grounds.parallels).map(|it| it.span).chain(strings).collect();
-    cuts.sort();
     let (mut code, mut start) = (String::new(), clause.span.start);
-    for cut in cuts {
+    for cut in written.chain(&grounds.parallels).map(|it| it.span).chain(strings).sorted() {
         let before = sources.text(Span { start, end: cut.start, ..cut });
         code += before.trim_end_matches(|c| !matches!(c, '\n' | '{' | ';'));
         start = cut.end;
@@ -86,7 +84,7 @@ fn code_of(apparatus: &Apparatus, id: ClauseId) -> String {
     let indent = " ".repeat(code.lines().last().map_or(0, |line| line.len() - line.trim_start().len()));
     let lines =
         code.lines().map(|line| line.strip_prefix(&indent).unwrap_or(line).trim_end_matches([' ', ';']));
-    let code = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+    let code = lines.filter(|line| !line.is_empty()).join("\n");
     let code = code.replace("{;;", "{").replace("{;", "{").replace("; }", " }");
     let bare =
         code.strip_suffix('}').and_then(|open| open.trim_end_matches([' ', '\n', ';']).strip_suffix('{'));
@@ -142,19 +140,14 @@ impl RulesPage {
                 .iter()
                 .any(|track| *player == 0 || track.squares.get(*player) != track.squares.first())
         };
-        let mut files = Vec::new();
-        for file in game.clauses.iter().map(|id| apparatus.clause(*id).span.file) {
-            if !files.contains(&file) {
-                files.push(file);
-            }
-        }
+        let files = game.clauses.iter().map(|id| apparatus.clause(*id).span.file).unique();
         let in_force = apparatus.resolve(choices).ok();
         let rule = |id: &ClauseId| {
             let mut rule = Rule::of(apparatus, *id);
             rule.note.support.notes.extend(in_force.as_ref().and_then(|rules| resetting(rules, *id)));
             rule
         };
-        let chapters = files.iter().filter_map(|file| apparatus.document(*file)).map(|document| Chapter {
+        let chapters = files.filter_map(|file| apparatus.document(file)).map(|document| Chapter {
             title: document.title.text.clone(),
             support: Support::of(apparatus, &document.grounds),
             rules: (game.clauses.iter().filter(|id| apparatus.clause(**id).span.file == document.file))

@@ -1,6 +1,6 @@
 //! The words that could stand at the cursor.
 
-use rustc_hash::FxHashSet;
+use itertools::Itertools;
 
 use super::hover::describe;
 use super::names::{Named, Slot, Surroundings};
@@ -29,9 +29,10 @@ pub fn complete(cursor: &Cursor) -> (Vec<Completion>, Span) {
             .extend(NAMES.iter().chain(FUNCTIONS).map(|(name, meaning)| item(name, Kind::Constant, meaning))),
         _ => {}
     }
-    let mut seen = FxHashSet::default();
-    items.retain(|item| seen.insert(item.word.clone()));
-    (items, around.at.map_or(cursor.span, |word| word.span))
+    (
+        items.into_iter().unique_by(|item| item.word.clone()).collect(),
+        around.at.map_or(cursor.span, |word| word.span),
+    )
 }
 
 fn kind(thing: &Named) -> Kind {

@@ -18,9 +18,9 @@ pub use crate::session::seats::{Seat, Seating};
 use super::{Chosen, Error, Result};
 use crate::agents::{AgentSpec, Players};
 use crate::engine::Watch;
+use crate::report::Report;
 use crate::report::document::{Document, Medium};
 use crate::report::provenance::Provenance;
-use crate::report::{Report, to_json};
 use crate::session::commentary::Commentary;
 use crate::session::comments::Comments;
 use crate::session::transcript::{self, Line};
@@ -60,15 +60,12 @@ impl<'a> GameReport<'a> {
 }
 
 impl Report for GameReport<'_> {
-    fn document(&self, _: Medium) -> Document {
-        self.ending.clone()
+    fn compose(&self, document: &mut Document, _: Medium) {
+        document.clone_from(&self.ending);
     }
 
     fn json(&self, arguments: &[String]) -> serde_json::Value {
-        self.plan
-            .iter()
-            .fold(Provenance::new(arguments, &self.rules), Provenance::with_play)
-            .above(to_json(self))
+        self.plan.iter().fold(Provenance::new(arguments, &self.rules), Provenance::with_play).above(self)
     }
 }
 

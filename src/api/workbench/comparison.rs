@@ -97,7 +97,7 @@ pub fn compare(
     let request =
         api::CompareRequest { sampling: Sampling::of_random_games((*games).into()), rival_seed: None };
     let report = request.compare(contenders, runner)?;
-    let (pair, rival) = ([&report.contenders[0], &report.contenders[1]], &report.comparison.rivals[0]);
+    let (pair, rival) = ([&report.contenders[0], &report.contenders[1]], &report.rivals[0]);
     let side = |own: &RuleSet, other| Side {
         name: own.name.clone(),
         clauses: notes(own, &own.clauses_not_in(other)),

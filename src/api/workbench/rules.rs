@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::{MOST_DIAGNOSTICS, Setup};
 use crate::api::{Chosen, Result};
-use crate::apparatus::grounds::{Support, brief};
-use crate::apparatus::{Apparatus, Crux, ReadingId};
+use crate::apparatus::grounds::Support;
+use crate::apparatus::{Apparatus, Crux};
 use crate::diagnostic::{self, Colour, Severity};
 use crate::report::rulebook::Rulebook;
-use crate::report::show::notes;
+use crate::report::show::{ReadingNote, notes};
 use crate::study::RuleSet;
 use crate::syntax::Rule;
 
@@ -38,17 +38,7 @@ struct Question {
     default: String,
     /// Whether it has left its default only because another reading requires that.
     is_forced: bool,
-    readings: Vec<Reading>,
-}
-
-#[derive(Serialize)]
-struct Reading {
-    name: String,
-    summary: String,
-    is_chosen: bool,
-    /// "Hyde p. 221; conjecture".
-    footing: String,
-    support: Support,
+    readings: Vec<ReadingNote>,
 }
 
 #[derive(Serialize)]
@@ -82,16 +72,6 @@ pub fn describe(apparatus: &Apparatus, setup: &Setup) -> Result<Description> {
 
 impl Question {
     fn of(Chosen { apparatus, choices, held }: &Chosen, crux: &Crux) -> Self {
-        let reading = |id: ReadingId| {
-            let (written, evidence) = (apparatus.reading(id), apparatus.reading_evidence(id));
-            Reading {
-                name: written.name.text.clone(),
-                summary: written.summary.text.clone(),
-                is_chosen: choices.has(id),
-                footing: brief(apparatus, evidence),
-                support: Support::of_reading(apparatus, id),
-            }
-        };
         let is_asked_for = held.iter().any(|reading| reading.crux == crux.id);
         Self {
             name: crux.name.text.clone(),
@@ -99,7 +79,7 @@ impl Question {
             support: Support::of_crux(apparatus, crux.id),
             default: apparatus.reading(crux.default_reading()).name.text.clone(),
             is_forced: !is_asked_for && !choices.has(crux.default_reading()),
-            readings: crux.reading_ids().map(reading).collect(),
+            readings: crux.reading_ids().map(|id| ReadingNote::of(apparatus, choices, id)).collect(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A position as the page shows it.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::clicks;
@@ -100,8 +101,7 @@ fn falls(table: &ThrowTable) -> Vec<Fall> {
 }
 
 fn forbidden(session: &Session) -> Vec<String> {
-    let mut seen = rustc_hash::FxHashSet::default();
     let refusals =
         clicks::refusals(session).into_iter().filter(|(obstacle, _)| *obstacle != Obstacle::Condition);
-    refusals.map(|(_, it)| it.notation).filter(|it| seen.insert(it.clone())).take(MOST_FORBIDDEN).collect()
+    refusals.map(|(_, it)| it.notation).unique().take(MOST_FORBIDDEN).collect()
 }

@@ -126,10 +126,10 @@
 {% for reading in crux.readings %}{% set of_readings.keys = of_readings.keys + reading.passages %}{% endfor %}
 {% set cited = cited or of_readings.keys | unique | list %}
 <app xml:id="crux-{{ crux.name | slug }}" n="{{ crux.name }}" type="{{ crux.doubt or "crux" }}"{% if crux.weight %} subtype="{{ crux.weight }}"{% endif %}{% if cited %} loc="{{ cited | map("slug") | join(" ") }}" corresp="{% for key in cited %}{{ passage_pointer(key) }}{{ "" if loop.last else " " }}{% endfor %}"{% endif %}>
-{% for reading in crux.readings | selectattr("is_adopted") | list + crux.readings | rejectattr("is_adopted") | list %}
-{% set element = "lem" if reading.is_adopted else "rdg" %}
+{% for reading in crux.readings | selectattr("is_chosen") | list + crux.readings | rejectattr("is_chosen") | list %}
+{% set element = "lem" if reading.is_chosen else "rdg" %}
 <{{ element }} xml:id="{{ reading_id(crux.name, reading.name) }}" n="{{ reading.name }}" type="{{ "control" if reading.is_control else reading.support.basis or "unsourced" }}"
-{%- if reading.is_adopted or reading.taken_by %} wit="{{ "#adopted" if reading.is_adopted else "" }}{% for number in reading.taken_by %}{{ " " if reading.is_adopted or not loop.first else "" }}#interpretation-{{ number }}{% endfor %}"{% endif %}
+{%- if reading.is_chosen or reading.taken_by %} wit="{{ "#adopted" if reading.is_chosen else "" }}{% for number in reading.taken_by %}{{ " " if reading.is_chosen or not loop.first else "" }}#interpretation-{{ number }}{% endfor %}"{% endif %}
 {%- if reading.sources %} source="{% for name in reading.sources %}#source-{{ name | slug }}{{ "" if loop.last else " " }}{% endfor %}"{% endif %}{{ responsibility(reading.support) }}>{{ reading.summary }}
 {{ grounds(reading.support) -}}
 {% for caution in reading.cautions %}

@@ -1,6 +1,6 @@
 //! Parting games as examples, for `ludus test` to keep watch over.
 
-use super::{ComparisonReport, Story};
+use super::{Comparison, Story};
 use crate::compile::{Game, Kind, Square};
 use crate::engine::{Prompt, State};
 use crate::session::Act;
@@ -11,7 +11,7 @@ use crate::study::parting::{Dispute, Fact, Parting, View};
 /// How many throws or moves stand on a line, and how many expectations of one kind in an example.
 const MOST: usize = 10;
 
-impl<'a> ComparisonReport<'a> {
+impl<'a> Comparison<'a> {
     /// The rule set whose file the examples are a variant of: the first rival that parts.
     pub fn example_base(&self) -> Option<&RuleSet<'a>> {
         self.partings().map(|(pair, _)| pair[1]).next()

@@ -1,14 +1,13 @@
 //! A comparison as drawings.
 
 use super::tables::Row;
-use super::{ComparisonReport, Story};
+use super::{Comparison, Story};
 use crate::engine::{MoveInfo, State};
-use crate::report::svg::{Diagram, Drawing, Interval, IntervalPlot, Unit};
+use crate::report::svg::{Diagram, Drawing, Interval, IntervalPlot};
 use crate::session::Entry;
 use crate::study::RuleSet;
 use crate::study::measures::Measure;
 use crate::study::parting::{Dispute, Fact, Parting};
-use crate::study::statistics::Scale;
 
 /// The position in which two rule sets part, with the moves that either makes or allows there.
 pub fn scene_board(pair: [&RuleSet; 2], parting: &Parting, side: usize) -> Drawing {
@@ -47,7 +46,7 @@ fn draw(rules: &RuleSet, title: &str, state: &State, moves: &[MoveInfo], dispute
     Diagram::new(&rules.game, title).position(state).moves(moves).marked(&marked).draw()
 }
 
-impl ComparisonReport<'_> {
+impl Comparison<'_> {
     /// Each parting, and then a plot for each measure.
     pub fn drawing(&self) -> Drawing {
         let boards = self.partings().flat_map(|(pair, parting)| {
@@ -74,7 +73,7 @@ impl ComparisonReport<'_> {
         let even_chance = 1.0 / self.contenders[0].game.players.len() as f64;
         let plot = IntervalPlot {
             title: format!("{}: {}", row.name, row.description),
-            unit: if row.measure.scale() == Scale::Share { Unit::Share } else { Unit::Number },
+            scale: row.measure.scale(),
             reference: matches!(row.measure, Measure::FirstPlayerWins | Measure::Skill)
                 .then_some(even_chance),
             rows: intervals.collect(),

@@ -3,12 +3,11 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{ComparisonReport, Story, notes, replay_command};
+use super::{Comparison, Story, notes, replay_command};
 use crate::apparatus::grounds::{ClauseNote, Support};
 use crate::report::figures::CAVEAT;
 use crate::report::provenance::{Provenance, RulesChosen};
 use crate::report::simulate::Figures;
-use crate::report::to_json;
 use crate::session::moves_and_throws;
 use crate::study::RuleSet;
 use crate::study::compare::Contrast;
@@ -84,39 +83,31 @@ struct Agreement<'a> {
 #[derive(Serialize)]
 struct Difference<'a> {
     between: [&'a str; 2],
-    measure: String,
-    difference: f64,
-    interval: [f64; 2],
-    p: f64,
-    corrected_p: f64,
+    #[serde(flatten)]
+    contrast: Contrast,
     different: bool,
 }
 
-impl ComparisonReport<'_> {
+impl Comparison<'_> {
     /// The choices and params of its head are those of the first rule set.
     pub(super) fn as_json(&self, arguments: &[String]) -> Value {
         let (first, plan) = (&self.contenders[0], &self.plans[0]);
         let head = Provenance::new(arguments, first).with_play(plan);
-        self.contenders.iter().fold(head, |head, it| head.with_files_of(it.apparatus)).above(to_json(
-            &Whole {
-                games: plan.games,
-                crux: self.crux().map(|crux| Question {
-                    name: &crux.name.text,
-                    question: &crux.question.text,
-                    doubt: crux.doubt,
-                    grounds: Support::of_crux(first.apparatus, crux.id),
-                }),
-                readings: (0..self.contenders.len()).map(|index| self.reading(index)).collect(),
-                left_out: &self.left_out,
-                partings: self.partings().map(|(pair, found)| parting(pair, found)).collect(),
-                agreements: self
-                    .relations()
-                    .filter_map(|(pair, relation)| agreement(pair, relation))
-                    .collect(),
-                differences: self.differences(),
-                caveat: CAVEAT,
-            },
-        ))
+        self.contenders.iter().fold(head, |head, it| head.with_files_of(it.apparatus)).above(&Whole {
+            games: plan.games,
+            crux: self.crux().map(|crux| Question {
+                name: &crux.name.text,
+                question: &crux.question.text,
+                doubt: crux.doubt,
+                grounds: Support::of_crux(first.apparatus, crux.id),
+            }),
+            readings: (0..self.contenders.len()).map(|index| self.reading(index)).collect(),
+            left_out: &self.left_out,
+            partings: self.partings().map(|(pair, found)| parting(pair, found)).collect(),
+            agreements: self.relations().filter_map(|(pair, relation)| agreement(pair, relation)).collect(),
+            differences: self.differences(),
+            caveat: CAVEAT,
+        })
     }
 
     fn reading(&self, index: usize) -> Reading<'_> {
@@ -127,22 +118,18 @@ impl ComparisonReport<'_> {
             rules: RulesChosen::of(rules),
             seed: self.plans[index].seed,
             differing_clauses: notes(rules, &self.disputed_clauses(index)),
-            figures: Figures::new(rules, &self.plans[index], &self.comparison.summaries[index]),
+            figures: Figures::new(rules, &self.plans[index], &self.summaries[index]),
         }
     }
 
     fn differences(&self) -> Vec<Difference<'_>> {
-        let rivals = (1..).zip(&self.comparison.rivals);
+        let rivals = (1..).zip(&self.rivals);
         let contrasts =
             rivals.flat_map(|(index, rival)| rival.contrasts.iter().map(move |it| (index, it.clone())));
         let difference = |(index, contrast): (usize, Contrast)| Difference {
             between: [0, index].map(|it| self.contenders[it].name.as_str()),
-            difference: contrast.difference.value,
-            interval: contrast.difference.interval,
-            p: contrast.difference.p,
-            corrected_p: contrast.corrected_p,
             different: contrast.is_clear(),
-            measure: contrast.measure,
+            contrast,
         };
         contrasts.chain(self.record_contrasts()).map(difference).collect()
     }
@@ -151,11 +138,8 @@ impl ComparisonReport<'_> {
 fn agreement<'a>(pair: [&'a RuleSet; 2], relation: &Relation) -> Option<Agreement<'a>> {
     let games = relation.alike_in();
     let reason = if games.is_some() { "no difference" } else { "same rules" };
-    relation.parting().is_none().then(|| Agreement {
-        between: pair.map(|it| it.name.as_str()),
-        reason,
-        games,
-    })
+    let between = pair.map(|it| it.name.as_str());
+    relation.parting().is_none().then_some(Agreement { between, reason, games })
 }
 
 fn parting<'a>(pair: [&'a RuleSet; 2], parting: &'a Parting) -> PartingGame<'a> {

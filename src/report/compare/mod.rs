@@ -1,4 +1,4 @@
-//! The report of `compare`.
+//! The report of `compare`. The methods that make it are spread over the files of this module.
 
 mod example;
 pub mod figure;
@@ -9,6 +9,7 @@ mod text;
 
 pub use story::Story;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::Report;
@@ -19,22 +20,15 @@ use crate::session::moves_and_throws;
 use crate::study::RuleSet;
 use crate::study::compare::{Comparison, Contrast};
 use crate::study::parting::{Parting, Relation};
-use crate::study::simulate::Plan;
 use crate::study::statistics::Difference;
 
-/// A comparison, and what was compared. Its methods are spread over the files of this module.
-pub struct ComparisonReport<'a> {
-    pub contenders: Vec<RuleSet<'a>>,
-    /// One for each.
-    pub plans: Vec<Plan>,
-    pub comparison: Comparison,
-    /// Readings of the crux that could not take part, each with the reason.
-    pub left_out: Vec<String>,
-}
-
-impl Report for ComparisonReport<'_> {
-    fn document(&self, medium: Medium) -> Document {
-        if medium == Medium::Terminal { self.in_full() } else { self.figures_for_a_page() }
+impl Report for Comparison<'_> {
+    fn compose(&self, document: &mut Document, medium: Medium) {
+        if medium == Medium::Terminal {
+            self.add_in_full(document)
+        } else {
+            self.add_figures_for_a_page(document)
+        }
     }
 
     fn json(&self, arguments: &[String]) -> Value {
@@ -46,10 +40,10 @@ impl Report for ComparisonReport<'_> {
     }
 }
 
-impl<'a> ComparisonReport<'a> {
+impl<'a> Comparison<'a> {
     /// Whether under some rule set no throw or choice had an alternative.
     pub fn has_one_game(&self) -> bool {
-        self.comparison.summaries.iter().any(|summary| summary.is_exact)
+        self.summaries.iter().any(|summary| summary.is_exact)
     }
 
     /// The crux whose readings are compared, unless files are.
@@ -60,7 +54,7 @@ impl<'a> ComparisonReport<'a> {
 
     /// The first rule set with each rival, and how they stand.
     pub fn relations(&self) -> impl Iterator<Item = ([&RuleSet<'a>; 2], &Relation)> {
-        let rivals = self.contenders[1..].iter().zip(&self.comparison.rivals);
+        let rivals = self.contenders[1..].iter().zip(&self.rivals);
         rivals.map(|(other, rival)| ([&self.contenders[0], other], &rival.relation))
     }
 
@@ -83,29 +77,21 @@ impl<'a> ComparisonReport<'a> {
 
     /// None for the first rule set, and where there was nothing to set against it.
     fn contrast(&self, index: usize, measure: &str) -> Option<&Contrast> {
-        self.comparison.rivals[index.checked_sub(1)?].contrasts.iter().find(|it| it.measure == measure)
+        self.rivals[index.checked_sub(1)?].contrasts.iter().find(|it| it.measure == measure)
     }
 
     /// Changed records as JSON and CSV list them among the differences: the share of games in which one changed.
     fn record_contrasts(&self) -> impl Iterator<Item = (usize, Contrast)> {
-        (1..).zip(&self.comparison.rivals).filter_map(|(index, rival)| {
+        (1..).zip(&self.rivals).filter_map(|(index, rival)| {
             let share = rival.changed_record?;
             let difference = Difference { value: share.value, interval: share.interval?, p: 0.0 };
-            Some((
-                index,
-                Contrast { measure: "record".to_owned(), difference, corrected_p: 0.0, is_meaningful: true },
-            ))
+            let measure = "record".to_owned();
+            Some((index, Contrast { measure, difference, corrected_p: 0.0, is_meaningful: true }))
         })
     }
 
     fn conjectures(&self) -> Vec<Conjecture> {
-        let mut all: Vec<Conjecture> = Vec::new();
-        for conjecture in self.contenders.iter().flat_map(RuleSet::conjectures) {
-            if all.iter().all(|known| known.location != conjecture.location) {
-                all.push(conjecture);
-            }
-        }
-        all
+        self.contenders.iter().flat_map(RuleSet::conjectures).unique_by(|it| it.location.clone()).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The figures of a comparison, side by side.
 
-use super::ComparisonReport;
+use super::Comparison;
 use crate::report::document::{Document, Table};
 use crate::report::figures::{self, CAVEAT, Precision};
 use crate::study::compare::Contrast;
@@ -40,13 +40,11 @@ fn rank(measure: Measure) -> u8 {
     }
 }
 
-impl ComparisonReport<'_> {
+impl Comparison<'_> {
     /// Every measure that any rule set has.
     pub(super) fn rows(&self) -> Vec<Row> {
         let mut rows: Vec<Row> = Vec::new();
-        for (index, (contender, summary)) in
-            self.contenders.iter().zip(&self.comparison.summaries).enumerate()
-        {
+        for (index, (contender, summary)) in self.contenders.iter().zip(&self.summaries).enumerate() {
             for (measure, sample) in &summary.samples {
                 let name = measure.name(contender.apparatus);
                 let place = rows.iter().position(|row| row.name == name).unwrap_or_else(|| {
@@ -78,8 +76,7 @@ impl ComparisonReport<'_> {
 
     /// What a rival does to the game, to follow its name.
     pub fn effects(&self, index: usize) -> String {
-        let moved =
-            ["raises", "lowers"].into_iter().zip(self.comparison.rivals[index - 1].raises_and_lowers());
+        let moved = ["raises", "lowers"].into_iter().zip(self.rivals[index - 1].raises_and_lowers());
         let moved = moved
             .filter(|(_, names)| !names.is_empty())
             .map(|(verb, names)| format!("{verb} {}", names.join(", ")));
@@ -88,7 +85,7 @@ impl ComparisonReport<'_> {
     }
 
     fn record_change(&self, index: usize) -> Option<String> {
-        let Estimate { value, games, is_exact, .. } = self.comparison.rivals[index - 1].changed_record?;
+        let Estimate { value, games, is_exact, .. } = self.rivals[index - 1].changed_record?;
         let changed = thousands((value * games as f64).round() as u64);
         let when =
             if is_exact { String::new() } else { format!(" in {changed} of {}", counted(games, "game")) };
@@ -103,7 +100,7 @@ impl ComparisonReport<'_> {
         }
         let never = self.rows().into_iter().filter(|row| row.is_meaningful && row.is_empty());
         let never: Vec<_> = never.map(|row| row.name).collect();
-        let bound = match self.comparison.summaries.iter().all(|summary| summary.is_exact) {
+        let bound = match self.summaries.iter().all(|summary| summary.is_exact) {
             true => String::new(),
             false => format!(" (each may still be up to {})", figures::bound_for_none(self.plans[0].games)),
         };
@@ -208,7 +205,7 @@ impl ComparisonReport<'_> {
         table
     }
 
-    pub(super) fn figures_for_a_page(&self) -> Document {
+    pub(super) fn add_figures_for_a_page(&self, document: &mut Document) {
         let mut table =
             Table::new(["measure", "reading", "mean", "95% interval", "difference", "its interval"]);
         for row in self.telling_rows() {
@@ -225,7 +222,6 @@ impl ComparisonReport<'_> {
                 ]);
             }
         }
-        let mut document = Document::default();
         document.line(&self.conditions()).table(0, table);
         let changed =
             |index: usize| Some(format!("{} {}.", self.contenders[index].name, self.record_change(index)?));
@@ -234,7 +230,6 @@ impl ComparisonReport<'_> {
         }
         let key = "A star marks a difference that chance does not explain, after Holm's correction.";
         document.gap().line(&format!("{key} {CAVEAT}")).conjectures(&self.conjectures());
-        document
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{ComparisonReport, Story, replay_command};
+use super::{Comparison, Story, replay_command};
 use crate::apparatus::grounds::{Depth, Ground, brief, clause_and_page, keyword};
 use crate::apparatus::{Apparatus, ClauseId, Crux};
 use crate::input::printable;
@@ -21,9 +21,9 @@ const MOST_CLAUSES: usize = 8;
 /// How much is shown of a clause that does not say itself in prose.
 const MOST_SOURCE_LINES: usize = 8;
 
-impl ComparisonReport<'_> {
-    pub(super) fn in_full(&self) -> Document {
-        let mut account = Account::default();
+impl Comparison<'_> {
+    pub(super) fn add_in_full(&self, document: &mut Document) {
+        let mut account = Account { document, said: FxHashSet::default(), shown: Vec::new() };
         account.opening(self);
         account.document.section(if self.crux().is_some() { "The readings" } else { "The rules" });
         (0..self.contenders.len()).for_each(|index| account.introduction(self, index));
@@ -32,16 +32,12 @@ impl ComparisonReport<'_> {
         }
         account.document.section("Where they part");
         self.relations().for_each(|(pair, relation)| account.relation(pair, relation));
-        let mut document = account.document;
         document.section("How they play").gap().paragraph(0, &self.conditions());
-        self.add_figures(&mut document);
-        for ((rules, plan), summary) in
-            self.contenders.iter().zip(&self.plans).zip(&self.comparison.summaries)
-        {
-            add_remarks(&mut document, &format!(" under `{}`", rules.name), rules, plan, summary);
+        self.add_figures(document);
+        for (rules, plan, summary) in itertools::izip!(&self.contenders, &self.plans, &self.summaries) {
+            add_remarks(document, &format!(" under `{}`", rules.name), rules, plan, summary);
         }
         document.conjectures(&self.conjectures()).gap().line(CAVEAT);
-        document
     }
 
     pub(super) fn conditions(&self) -> String {
@@ -65,16 +61,15 @@ impl ComparisonReport<'_> {
     }
 }
 
-#[derive(Default)]
-struct Account {
-    document: Document,
+struct Account<'d> {
+    document: &'d mut Document,
     /// What has been said already, so that no translation or reason is given twice.
     said: FxHashSet<String>,
     /// The parting games that have been drawn, each with the name of its rival.
     shown: Vec<(Vec<Act>, String)>,
 }
 
-impl Account {
+impl Account<'_> {
     fn evidence(&mut self, apparatus: &Apparatus, evidence: &[Evidence], depth: Depth, indent: usize) {
         for mut ground in evidence.iter().map(|it| Ground::of(apparatus, it)) {
             ground.reason = ground.reason.filter(|reason| self.said.insert(reason.clone()));
@@ -85,7 +80,7 @@ impl Account {
         }
     }
 
-    fn opening(&mut self, report: &ComparisonReport) {
+    fn opening(&mut self, report: &Comparison) {
         let RuleSet { name: first, apparatus, .. } = &report.contenders[0];
         let Some(Crux { name, question, grounds, doubt, .. }) = report.crux() else {
             let names: Vec<_> = report.contenders[1..].iter().map(|it| &it.name).collect();
@@ -107,7 +102,7 @@ impl Account {
     }
 
     /// What a rule set holds, on what grounds, and the clauses that set it apart.
-    fn introduction(&mut self, report: &ComparisonReport, index: usize) {
+    fn introduction(&mut self, report: &Comparison, index: usize) {
         let (first, rules @ RuleSet { name, apparatus, .. }) =
             (&report.contenders[0], &report.contenders[index]);
         if let Some(id) = rules.reading {
@@ -157,12 +152,8 @@ impl Account {
         let is_explained = reading.is_some() && apparatus.entry(id).context.reading == *reading;
         let evidence = if is_explained { &clause.grounds.evidence } else { apparatus.evidence(id) };
         // Whole files differ in too much for every passage to be translated.
-        self.evidence(
-            apparatus,
-            evidence,
-            if reading.is_some() { Depth::Passage } else { Depth::Quotation },
-            6,
-        );
+        let depth = if reading.is_some() { Depth::Passage } else { Depth::Quotation };
+        self.evidence(apparatus, evidence, depth, 6);
     }
 
     fn relation(&mut self, pair: [&RuleSet; 2], relation: &Relation) {

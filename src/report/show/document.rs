@@ -42,20 +42,18 @@ struct Clauses {
 }
 
 impl Report for ShowReport<'_> {
-    fn document(&self, _: Medium) -> Document {
-        let mut document = Document::default();
+    fn compose(&self, document: &mut Document, _: Medium) {
         match &self.subject {
-            Subject::Overview(opening) => self.add_overview(self.add_heading(&mut document), opening),
-            Subject::Rulebook(opening) => self.add_rulebook(self.add_heading(&mut document), opening),
-            Subject::Crux(id) => self.add_crux(&mut document, *id),
-            Subject::Clauses(ids) => self.add_clauses(&mut document, ids),
+            Subject::Overview(opening) => self.add_overview(self.add_heading(document), opening),
+            Subject::Rulebook(opening) => self.add_rulebook(self.add_heading(document), opening),
+            Subject::Crux(id) => self.add_crux(document, *id),
+            Subject::Clauses(ids) => self.add_clauses(document, ids),
         }
-        document
     }
 
     fn json(&self, arguments: &[String]) -> Value {
         let rules @ RuleSet { apparatus, choices, game, .. } = &self.rules;
-        Provenance::new(arguments, rules).above(match &self.subject {
+        Provenance::new(arguments, rules).above(&match &self.subject {
             Subject::Overview(_) => to_json(&Overview::new(rules)),
             Subject::Rulebook(_) => to_json(&Rulebook::new(rules)),
             Subject::Crux(id) => {

@@ -2,10 +2,11 @@
 
 mod document;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::provenance::as_map;
-use crate::apparatus::grounds::{ClauseNote, Support};
+use crate::apparatus::grounds::{ClauseNote, Support, brief};
 use crate::apparatus::{Apparatus, Choices, Crux, ReadingId};
 use crate::compile::{Figure, Square, ThrowTable};
 use crate::study::RuleSet;
@@ -97,6 +98,29 @@ struct ReadingFacts {
     support: Support,
 }
 
+/// A reading as the workbench and an edition introduce it.
+#[derive(Serialize)]
+pub struct ReadingNote {
+    name: String,
+    summary: String,
+    is_chosen: bool,
+    /// "Hyde p. 221; conjecture".
+    footing: String,
+    support: Support,
+}
+
+impl ReadingNote {
+    pub fn of(apparatus: &Apparatus, choices: &Choices, id: ReadingId) -> Self {
+        Self {
+            name: apparatus.reading(id).name.text.clone(),
+            summary: apparatus.reading(id).summary.text.clone(),
+            is_chosen: choices.has(id),
+            footing: brief(apparatus, apparatus.reading_evidence(id)),
+            support: Support::of_reading(apparatus, id),
+        }
+    }
+}
+
 impl Overview {
     fn new(RuleSet { apparatus, choices, game, .. }: &RuleSet) -> Self {
         let board = &game.board;
@@ -169,8 +193,7 @@ impl ReadingFacts {
     fn new(apparatus: &Apparatus, choices: &Choices, id: ReadingId) -> Self {
         let reading = apparatus.reading(id);
         let written = |set: &ReadingSet| {
-            let readings: Vec<_> = set.readings.iter().map(|name| name.text.as_str()).collect();
-            format!("{}={}", set.crux.text, readings.join(" or "))
+            format!("{}={}", set.crux.text, set.readings.iter().map(|it| &it.text).join(" or "))
         };
         Self {
             name: reading.name.text.clone(),

@@ -2,7 +2,8 @@
 //! above a chart of the readings that each combination takes.
 
 use super::canvas::{Canvas, Drawing, FAINT, Font, INK, Pen, RUBRIC, RULE, at};
-use super::plot::{Scale, TICK, Unit};
+use super::plot::{Axis, TICK};
+use crate::study::statistics::Scale;
 
 const WIDTH: f64 = 520.0;
 const HEIGHT: f64 = 170.0;
@@ -17,7 +18,7 @@ pub struct CurveRow {
 
 pub struct SpecificationCurve {
     pub title: String,
-    pub unit: Unit,
+    pub scale: Scale,
     /// The lower end, the estimate and the upper end for each combination.
     pub estimates: Vec<[f64; 3]>,
     /// Those of one crux stand together.
@@ -34,13 +35,13 @@ impl SpecificationCurve {
         let columns = || order.iter().enumerate().map(|(rank, index)| ((rank as f64 + 0.5) * pitch, *index));
 
         // One wild interval, from a combination in which few games finished, must not flatten the curve.
-        let scale = Scale::covering(order.iter().map(|index| value(*index)), self.unit);
-        for (place, label) in scale.ticks() {
+        let axis = Axis::covering(order.iter().map(|index| value(*index)), self.scale);
+        for (place, label) in axis.ticks() {
             canvas.line(&[at(0.0, -place * HEIGHT), at(WIDTH, -place * HEIGHT)], Pen::line(RULE, 0.7));
             canvas.text(at(-8.0, -place * HEIGHT), &label, TICK.ending());
         }
         for (x, index) in columns() {
-            let [low, middle, high] = self.estimates[index].map(|value| at(x, -scale.place(value) * HEIGHT));
+            let [low, middle, high] = self.estimates[index].map(|value| at(x, -axis.place(value) * HEIGHT));
             if low.y > high.y {
                 canvas.line(&[low, high], Pen::line("#d9aaa1", (pitch * 0.6).clamp(0.5, 3.0)));
             }
@@ -64,8 +65,8 @@ impl SpecificationCurve {
             (Some(least), Some(most)) => format!(
                 "Under {} combinations of readings it runs from {} to {}.",
                 order.len(),
-                self.unit.write(value(*least)),
-                self.unit.write(value(*most))
+                self.scale.write(value(*least)),
+                self.scale.write(value(*most))
             ),
             _ => "No combination of readings gave a figure.".to_owned(),
         };

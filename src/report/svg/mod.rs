@@ -15,4 +15,4 @@ mod plot;
 pub use board::Diagram;
 pub use canvas::{Drawing, escape};
 pub use curve::{CurveRow, SpecificationCurve};
-pub use plot::{Interval, IntervalPlot, Unit};
+pub use plot::{Interval, IntervalPlot};

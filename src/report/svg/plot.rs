@@ -1,34 +1,28 @@
 //! Estimates with their intervals, one above another.
 
 use super::canvas::{Canvas, Drawing, FAINT, Font, INK, PAPER, Pen, RUBRIC, RULE, at};
+use crate::study::statistics::Scale;
 
 const AXIS_LENGTH: f64 = 220.0;
 const ROW: f64 = 22.0;
 const LONGEST_LABEL: f64 = 260.0;
 pub(super) const TICK: Font = Font::new(10.5, FAINT);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
-    Number,
-    /// From 0 to 1, written as a percentage.
-    Share,
-}
-
-impl Unit {
+impl Scale {
     /// To about three figures.
     pub fn write(self, value: f64) -> String {
         match (self, value.abs()) {
-            (Unit::Share, _) => format!("{:.1}%", value * 100.0),
-            (Unit::Number, 100.0..) => format!("{value:.0}"),
-            (Unit::Number, 10.0..) => format!("{value:.1}"),
-            (Unit::Number, 0.1.. | 0.0) => format!("{value:.2}"),
-            (Unit::Number, _) => format!("{value:.4}"),
+            (Scale::Share, _) => format!("{:.1}%", value * 100.0),
+            (Scale::Amount, 100.0..) => format!("{value:.0}"),
+            (Scale::Amount, 10.0..) => format!("{value:.1}"),
+            (Scale::Amount, 0.1.. | 0.0) => format!("{value:.2}"),
+            (Scale::Amount, _) => format!("{value:.4}"),
         }
     }
 
     /// With figures enough to tell the two ends apart.
     fn write_ends(self, ends: [f64; 2]) -> [String; 2] {
-        let (factor, sign) = if self == Unit::Share { (100.0, "%") } else { (1.0, "") };
+        let (factor, sign) = if self == Scale::Share { (100.0, "%") } else { (1.0, "") };
         let finer = (2..15).map(|decimals| ends.map(|end| format!("{:.decimals$}{sign}", end * factor)));
         let usual = ends.map(|end| self.write(end));
         let is_apart = |ends: &[String; 2]| {
@@ -51,15 +45,15 @@ pub struct Interval {
 }
 
 /// A range with round ends, and the round numbers within it.
-pub(super) struct Scale {
+pub(super) struct Axis {
     first: f64,
     step: f64,
     steps: u32,
-    unit: Unit,
+    scale: Scale,
 }
 
-impl Scale {
-    pub fn covering(values: impl Iterator<Item = f64>, unit: Unit) -> Self {
+impl Axis {
+    pub fn covering(values: impl Iterator<Item = f64>, scale: Scale) -> Self {
         let range = values.filter(|it| it.is_finite()).map(|it| (it, it));
         let (low, high) = range.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
         let span = if high - low > high.abs() * 1e-6 { high - low } else { high.abs().max(1.0) * 0.1 };
@@ -70,7 +64,7 @@ impl Scale {
         if last <= first && first > 0.0 {
             first -= 1.0;
         }
-        Self { first: first * step, step, steps: (last - first).max(1.0) as u32, unit }
+        Self { first: first * step, step, steps: (last - first).max(1.0) as u32, scale }
     }
 
     /// From 0 at the lower end to 1 at the upper.
@@ -80,7 +74,7 @@ impl Scale {
 
     /// The place and the label of each.
     pub fn ticks(&self) -> impl Iterator<Item = (f64, String)> {
-        let (factor, sign) = if self.unit == Unit::Share { (100.0, "%") } else { (1.0, "") };
+        let (factor, sign) = if self.scale == Scale::Share { (100.0, "%") } else { (1.0, "") };
         let decimals = (-(self.step * factor).log10() - 1e-9).ceil().max(0.0) as usize;
         (0..=self.steps).map(move |index| {
             let value = ((self.first / self.step).round() + f64::from(index)) * self.step * factor;
@@ -92,7 +86,7 @@ impl Scale {
 #[derive(Clone, Debug)]
 pub struct IntervalPlot {
     pub title: String,
-    pub unit: Unit,
+    pub scale: Scale,
     /// A value to mark with a line, such as an even chance.
     pub reference: Option<f64>,
     pub rows: Vec<Interval>,
@@ -102,10 +96,10 @@ impl IntervalPlot {
     pub fn draw(&self) -> Drawing {
         let mut canvas = Canvas::default();
         let values = self.rows.iter().flat_map(|row| [row.low, row.value, row.high]);
-        let scale = Scale::covering(values.chain(self.reference), self.unit);
-        let across = |value: f64| scale.place(value) * AXIS_LENGTH;
+        let axis = Axis::covering(values.chain(self.reference), self.scale);
+        let across = |value: f64| axis.place(value) * AXIS_LENGTH;
         let (top, bottom) = (-ROW / 2.0, (self.rows.len() as f64 - 0.5) * ROW);
-        for (place, label) in scale.ticks() {
+        for (place, label) in axis.ticks() {
             let x = place * AXIS_LENGTH;
             canvas.line(&[at(x, top), at(x, bottom)], Pen::line(RULE, 0.7));
             canvas.text(at(x, bottom + 10.0), &label, TICK);
@@ -139,12 +133,12 @@ impl IntervalPlot {
     }
 
     fn value_in_words(&self, row: &Interval) -> String {
-        if row.value.is_finite() { self.unit.write(row.value) } else { "none".to_owned() }
+        if row.value.is_finite() { self.scale.write(row.value) } else { "none".to_owned() }
     }
 
     fn row_in_words(&self, row: &Interval) -> String {
         let range = (row.high > row.low)
-            .then(|| format!(", from {}", self.unit.write_ends([row.low, row.high]).join(" to ")));
+            .then(|| format!(", from {}", self.scale.write_ends([row.low, row.high]).join(" to ")));
         format!("{}: {}{}.", row.label, self.value_in_words(row), range.unwrap_or_default())
     }
 }
@@ -153,20 +147,20 @@ impl IntervalPlot {
 mod tests {
     use super::*;
 
-    fn labels(values: &[f64], unit: Unit) -> Vec<String> {
-        Scale::covering(values.iter().copied(), unit).ticks().map(|(_, label)| label).collect()
+    fn labels(values: &[f64], scale: Scale) -> Vec<String> {
+        Axis::covering(values.iter().copied(), scale).ticks().map(|(_, label)| label).collect()
     }
 
     #[test]
     fn ticks_are_round_and_cover_the_values() {
-        assert_eq!(labels(&[112.0, 287.0], Unit::Number), ["100", "150", "200", "250", "300"]);
-        assert_eq!(labels(&[0.489, 0.521], Unit::Share), ["48%", "49%", "50%", "51%", "52%", "53%"]);
-        assert_eq!(labels(&[-0.3, 0.3], Unit::Number), ["-0.4", "-0.2", "0.0", "0.2", "0.4"]);
+        assert_eq!(labels(&[112.0, 287.0], Scale::Amount), ["100", "150", "200", "250", "300"]);
+        assert_eq!(labels(&[0.489, 0.521], Scale::Share), ["48%", "49%", "50%", "51%", "52%", "53%"]);
+        assert_eq!(labels(&[-0.3, 0.3], Scale::Amount), ["-0.4", "-0.2", "0.0", "0.2", "0.4"]);
     }
 
     #[test]
     fn a_share_that_never_varies_stays_within_its_range() {
-        assert_eq!(labels(&[1.0, 1.0], Unit::Share), ["95%", "100%"]);
-        assert_eq!(labels(&[0.0, f64::NAN], Unit::Share), ["0%", "5%"]);
+        assert_eq!(labels(&[1.0, 1.0], Scale::Share), ["95%", "100%"]);
+        assert_eq!(labels(&[0.0, f64::NAN], Scale::Share), ["0%", "5%"]);
     }
 }

@@ -190,6 +190,8 @@ impl<'a> Culprits<'a> {
             1 => format!("If that is the reading's meaning, write `{words}` in it."),
             _ => format!("Or keep them apart with `excludes`, or write `{words}` in one of them."),
         };
+        let (stalls, never_ends) =
+            (format!("a game stalls under {under}"), format!("a game never ends under {under}"));
         let found = match (mishap.kind, longer_run) {
             (MishapKind::Uncompiled | MishapKind::Fault, _) => {
                 let help =
@@ -198,25 +200,18 @@ impl<'a> Culprits<'a> {
                 return mishap.faults.iter().map(located).collect();
             }
             (MishapKind::Stall, _) if self.is_inherited(culprit) => {
-                return vec![
-                    Diagnostic::note(Code::Stalls, span, format!("a game stalls under {under}")).help(see),
-                ];
+                return vec![Diagnostic::note(Code::Stalls, span, stalls).help(see)];
             }
             (MishapKind::Capped, _) if self.is_inherited(culprit) && !culprit.is_merely_slow() => {
-                return vec![
-                    Diagnostic::note(Code::NeverEnds, span, format!("a game never ends under {under}"))
-                        .help(see),
-                ];
+                return vec![Diagnostic::note(Code::NeverEnds, span, never_ends).help(see)];
             }
-            (MishapKind::Stall, _) => {
-                Diagnostic::warning(Code::Stalls, span, format!("a game stalls under {under}"))
-                    .label("a player has no move, and no rule says what then")
-                    .help("Say what happens, with `offer ... otherwise { }` or an `end` that tests `stuck`.")
-                    .help(admit("may stall"))
-            }
+            (MishapKind::Stall, _) => Diagnostic::warning(Code::Stalls, span, stalls)
+                .label("a player has no move, and no rule says what then")
+                .help("Say what happens, with `offer ... otherwise { }` or an `end` that tests `stuck`.")
+                .help(admit("may stall")),
             (MishapKind::Capped, None | Some(LongerRun { has_ended: false, .. })) => {
                 let turns = thousands(longer_run.map_or(mishap.turn, |longer_run| longer_run.turns).into());
-                Diagnostic::warning(Code::NeverEnds, span, format!("a game never ends under {under}"))
+                Diagnostic::warning(Code::NeverEnds, span, never_ends)
                     .label(format!("it was still going in turn {turns}"))
                     .help("Add an `end` for the case, such as one that tests `repeated`.")
                     .help(admit("may never end"))

@@ -85,24 +85,13 @@ impl<'a> Playtester<'a> {
     /// Plays games 1 to `games`, or until one fails or is capped. They are watched only if some of the
     /// `unseen` clauses are in force.
     pub fn play(&self, choices: Choices, games: u64, unseen: &BTreeSet<ClauseId>) -> Playtest {
-        let mut playtest = Playtest {
-            choices,
-            clauses: Vec::new(),
-            applied: BTreeSet::new(),
-            games: 0,
-            effort: 0,
-            mishaps: Vec::new(),
-        };
+        let (clauses, applied, mishaps) = Default::default();
+        let mut playtest = Playtest { choices, clauses, applied, games: 0, effort: 0, mishaps };
         let game = match compile(self.apparatus, &playtest.choices) {
             Ok(game) => game,
             Err(faults) => {
-                playtest.mishaps.push(Mishap {
-                    kind: MishapKind::Uncompiled,
-                    game_number: 1,
-                    turn: 0,
-                    faults,
-                });
-                return playtest;
+                let mishap = Mishap { kind: MishapKind::Uncompiled, game_number: 1, turn: 0, faults };
+                return Playtest { mishaps: vec![mishap], ..playtest };
             }
         };
         playtest.clauses.clone_from(&game.clauses);
@@ -122,12 +111,8 @@ impl<'a> Playtester<'a> {
                 Err(fault) => (MishapKind::Fault, vec![fault.diagnostic()]),
             };
             if playtest.mishaps.iter().all(|mishap| mishap.kind != kind) {
-                playtest.mishaps.push(Mishap {
-                    kind,
-                    game_number: playtest.games,
-                    turn: machine.state().turn(),
-                    faults,
-                });
+                let (game_number, turn) = (playtest.games, machine.state().turn());
+                playtest.mishaps.push(Mishap { kind, game_number, turn, faults });
             }
             if kind != MishapKind::Stall {
                 break;

@@ -6,14 +6,14 @@ use crate::agents::AgentSpec;
 use crate::apparatus::Apparatus;
 use crate::disk::Disk;
 use crate::engine::{Program, Watch};
-use crate::study::RuleSet;
 use crate::study::check::check;
 use crate::study::claims::{self, ClaimTests};
 use crate::study::compare::compare;
 use crate::study::perft::perft;
 use crate::study::simulate::{Plan, simulate};
 use crate::study::solve::{Refusal, solve};
-use crate::study::sweep::{self, Sweep};
+use crate::study::sweep::Sweep;
+use crate::study::{Chosen, RuleSet};
 
 /// Says stop once, at the given asking, so that a study which overlooks it goes on to the end.
 #[derive(Default)]
@@ -74,9 +74,8 @@ fn a_study_that_is_stopped_gives_no_figure() {
         tests.test(runner).ok().map(|it| serde_json::to_string(&it[0].results).unwrap())
     });
 
-    let request =
-        sweep::Request { vary: Vec::new(), held: Vec::new(), with_controls: false, samples: 3, plan };
-    let sweep = Sweep::new(tab, choices, request).unwrap();
+    let chosen = Chosen { apparatus: tab, choices: choices.clone(), held: Vec::new() };
+    let sweep = Sweep::new(chosen, &[], false, 3, plan).unwrap();
     is_whole_or_stopped(3, |runner| {
         let rows = sweep.play(&[1, 2, 3], runner, |_| Ok::<_, ()>(()));
         unless_stopped(rows).map(|it| serde_json::to_string(&it).unwrap())

@@ -173,6 +173,7 @@ impl Estimate {
 /// How much more the second of two samples measures than the first.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Difference {
+    #[serde(rename = "difference")]
     pub value: f64,
     /// At 95%, for this difference taken alone.
     pub interval: [f64; 2],

@@ -2,11 +2,13 @@
 
 use std::str::FromStr;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::apparatus::{Apparatus, ChoiceError, Choices, CruxId, ParamValue, ReadingId};
+use crate::apparatus::{Apparatus, ChoiceError, CruxId, ParamValue, ReadingId};
 use crate::diagnostic::Code;
+use crate::study::Chosen;
 
 const MAX_VALUES: usize = 100;
 
@@ -51,7 +53,7 @@ pub struct Factor {
     pub levels: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Level {
     Reading(ReadingId),
     Value(ParamValue),
@@ -92,9 +94,7 @@ pub(super) fn refusal(message: String, help: impl Into<String>) -> ChoiceError {
 
 /// What is asked for, or else every crux that is open and not among those `held`.
 pub(super) fn axes(
-    apparatus: &Apparatus,
-    base: &Choices,
-    held: &[ReadingId],
+    Chosen { apparatus, choices: base, held }: &Chosen,
     asked: &[Vary],
     with_controls: bool,
 ) -> Result<Vec<Axis>, ChoiceError> {
@@ -129,12 +129,7 @@ pub(super) fn axes(
                 (levels.iter().map(value).collect::<Result<_, _>>()?, help)
             }
         };
-        let mut levels = Vec::new();
-        for level in found {
-            if !levels.contains(&level) {
-                levels.push(level);
-            }
-        }
+        let levels: Vec<_> = found.into_iter().unique().collect();
         if levels.len() < 2 {
             return Err(refusal(format!("there is nothing to vary in `{name}`"), help));
         }

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -241,9 +242,9 @@ pub fn merge(
     let of = shards[0].1.header.shard.of;
     let is_given =
         |index: &usize| shards.binary_search_by_key(index, |(_, it)| it.header.shard.index).is_ok();
-    let missing: Vec<_> = (1..=of).filter(|index| !is_given(index)).map(|index| index.to_string()).collect();
+    let missing = (1..=of).filter(|index| !is_given(index)).join(",");
     if !missing.is_empty() {
-        return Err(JournalError::Missing(of, missing.join(",")));
+        return Err(JournalError::Missing(of, missing));
     }
     for (path, Contents { header, rows, .. }) in &shards {
         let expected = header.shard.numbers(&header.design).len();

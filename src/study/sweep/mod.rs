@@ -19,35 +19,24 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use analysis::{Influence, Ranking, Results};
+pub use analysis::{Influence, LevelMean, Ranking, Results};
 pub use factors::{Factor, FactorKind, Vary};
 pub use findings::Finding;
 pub use records::Records;
 
+use super::Chosen;
 use super::meaning::keeps_a_record;
 use super::measures::{BUILT_IN, Measure};
 use super::runner::{Halt, Runner, Stopped};
 use super::simulate::{Plan, Summary, fault_in_brief, records_fingerprint, simulate};
 use super::statistics::{Estimate, Scale};
 use crate::agents::{AgentSpec, Chance};
-use crate::apparatus::{Apparatus, ChoiceError, Choices, ReadingId};
+use crate::apparatus::{ChoiceError, Choices, ReadingId};
 use crate::compile::{Game, compile};
 use design::Space;
 
 /// The records of so many games, the same in each combination, are compared.
 const RECORDED_GAMES: u64 = 20;
-
-#[derive(Clone, Debug)]
-pub struct Request {
-    /// Empty for every open crux.
-    pub vary: Vec<Vary>,
-    /// Readings that stay as they are.
-    pub held: Vec<ReadingId>,
-    pub with_controls: bool,
-    pub samples: usize,
-    /// For each combination, which takes a seed of its own from this one's.
-    pub plan: Plan,
-}
 
 /// What a sweep tries and measures.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -128,9 +117,13 @@ impl Design {
 }
 
 impl MeasureInfo {
+    pub fn scale(&self) -> Scale {
+        if self.is_share { Scale::Share } else { Scale::Amount }
+    }
+
     pub fn estimate(&self, figure: Figure) -> Estimate {
         let Figure { mean, interval, standard_error, games } = figure;
-        let scale = if self.is_share { Scale::Share } else { Scale::Amount };
+        let scale = self.scale();
         Estimate { scale, value: mean, interval, standard_error, games, is_exact: false, is_rough: false }
     }
 }
@@ -150,10 +143,17 @@ pub struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(apparatus: &'a Apparatus, base: &Choices, request: Request) -> Result<Self, ChoiceError> {
-        let Request { vary, held, with_controls, samples, plan } = request;
-        let axes = factors::axes(apparatus, base, &held, &vary, with_controls)?;
-        let space = Space { apparatus, base: base.clone(), held, axes, with_controls };
+    /// With nothing to `vary`, it varies every open crux. Each combination takes a seed of its own from the plan's.
+    pub fn new(
+        chosen: Chosen<'a>,
+        vary: &[Vary],
+        with_controls: bool,
+        samples: usize,
+        plan: Plan,
+    ) -> Result<Self, ChoiceError> {
+        let axes = factors::axes(&chosen, vary, with_controls)?;
+        let Chosen { apparatus, choices: base, held } = chosen;
+        let space = Space { apparatus, base, held, axes, with_controls };
         let sample = space.sample(samples, plan.seed)?;
         let is_taken =
             |it: &Measure| plan.measures.contains(it) || !matches!(it, Measure::LeadChanges | Measure::Skill);
@@ -212,10 +212,7 @@ impl<'a> Sweep<'a> {
         let outcome = self.play_one(&choices, seed, runner);
         let played = outcome.as_ref().ok();
         let is_exact = played.is_some_and(|it| it.summary.is_exact);
-        let meaningless = self
-            .measures
-            .iter()
-            .filter(|measure| played.is_some_and(|it| !measure.means_something(&it.game)));
+        let is_meaningless = |measure: &&Measure| played.is_some_and(|it| !measure.means_something(&it.game));
         let figure = |measure: &Measure| {
             let Estimate { value, interval, standard_error, games, .. } =
                 played?.summary.estimate(*measure)?;
@@ -229,7 +226,7 @@ impl<'a> Sweep<'a> {
             figures: self.measures.iter().map(figure).collect(),
             all_games_alike: is_exact,
             is_exact: Some(is_exact),
-            meaningless: meaningless.map(|it| it.name(apparatus)).collect(),
+            meaningless: self.measures.iter().filter(is_meaningless).map(|it| it.name(apparatus)).collect(),
             record: played.and_then(|it| it.record).map(|it| format!("{it:016x}")),
             fault: outcome.err().map(Halt::fault).transpose()?,
         })
@@ -240,11 +237,8 @@ impl<'a> Sweep<'a> {
         let game = Arc::new(compile(apparatus, choices).map_err(|faults| {
             Halt::Fault(faults.iter().take(1).map(|it| fault_in_brief(apparatus, it)).collect())
         })?);
-        let plan = Plan {
-            seed,
-            agents: AgentSpec::for_seats(&self.plan.agents, &game.players).map_err(Halt::Fault)?,
-            ..self.plan.clone()
-        };
+        let agents = AgentSpec::for_seats(&self.plan.agents, &game.players).map_err(Halt::Fault)?;
+        let plan = Plan { seed, agents, ..self.plan.clone() };
         let summary = simulate(apparatus, &game, &plan, runner)
             .map_err(|halt| halt.map(|it| it.in_brief(apparatus)))?;
         let common = Plan { seed: self.plan.seed, games: plan.games.min(RECORDED_GAMES), ..plan };

@@ -1,6 +1,7 @@
 //! Which cruxes change the record of a game, such as who is sent out. No measure need show that.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{Design, Row};
@@ -18,7 +19,7 @@ impl Records {
     pub(super) fn of(design: &Design, rows: &[Row]) -> Option<Self> {
         // A combination whose rules record nothing differs from one that has a record.
         let known: Vec<_> = rows.iter().filter(|row| row.is_exact.is_some() && row.fault.is_none()).collect();
-        let different = known.iter().map(|row| &row.record).collect::<FxHashSet<_>>().len();
+        let different = known.iter().map(|row| &row.record).unique().count();
         let changes_it = |factor: usize| {
             let mut seen = FxHashMap::default();
             known.iter().any(|row| {

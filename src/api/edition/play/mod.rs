@@ -5,12 +5,12 @@ mod parting;
 mod sweep;
 mod trial;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::Volume;
 use crate::api::{Faults, Result, Sampling};
 use crate::diagnostic::{self, Diagnostic};
-use crate::study::command::agent_list;
 use crate::study::runner::Runner;
 use crate::study::simulate::Plan;
 
@@ -95,7 +95,7 @@ impl VolumeStudy<'_> {
         let (Sampling { seed, max_turns, agents, .. }, rules) =
             (&self.effort.sampling, self.volume.rules().command_words());
         let agents =
-            if agents.is_empty() { String::new() } else { format!(" --agents {}", agent_list(agents)) };
+            if agents.is_empty() { String::new() } else { format!(" --agents {}", agents.iter().join(",")) };
         format!("ludus {name} {rules} {options} --seed {seed} --max-turns {max_turns}{agents}")
     }
 }

@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Effort, VolumeStudy};
-use crate::api::edition::Volume;
-use crate::report::svg::{CurveRow, Drawing, SpecificationCurve, Unit};
+use crate::report::svg::{CurveRow, Drawing, SpecificationCurve};
 use crate::report::sweep::{MOST_FAULTS, is_telling, lead_remark, options, records_remark, unseen_remark};
 use crate::study::runner::Halt;
 use crate::study::simulate::Plan;
-use crate::study::statistics;
-use crate::study::sweep::{Design, Factor, Finding, Influence, Request, Results, Row, Sweep};
+use crate::study::statistics::{self, Scale};
+use crate::study::sweep::{Design, Factor, Finding, Influence, LevelMean, Ranking, Results, Row, Sweep};
 
 /// How many of the leading cruxes are charted below a curve.
 const MOST_CHARTED: usize = 6;
@@ -21,12 +20,11 @@ const LEAST_GAMES: u64 = 4;
 
 #[derive(Serialize)]
 struct Ranked {
-    name: String,
-    share: String,
+    #[serde(flatten)]
+    influence: Influence,
+    percentage: String,
     /// The length of its bar, in hundredths of the longest.
     hundredths: u32,
-    is_clear: bool,
-    is_confounded: bool,
     /// Each reading with its mean.
     means: Vec<(String, String)>,
 }
@@ -34,16 +32,13 @@ struct Ranked {
 /// How one measure depends on the readings.
 #[derive(Serialize)]
 struct Dependence {
-    name: String,
-    description: String,
-    combinations: usize,
-    range: Option<[String; 2]>,
-    varies: bool,
+    #[serde(flatten)]
+    ranking: Ranking,
+    written_range: Option<[String; 2]>,
     noise: String,
     joint: String,
-    decided_most_by: Option<String>,
     lead_remark: Option<String>,
-    cruxes: Vec<Ranked>,
+    ranked: Vec<Ranked>,
     is_rough: bool,
     curve: Drawing,
 }
@@ -71,12 +66,11 @@ pub(super) struct Influences {
 impl VolumeStudy<'_> {
     /// The error says why there is none, such as that there is nothing to vary.
     pub(super) fn sweep(&self) -> Result<Influences, Halt<String>> {
-        let Volume { apparatus, choices, .. } = self.volume;
         let Effort { samples, sweep_games, .. } = *self.effort;
         let planned = |games: u64| {
-            let (held, plan) = (apparatus.departures(choices).collect(), Plan { games, ..self.plan.clone() });
-            let request = Request { vary: Vec::new(), held, with_controls: false, samples, plan };
-            Sweep::new(apparatus, choices, request).map_err(|error| error.message.replace('`', ""))
+            let plan = Plan { games, ..self.plan.clone() };
+            Sweep::new(self.volume.chosen(), &[], false, samples, plan)
+                .map_err(|error| error.message.replace('`', ""))
         };
         let games = sweep_games.unwrap_or_else(|| {
             let combinations = planned(LEAST_GAMES).map_or(1, |sweep| sweep.design.samples as u64);
@@ -123,43 +117,34 @@ fn allowed(design: &Design) -> (String, Option<u32>) {
 impl Dependence {
     fn of(results: &Results, measure: usize) -> Self {
         let ranking = &results.rankings[measure];
-        let unit = if ranking.measure.is_share { Unit::Share } else { Unit::Number };
+        let scale = ranking.measure.scale();
         let greatest = ranking.cruxes.iter().map(|crux| crux.share).fold(f64::EPSILON, f64::max);
         let is_rough = |row: &Row| {
             row.is_exact != Some(true)
                 && row.figures[measure].is_some_and(|it| statistics::is_rough(it.games, it.standard_error))
         };
+        let mean = |it: &LevelMean| Some((it.name.clone(), scale.write(it.mean?)));
         let ranked = |crux: &Influence| Ranked {
-            name: crux.name.clone(),
-            share: Unit::Share.write(crux.share),
+            influence: crux.clone(),
+            percentage: Scale::Share.write(crux.share),
             hundredths: (crux.share / greatest * 100.0).round() as u32,
-            is_clear: crux.is_clear,
-            is_confounded: crux.is_confounded,
-            means: crux
-                .readings
-                .iter()
-                .filter_map(|it| Some((it.name.clone(), unit.write(it.mean?))))
-                .collect(),
+            means: crux.readings.iter().filter_map(mean).collect(),
         };
         Self {
-            name: ranking.measure.name.clone(),
-            description: ranking.measure.description.clone(),
-            combinations: ranking.combinations,
-            range: ranking.range.map(|ends| ends.map(|end| unit.write(end))),
-            varies: ranking.varies,
-            noise: Unit::Share.write(ranking.noise_share),
-            joint: Unit::Share.write(ranking.joint_share),
-            decided_most_by: ranking.decided_most_by.clone(),
+            ranking: ranking.clone(),
+            written_range: ranking.range.map(|ends| ends.map(|end| scale.write(end))),
+            noise: Scale::Share.write(ranking.noise_share),
+            joint: Scale::Share.write(ranking.joint_share),
             lead_remark: lead_remark(ranking),
-            cruxes: ranking.cruxes.iter().map(ranked).collect(),
+            ranked: ranking.cruxes.iter().map(ranked).collect(),
             is_rough: !ranking.measure.is_share && results.rows.iter().any(is_rough),
-            curve: curve(results, measure, unit),
+            curve: curve(results, measure),
         }
     }
 }
 
-fn curve(Results { design, rows, rankings, .. }: &Results, measure: usize, unit: Unit) -> Drawing {
-    let ranking = &rankings[measure];
+fn curve(Results { design, rows, rankings, .. }: &Results, measure: usize) -> Drawing {
+    let (ranking, scale) = (&rankings[measure], rankings[measure].measure.scale());
     let estimate = |row: &Row| match row.figures[measure].filter(|figure| figure.games > 1) {
         Some(figure) => {
             let [low, high] = figure.interval.unwrap_or([figure.mean; 2]);
@@ -178,6 +163,6 @@ fn curve(Results { design, rows, rankings, .. }: &Results, measure: usize, unit:
         })
     });
     let title = format!("Specification curve of {}", ranking.measure.description);
-    SpecificationCurve { title, unit, estimates: rows.iter().map(estimate).collect(), rows: chart.collect() }
+    SpecificationCurve { title, scale, estimates: rows.iter().map(estimate).collect(), rows: chart.collect() }
         .draw()
 }

@@ -4,13 +4,14 @@ use serde::Serialize;
 
 use super::VolumeStudy;
 use super::parting::PartingGame;
-use crate::api::compare::{Lineup, play_all};
+use crate::api::compare::Lineup;
 use crate::api::{Error, Result};
 use crate::apparatus::{Apparatus, Crux};
 use crate::diagnostic::Diagnostic;
 use crate::report::figures;
 use crate::report::svg::Drawing;
 use crate::study::RuleSet;
+use crate::study::compare::compare;
 use crate::study::measures::Measure;
 use crate::study::parallel::GameFault;
 use crate::study::parting::Relation;
@@ -102,7 +103,7 @@ impl VolumeStudy<'_> {
             if contenders.len() < 2 {
                 return Ok(CruxComparison { left_out, breakdowns, ..CruxComparison::default() });
             }
-            let fault = match play_all(&contenders, &plans, self.runner.uncounted()) {
+            let fault = match compare(&contenders, &plans, self.runner.uncounted()) {
                 Ok(report) => break report,
                 Err(halt) => halt.fault()?,
             };
@@ -116,7 +117,7 @@ impl VolumeStudy<'_> {
         for figure in report.plots() {
             let (name, description) = figure.title().split_once(": ").unwrap_or_default();
             let (name, description) = (name.to_owned(), description.to_owned());
-            match common_estimate(apparatus, &report.comparison.summaries, &name) {
+            match common_estimate(apparatus, &report.summaries, &name) {
                 Some(estimate) => {
                     unchanged.push([name, figures::value(&estimate), figures::interval(&estimate)])
                 }
