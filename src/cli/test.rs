@@ -26,15 +26,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result {
-    let (threads, mut files) = (Threads::new(None)?, Vec::new());
+    let (selection, threads, mut files) = (args.choices.selection(), Threads::new(None)?, Vec::new());
     for apparatus in api::load_each(&args.paths, &Disk)? {
-        let mut file = api::test(
-            &apparatus,
-            &args.choices.selection(),
-            args.update,
-            &Disk,
-            threads.runner().uncounted(),
-        )?;
+        let mut file = api::test(&apparatus, &selection, args.update, &Disk, threads.runner().uncounted())?;
         if args.format == Format::Text {
             tell_faults(|colour| file.log_text(colour));
             // Diagnostics go to stderr at once, and should not overtake this.

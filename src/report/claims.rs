@@ -155,12 +155,9 @@ impl Report for ClaimsReport<'_> {
                 .split(','),
         );
         for tested in &self.tested {
+            let (name, agents) = (tested.claim.name.text.as_str(), tested.agents.iter().join(", "));
             for result in &tested.results {
-                let mut cells = vec![
-                    tested.claim.name.text.clone(),
-                    self.expectation(tested).to_owned(),
-                    tested.agents.iter().join(", "),
-                ];
+                let mut cells = [name, self.expectation(tested), &agents].map(String::from).to_vec();
                 cells.extend([self.plan.games, self.plan.seed].map(|it| it.to_string()));
                 cells.extend([reading(result), result.verdict.word()].map(String::from));
                 cells.extend([result.measured, result.compared_with].into_iter().flat_map(figures::raw));

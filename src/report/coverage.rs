@@ -220,11 +220,8 @@ impl Report for Coverage {
             (&a.location.file, a.basis, &a.reason) == (&b.location.file, b.basis, &b.reason)
         };
         for group in by_file.chunk_by(alike) {
-            document.line(&format!(
-                "  {}  {}",
-                group[0].location,
-                group.iter().map(|it| &it.name).join(", ")
-            ));
+            let names = group.iter().map(|clause| &clause.name).join(", ");
+            document.line(&format!("  {}  {names}", group[0].location));
             document.line(&match (group[0].basis, &group[0].reason) {
                 (Some(Basis::Inferred), Some(reason)) => format!("    inferred: {reason}"),
                 (Some(Basis::Supplied), Some(reason)) => format!("    supplied: {reason}"),
