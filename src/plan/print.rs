@@ -58,6 +58,7 @@ impl Printer<'_> {
             Op::Judge(vetoes) => format!("judge {} vetoes as written", vetoes.len()),
             Op::Let(name, value) => format!("let {} = {}", slot(*name), self.expr(value)),
             Op::Choose(name, among) => format!("choose {} in {}", slot(*name), self.list(among)),
+            Op::Steady(inputs) => call("steady", &self.all(inputs)),
             Op::Lift => "lift".to_owned(),
             Op::Walk => "walk".to_owned(),
             Op::Leap(Leap { origin, among, reach, hazards, .. }) => {
@@ -106,6 +107,7 @@ impl Printer<'_> {
             Expr::Most { question, bound } => call("most", &[question.to_string(), one(bound)]),
             Expr::Shown(condition) => call("shown", &[one(condition)]),
             Expr::Afterwards { value, .. } => call("afterwards", &[one(value)]),
+            Expr::Steady { value, .. } => call("steady", &[one(value)]),
             Expr::Found { question, .. } => call("found", &[question.to_string()]),
             Expr::Variable(_) | Expr::Marked(_) | Expr::Via(_) | Expr::Asking(_) | Expr::Can(_) => {
                 format!("{expr:?}").to_lowercase()

@@ -88,6 +88,8 @@ pub enum Op {
     Judge(Vec<Veto>),
     Let(Slot, Expr),
     Choose(Slot, List),
+    /// If the rest gives no move, it gives none again while the pieces and these values stay the same.
+    Steady(Vec<Expr>),
     Leap(Leap),
     /// Works out what the motion lifts, and how far it goes.
     Lift,
@@ -168,5 +170,5 @@ parts!([Op], |walk, op| match op {
     Op::Judge(vetoes) => walk.on(vetoes),
     Op::Choose(_, among) => walk.on(among),
     Op::Leap(Leap { among, .. }) => walk.on(among),
-    Op::Lift | Op::Walk => walk,
+    Op::Steady(_) | Op::Lift | Op::Walk => walk,
 });

@@ -1,67 +1,86 @@
 //! The moves of a form whose last choice is the square that its motion starts from. See [`Leap`].
 
-use std::sync::Arc;
-
 use super::Builder;
-use super::search::MoveReader;
 use super::squares::SquareSet;
 use crate::compile::Route;
 use crate::compile::ir::Slot;
-use crate::engine::run::{Core, Generator, Test};
+use crate::engine::run::{Core, Generator, Move, Test};
 use crate::plan::{Hazard, Leap, Op, Reach, Search};
 use crate::syntax::Stage;
 
+/// Between the cost of one origin and of sixty-four.
+const WORK_FOR_A_WORD: usize = 4;
+
+/// The part of a path that a hazard concerns.
+#[derive(Clone, Copy)]
+enum Role {
+    Origin,
+    End,
+    Way,
+    Both,
+}
+
+struct HazardCode {
+    when: Option<Test>,
+    squares: SquareSet,
+    role: Role,
+    is_bar: bool,
+}
+
 /// Squares as bits. On a large board several share a bit, which only causes more moves to be judged.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Touching {
     origins: u64,
     ways: u64,
     ends: u64,
 }
 
-impl Touching {
-    fn at(stage: Option<Stage>) -> Self {
-        let all = |is_meant: bool| u64::from(is_meant).wrapping_neg();
-        Self {
-            origins: all(stage.is_none()),
-            ways: all(stage.is_some_and(|stage| stage != Stage::Move)),
-            ends: all(stage.is_some_and(|stage| stage != Stage::Passing)),
-        }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, squares: u64, roles: Self) {
-        self.origins |= squares & roles.origins;
-        self.ways |= squares & roles.ways;
-        self.ends |= squares & roles.ends;
-    }
-}
-
 #[inline(always)]
-fn has(squares: u64, square: i32) -> bool {
-    squares.wrapping_shr(square as u32) & 1 == 1
+fn bit(square: i32) -> u64 {
+    1_u64.wrapping_shl(square as u32)
 }
 
-struct HazardCode {
-    when: Option<Test>,
-    squares: SquareSet,
-    roles: Touching,
-    is_bar: bool,
+/// What becomes of a motion that has not been walked.
+enum Outlook {
+    Clear,
+    Barred,
+    InDoubt,
 }
 
 /// What a path must keep clear of, in the position at hand.
-#[derive(Default)]
 struct Dangers {
-    doubts: Touching,
+    all: Touching,
     bars: Touching,
+}
+
+impl Dangers {
+    #[inline(always)]
+    fn along(&self, route: &Route, origin: i32, distance: i32) -> Outlook {
+        let node = route.entry[origin as usize];
+        let Some(end) = route.plain_destination(node, distance) else { return Outlook::InDoubt };
+        let mut way = 0;
+        if self.all.ways != 0 {
+            let passed = &route.nodes[node as usize + 1..][..distance as usize - 1];
+            way = passed.iter().fold(0, |way, node| way | bit(node.square));
+        }
+        let touches = |squares: Touching| squares.ends & bit(end) | squares.ways & way;
+        if touches(self.all) | self.all.origins & bit(origin) == 0 {
+            Outlook::Clear
+        } else if touches(self.bars) != 0 {
+            Outlook::Barred
+        } else {
+            Outlook::InDoubt
+        }
+    }
 }
 
 struct Leaper {
     origins: SquareSet,
     origin: Slot,
-    route: Arc<Route>,
+    form: u16,
+    /// The choice before the origin, if there is one.
+    first: Option<Slot>,
     hazards: Box<[HazardCode]>,
-    reader: MoveReader,
     /// Walks and judges a motion that is in doubt.
     judged: Generator,
 }
@@ -69,61 +88,59 @@ struct Leaper {
 impl Leaper {
     #[inline(always)]
     fn dangers(&self, core: &mut Core) -> Dangers {
-        let mut dangers = Dangers::default();
-        for hazard in &self.hazards {
-            if hazard.when.as_ref().is_none_or(|when| when(core)) {
-                let set = &hazard.squares;
-                let squares = set.words.iter().fold(0, |squares, word| squares | set.bits(core, word));
-                (if hazard.is_bar { &mut dangers.bars } else { &mut dangers.doubts })
-                    .add(squares, hazard.roles);
+        let mut found = [[0_u64; 4]; 2];
+        for HazardCode { when, squares, role, is_bar } in &self.hazards {
+            if when.as_ref().is_none_or(|when| when(core)) {
+                for word in &squares.words {
+                    found[usize::from(*is_bar)][*role as usize] |= squares.bits(core, word);
+                }
             }
         }
-        dangers
+        let touching = |[origins, ends, ways, both]: [u64; 4]| Touching {
+            origins,
+            ways: ways | both,
+            ends: ends | both,
+        };
+        let [doubts, bars] = found;
+        Dangers { all: touching(std::array::from_fn(|role| doubts[role] | bars[role])), bars: touching(bars) }
     }
 
-    /// Calls `leap` with each origin in its slot, until it returns true.
+    /// `work` is that of one origin.
     #[inline(always)]
-    fn each(&self, core: &mut Core, leap: impl Fn(&mut Core, i32, &Dangers) -> bool) -> bool {
+    fn search(
+        &self,
+        core: &mut Core,
+        work: usize,
+        outlook: impl Fn(&mut Core, i32, &Dangers) -> Outlook,
+    ) -> bool {
         for word in &self.origins.words {
             let mut bits = self.origins.bits(core, word);
             if bits == 0 {
                 continue;
             }
-            let dangers = self.dangers(core);
-            if core.burn(bits.count_ones() as usize) {
+            let (dangers, first) = (self.dangers(core), self.first.map(|slot| core.get(slot)));
+            if core.burn(WORK_FOR_A_WORD * work) {
                 return true;
             }
             while bits != 0 {
                 let origin = word.take(&mut bits);
-                core.set(self.origin, origin);
-                if leap(core, origin, &dangers) {
+                let is_over = match outlook(core, origin, &dangers) {
+                    Outlook::Clear => core.offer(match first {
+                        Some(first) => Move::with(self.form, 0, first, origin),
+                        None => Move::with(self.form, 0, origin, 0),
+                    }),
+                    Outlook::Barred => false,
+                    Outlook::InDoubt => {
+                        core.set(self.origin, origin);
+                        (self.judged)(core)
+                    }
+                };
+                if is_over {
                     return true;
                 }
             }
         }
         false
-    }
-
-    #[inline(always)]
-    fn conclude(&self, core: &mut Core, is_in_doubt: bool) -> bool {
-        if is_in_doubt { (self.judged)(core) } else { core.offer(self.reader.read(core, 0)) }
-    }
-
-    #[inline(always)]
-    fn along_track(&self, core: &mut Core, origin: i32, distance: i32, dangers: &Dangers) -> bool {
-        let node = self.route.entry[origin as usize];
-        let Some(end) = self.route.plain_destination(node, distance) else { return (self.judged)(core) };
-        let Dangers { doubts, bars } = dangers;
-        let mut way = 0;
-        if doubts.ways | bars.ways != 0 {
-            let passed = &self.route.nodes[node as usize + 1..][..distance as usize - 1];
-            core.burn(passed.len());
-            way = passed.iter().fold(0, |way, node| way | 1_u64.wrapping_shl(node.square as u32));
-        }
-        if has(bars.ends, end) || bars.ways & way != 0 {
-            return false;
-        }
-        self.conclude(core, has(doubts.origins, origin) || has(doubts.ends, end) || doubts.ways & way != 0)
     }
 }
 
@@ -133,7 +150,12 @@ impl Builder<'_> {
         let hazard = |hazard: &Hazard| HazardCode {
             when: self.test_if_any(&hazard.when),
             squares: self.square_set(&hazard.squares),
-            roles: Touching::at(hazard.stage),
+            role: match hazard.stage {
+                None => Role::Origin,
+                Some(Stage::Move) => Role::End,
+                Some(Stage::Passing) => Role::Way,
+                Some(_) => Role::Both,
+            },
             is_bar: hazard.is_bar,
         };
         let is_lifted_first = matches!(leap.reach, Reach::Lifted);
@@ -142,31 +164,40 @@ impl Builder<'_> {
         let leaper = Leaper {
             origins: self.square_set(&leap.among),
             origin: leap.origin,
-            route: leap.route.clone(),
+            form: search.form as u16,
+            first: search.choices.first().copied().filter(|first| *first != leap.origin),
             hazards: leap.hazards.iter().map(hazard).collect(),
-            reader: MoveReader::new(search.form, search.choices.clone()),
             judged: self.chain(search, walking, finish),
         };
+        let route = leap.route.clone();
         match &leap.reach {
             Reach::Round => Box::new(move |core| {
-                leaper.each(core, |core, origin, dangers| {
-                    leaper.conclude(core, has(dangers.doubts.origins, origin))
+                leaper.search(core, 1, |_, origin, dangers| {
+                    if dangers.all.origins & bit(origin) == 0 { Outlook::Clear } else { Outlook::InDoubt }
                 })
             }),
             Reach::Fixed(distance) => {
                 let distance = self.number(distance);
                 Box::new(move |core| {
                     let distance = distance.get(core);
-                    leaper.each(core, |core, origin, dangers| {
-                        leaper.along_track(core, origin, distance, dangers)
-                    })
+                    let work = (distance as usize).min(route.nodes.len());
+                    distance > 0
+                        && leaper
+                            .search(core, work, |_, origin, dangers| dangers.along(&route, origin, distance))
                 })
             }
             Reach::Lifted => {
                 let lifts = self.chain(search, lifting, Box::new(|_| true));
                 Box::new(move |core| {
-                    leaper.each(core, |core, origin, dangers| {
-                        lifts(core) && leaper.along_track(core, origin, core.get(Slot::DISTANCE), dangers)
+                    leaper.search(core, 1, |core, origin, dangers| {
+                        core.set(leaper.origin, origin);
+                        if lifts(core) {
+                            let distance = core.get(Slot::DISTANCE);
+                            core.burn((distance as usize).min(route.nodes.len()));
+                            dangers.along(&route, origin, distance)
+                        } else {
+                            Outlook::Barred
+                        }
                     })
                 })
             }

@@ -13,6 +13,7 @@ mod quick;
 mod search;
 mod side;
 mod squares;
+mod steady;
 mod throws;
 mod values;
 mod walk;

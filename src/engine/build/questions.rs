@@ -6,7 +6,7 @@ use super::search::MoveReader;
 use super::values::Number;
 use crate::compile::ir::{Expr, Question, Slot};
 use crate::engine::fault::{MAX_DEPTH, MAX_MOVES_IN_POSITION, Problem};
-use crate::engine::run::{Core, Move};
+use crate::engine::run::{Core, Move, Test};
 use crate::engine::state::{Cursor, mixed};
 use crate::plan::form_bit;
 
@@ -108,24 +108,30 @@ impl Builder<'_> {
         if picky.is_empty() {
             return Quick::Fruitful(any, wanted);
         }
-        let picky: Box<[_]> =
-            picky.iter().map(|(form, first, test)| (*form, *first, self.test(test))).collect();
+        let code = |(form, slot, condition): &&(usize, Slot, Expr)| {
+            let test = self.quick(condition, true);
+            (*form, *slot, test.small_values(*slot), test.into_test())
+        };
+        let picky: Box<[_]> = picky.iter().map(code).collect();
         Quick::other(move |core| {
-            let fits = |core: &mut Core| {
-                core.burn(core.moves.len() / 8);
-                picky.iter().any(|(form, slot, test)| {
-                    let mut last = None;
-                    core.fruitful & form_bit(*form) != 0
-                        && (0..core.moves.len()).any(|index| {
-                            let Move { choices: [first, ..], form: its_form, .. } = core.moves[index];
-                            usize::from(its_form) == *form && last.replace(first) != Some(first) && {
-                                core.set(*slot, first);
-                                test(core)
+            let mut fits = |(form, slot, small, test): &(usize, Slot, Option<u32>, Test)| {
+                let mut last = None;
+                core.fruitful & form_bit(*form) != 0
+                    && !core.burn(core.moves.len() / 8)
+                    && (0..core.moves.len()).any(|index| {
+                        let Move { choices: [first, ..], form: its_form, .. } = core.moves[index];
+                        usize::from(its_form) == *form
+                            && last.replace(first) != Some(first)
+                            && match small {
+                                Some(values) if (0..32).contains(&first) => values >> first & 1 == 1,
+                                _ => core.in_frame(|core| {
+                                    core.set(*slot, first);
+                                    test(core)
+                                }),
                             }
-                        })
-                })
+                    })
             };
-            (core.fruitful & any != 0 || core.in_frame(fits)) == wanted
+            (picky.iter().any(&mut fits) || core.fruitful & any != 0) == wanted
         })
     }
 

@@ -56,6 +56,7 @@ impl Builder<'_> {
             |a: &Op, b: &Op| a.is_test() && b.is_test() || matches!((a, b), (Op::Lift, Op::Walk));
         ops.chunk_by(go_together).rfold(next, |next, group| match (group, &search.motion) {
             ([Op::Let(slot, value)], _) => self.binding(*slot, value, next),
+            ([Op::Steady(inputs)], _) => self.steady_search(inputs, next),
             ([Op::Choose(slot, among)], _) => self.choice(*slot, among, next),
             ([Op::Lift | Op::Walk, ..], Some(motion)) => {
                 let pathfinder = self.pathfinder(motion, search.detail());

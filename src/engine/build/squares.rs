@@ -9,23 +9,26 @@ use crate::engine::run::{Core, Test};
 use crate::engine::state::{Cell, Layer, Position, set_bits};
 use crate::plan::words_for;
 
-/// The squares of a run that hold either of two piles, or with `flip` all ones those that hold neither.
+/// The squares of a run that are in either plane, or with `flip` all ones in neither, and not in `except`.
 #[derive(Clone, Copy)]
 pub(super) struct Word {
     pub run: Run,
     planes: [Cell; 2],
     flip: u64,
+    except: Cell,
 }
 
 impl Word {
     #[inline(always)]
     pub fn bits(&self, position: &Position) -> u64 {
-        self.run.bits & ((position.bits(self.planes[0]) | position.bits(self.planes[1])) ^ self.flip)
+        let either = position.bits(self.planes[0]) | position.bits(self.planes[1]);
+        self.run.bits & (either ^ self.flip) & !position.bits(self.except)
     }
 
     /// The one cell that it reads, if that is all there is to it.
     pub fn plane(&self) -> Option<Cell> {
-        (self.planes[0] == self.planes[1] && self.flip == 0).then_some(self.planes[0])
+        (self.planes[0] == self.planes[1] && self.flip == 0 && self.except == Cell::ZERO)
+            .then_some(self.planes[0])
     }
 
     /// Takes the next square out of `bits`, which are not all zero.
@@ -40,11 +43,22 @@ impl Word {
 /// See [`Mesh`].
 enum MeshCode {
     Among(Arc<[u64]>),
-    Table { key: Number, masks: Arc<[u64]>, words: usize, last_row: usize },
-    Holding { layers: [Layer; 2], is_crowd: bool, flip: u64 },
+    Table {
+        key: Number,
+        masks: Arc<[u64]>,
+        words: usize,
+        last_row: usize,
+    },
+    Holding {
+        layers: [Layer; 2],
+        is_crowd: bool,
+        flip: u64,
+    },
     When(Test),
     Each(Slot, Test),
     Unless(Box<[MeshCode]>),
+    /// All but a region, while the test holds.
+    Sparing(Arc<[u64]>, Test),
 }
 
 fn sift(sieve: &[MeshCode], core: &mut Core, word: usize, mut bits: u64) -> u64 {
@@ -63,6 +77,13 @@ fn sift(sieve: &[MeshCode], core: &mut Core, word: usize, mut bits: u64) -> u64 
                 core.set(*slot, (word * 64 + bit) as i32);
                 passed | u64::from(!core.burn(1) && test(core)) << bit
             }),
+            MeshCode::Sparing(mask, test) => {
+                if bits & mask[word] != 0 && test(core) {
+                    !mask[word]
+                } else {
+                    bits
+                }
+            }
             MeshCode::Unless(inner) => !sift(inner, core, word, bits),
         };
         if bits == 0 {
@@ -96,6 +117,24 @@ impl SquareSet {
         self.words.iter().map(|word| self.bits(core, word).count_ones() as i32).sum()
     }
 
+    /// How many pieces of these piles stand on it.
+    #[inline(always)]
+    pub fn pieces(&self, core: &mut Core, layers: &[Layer]) -> i32 {
+        let mut sum = 0_i32;
+        for word in &self.words {
+            let (squares, index) = (self.bits(core, word), word.run.word);
+            for layer in layers.iter().filter(|_| squares != 0) {
+                let position = &core.state.position;
+                let [held, crowded] = [false, true].map(|it| squares & position.bits(layer.bits(index, it)));
+                let more =
+                    set_bits(crowded).map(|bit| position.heap(*layer, (index * 64 + bit) as i32).count - 1);
+                sum = sum.saturating_add(held.count_ones() as i32 + more.sum::<i32>());
+            }
+        }
+        core.burn(self.words.len());
+        sum
+    }
+
     /// Goes through the squares until `receive` returns true, and returns whether it did.
     #[inline(always)]
     pub fn any(&self, core: &mut Core, mut receive: impl FnMut(&mut Core, i32) -> bool) -> bool {
@@ -118,19 +157,27 @@ fn flip(wanted: bool) -> u64 {
 
 impl Builder<'_> {
     pub(super) fn square_set(&self, Squares { runs, sieve }: &Squares) -> SquareSet {
-        let (first, rest) = match sieve.as_slice() {
+        let (except, sieve) = match sieve.as_slice() {
+            [Mesh::Holding { piles: [a, b], is_crowd, wanted: false }, rest @ ..] if a == b => {
+                (Some((*a, *is_crowd)), rest)
+            }
+            all => (None, all),
+        };
+        let (first, rest) = match sieve {
             [Mesh::Holding { piles, is_crowd, wanted }, rest @ ..] => {
                 (Some((piles, *is_crowd, *wanted)), rest)
             }
             all => (None, all),
         };
-        let word = |&run: &Run| match first {
-            Some((piles, is_crowd, wanted)) => Word {
+        let word = |&run: &Run| {
+            let plane = |pile, is_crowd| self.layer(pile).bits(run.word, is_crowd);
+            Word {
                 run,
-                planes: piles.map(|pile| self.layer(pile).bits(run.word, is_crowd)),
-                flip: flip(wanted),
-            },
-            None => Word { run, planes: [Cell::ZERO; 2], flip: flip(false) },
+                planes: first
+                    .map_or([Cell::ZERO; 2], |(piles, is_crowd, _)| piles.map(|it| plane(it, is_crowd))),
+                flip: flip(first.is_some_and(|(.., wanted)| wanted)),
+                except: except.map_or(Cell::ZERO, |(pile, is_crowd)| plane(pile, is_crowd)),
+            }
         };
         SquareSet { words: runs.iter().map(word).collect(), sieve: self.sieve(rest) }
     }
@@ -150,7 +197,10 @@ impl Builder<'_> {
             }
             Mesh::When(condition) => MeshCode::When(self.test(condition)),
             Mesh::Each(slot, condition) => MeshCode::Each(*slot, self.test(condition)),
-            Mesh::Unless(inner) => MeshCode::Unless(self.sieve(inner)),
+            Mesh::Unless(inner) => match inner.as_slice() {
+                [Mesh::Among(mask), Mesh::When(it)] => MeshCode::Sparing(mask.clone(), self.test(it)),
+                _ => MeshCode::Unless(self.sieve(inner)),
+            },
         };
         meshes.iter().map(code).collect()
     }

@@ -179,6 +179,7 @@ impl Builder<'_> {
             Expr::Count(piles, extent) => self.count(piles, extent),
             Expr::Reduce(reduction, list, span) => self.reduce(*reduction, list, span.0),
             Expr::Nth { list, n, wraps, missing } => self.nth(list, n, *wraps, *missing),
+            Expr::Steady { inputs, value } => self.steady_value(inputs, value),
             Expr::Most { question, bound } => self.most(*question, bound),
             Expr::Afterwards { player, form, asker, value } => self.afterwards(*player, *form, *asker, value),
             Expr::Not(_)
@@ -217,6 +218,10 @@ impl Builder<'_> {
                 return Number::code(move |core| {
                     counter.layers.iter().map(|layer| core.state.position.number(layer.total)).sum()
                 });
+            }
+            Extent::Squares(squares) if let (List::Sifted(squares), 0) = (&**squares, piles.marks) => {
+                let set = self.square_set(squares);
+                return Number::code(move |core| set.pieces(core, &counter.layers));
             }
             _ => self.each(&self.squares_of(extent)),
         };

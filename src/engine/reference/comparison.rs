@@ -62,7 +62,7 @@ fn compare(game: Game, seed: u64, acts: usize, name: &str) -> usize {
     const MAX_TURNS: u32 = 400;
     let game = Arc::new(game);
     // No pass may need another, so some are left out by lot.
-    let some = Passes(if seed.is_multiple_of(8) { 0 } else { Chance::new(seed, 2, 2).below(1 << 16) as u32 });
+    let some = Passes(if seed.is_multiple_of(8) { 0 } else { Chance::new(seed, 2, 2).below(1 << 30) as u32 });
     let all = |watch| (watch, Passes::ALL);
     let programs =
         [all(Watch::Nothing), all(Watch::Measures), all(Watch::Everything), (Watch::Nothing, some)]

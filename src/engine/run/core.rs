@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::memory::Memory;
+use super::memory::{Memory, Recent};
 use super::moves::{Menu, Move, PathStep};
 use crate::apparatus::ClauseId;
 use crate::compile::ir::Slot;
@@ -117,6 +117,8 @@ pub struct TallyTotal {
 const FRAMES: usize = 32;
 const SLOTS: usize = FRAMES * Slot::FRAME as usize;
 
+const RECENT: usize = 1024;
+
 /// The slots that describe a motion.
 type MotionSlots = [i32; Slot::FIRST_FREE as usize];
 
@@ -161,6 +163,7 @@ pub struct Core<'p> {
     pub events: Vec<Event>,
     pub tallies: Vec<TallyTotal>,
     slots: [i32; SLOTS],
+    recent: [Recent; RECENT],
 }
 
 impl<'p> Core<'p> {
@@ -194,6 +197,7 @@ impl<'p> Core<'p> {
             events: Vec::new(),
             tallies: vec![TallyTotal::default(); code.game.measure_is_ratio.len()],
             slots: [0; SLOTS],
+            recent: [Recent::default(); RECENT],
         })
     }
 
@@ -316,6 +320,21 @@ impl<'p> Core<'p> {
         self.kept.truncate(kept);
         self.state.undo(checkpoint);
         result
+    }
+
+    /// A result that was kept. Its work is charged again, so that no limit depends on what a machine did before.
+    #[inline(always)]
+    pub fn recall(&mut self, key: u64) -> Option<i32> {
+        let recent = self.recent[key as usize % RECENT];
+        (recent.key == key && !self.burn(recent.work as usize)).then_some(recent.value)
+    }
+
+    /// `fuel` is what there was before it was worked out.
+    #[inline(always)]
+    pub fn keep(&mut self, key: u64, value: i32, fuel: i64) {
+        if self.fuel >= 0 {
+            self.recent[key as usize % RECENT] = Recent { key, value, work: (fuel - self.fuel) as u32 };
+        }
     }
 
     /// Must come before the memory is asked.

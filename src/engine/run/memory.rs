@@ -18,6 +18,16 @@ pub struct Memory {
     /// A part of every answer's key, so that to change it is to forget them all.
     pub era: u64,
     searches: u64,
+    /// The hash of the pieces when a search last gave no move.
+    pub barren_board: u64,
+}
+
+/// A result, and the work that it took. Any other may take its place.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Recent {
+    pub key: u64,
+    pub value: i32,
+    pub work: u32,
 }
 
 impl Memory {

@@ -1,7 +1,7 @@
 //! The throws that a player holds. Small values, which are nearly all, are kept so that no branch depends on them.
 
 use super::layout::{Hand, SMALL_THROWS};
-use super::position::{Position, Rare, set_bits};
+use super::position::{Part, Position, Rare, set_bits};
 
 impl Position {
     #[inline(always)]
@@ -22,7 +22,7 @@ impl Position {
     pub(in crate::engine) fn hold(&mut self, hand: Hand, value: i32, count: i32) {
         let Some(cell) = hand.count(value) else { return self.hold_large(hand, value, count) };
         self.will_change([cell, hand.values()]);
-        self.hash_in(cell, count);
+        self.hash_in(Part::Rest, cell, count);
         let held = self.number(cell) + count;
         self.words[cell.0] = held as u64;
         self.note_value(hand, value as usize, held > 0);

@@ -1,7 +1,7 @@
 //! The pieces of one pile on one square.
 
 use super::layout::Layer;
-use super::position::Position;
+use super::position::{Part, Position};
 use crate::compile::MarkRules;
 
 #[derive(Clone, Copy, Debug)]
@@ -61,9 +61,9 @@ impl Position {
         let (occupied, crowded) = (layer.bits(word, false), layer.bits(word, true));
         self.will_change([heap, occupied, crowded, layer.total]);
         if before.marks != after.marks {
-            self.rehash(self.keys[heap.0], before.marks, after.marks);
+            self.rehash(Part::Board, self.keys[heap.0], before.marks, after.marks);
         }
-        self.hash_in(heap, after.count - before.count);
+        self.hash_in(Part::Board, heap, after.count - before.count);
         let words = self.words.as_mut_slice();
         words[heap.0] = u64::from(after.marks) << 32 | u64::from(after.count as u32);
         words[layer.total.0] = words[layer.total.0].wrapping_add((after.count - before.count) as u64);

@@ -2,7 +2,7 @@
 
 use super::heaps::Heap;
 use super::layout::Layer;
-use super::position::Position;
+use super::position::{Part, Position};
 
 /// Most sowings are of no more pieces than this.
 const HANDFUL: usize = 8;
@@ -59,8 +59,9 @@ impl Position {
             self.will_sow(layer, origin, &lap.squares[..lap.squares.len().min(count as usize)]);
         }
         self.words[layer.at(origin).0] = 0;
-        self.hash_in(layer.at(origin), -count);
-        let mut sown = Sown { bits: planes.map(|plane| self.bits(plane) & !(1 << origin)), hash: self.hash };
+        self.hash_in(Part::Board, layer.at(origin), -count);
+        let mut sown =
+            Sown { bits: planes.map(|plane| self.bits(plane) & !(1 << origin)), hash: self.board_hash() };
         let mut last = 0;
         if let Some(index) = (count as usize).checked_sub(1).filter(|index| *index < HANDFUL) {
             let heaps = &mut self.words[layer.heaps.0..];
@@ -76,7 +77,7 @@ impl Position {
             }
         }
         [self.words[planes[0].0], self.words[planes[1].0]] = sown.bits;
-        self.hash = sown.hash;
+        self.hash[Part::Board as usize] = sown.hash;
         (count, last.into())
     }
 

@@ -19,6 +19,14 @@ pub struct Cursor {
     pub again: bool,
 }
 
+/// A position is hashed in two parts, since much depends on the first alone.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Board,
+    /// Hands and variables.
+    Rest,
+}
+
 /// What most games never have, and so has no word of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Rare {
@@ -42,8 +50,8 @@ pub struct Position {
     /// How many there are of each. None is zero.
     pub(super) rare: BTreeMap<Rare, i32>,
     pub(in crate::engine) cursor: Cursor,
-    /// Of all but the cursor. Each piece and each small throw adds the key of its cell.
-    pub(super) hash: u64,
+    /// Of each [`Part`]. Each piece and each small throw adds the key of its cell.
+    pub(super) hash: [u64; 2],
     pub(super) keys: Arc<[u64]>,
     pub(super) layout: Layout,
     journal: Vec<Earlier>,
@@ -54,7 +62,7 @@ pub struct Position {
 pub(super) struct Bookmark {
     entries: usize,
     cursor: Cursor,
-    hash: u64,
+    hash: [u64; 2],
     kept_journal: bool,
 }
 
@@ -79,7 +87,7 @@ impl Position {
             words,
             rare: BTreeMap::new(),
             cursor: Cursor { step: NOT_BEGUN, ..Cursor::default() },
-            hash: 0,
+            hash: [0; 2],
             keys: (0..layout.bits as u64).map(|cell| mixed(0, cell << 32) | 1).collect(),
             layout,
             journal: Vec::new(),
@@ -102,7 +110,14 @@ impl Position {
     #[inline(always)]
     pub(in crate::engine) fn fingerprint(&self) -> u64 {
         // Cell zero never changes, so its key is free.
-        self.hash.wrapping_add(self.keys[0].wrapping_mul(self.cursor.mover as u64))
+        let [board, rest] = self.hash;
+        (board ^ rest).wrapping_add(self.keys[0].wrapping_mul(self.cursor.mover as u64))
+    }
+
+    /// The same for the pieces alone.
+    #[inline(always)]
+    pub(in crate::engine) fn board_hash(&self) -> u64 {
+        self.hash[Part::Board as usize]
     }
 
     /// Returns whether it changed.
@@ -112,21 +127,23 @@ impl Position {
         if before != value {
             self.will_change([cell]);
             self.words[cell.0] = u64::from(value as u32);
-            self.rehash(self.keys[cell.0], before as u32, value as u32);
+            self.rehash(Part::Rest, self.keys[cell.0], before as u32, value as u32);
         }
         before != value
     }
 
     /// For so many more pieces or throws in a cell.
     #[inline(always)]
-    pub(super) fn hash_in(&mut self, cell: Cell, count: i32) {
-        self.hash = self.hash.wrapping_add(self.keys[cell.0].wrapping_mul(count as u64));
+    pub(super) fn hash_in(&mut self, part: Part, cell: Cell, count: i32) {
+        let hash = &mut self.hash[part as usize];
+        *hash = hash.wrapping_add(self.keys[cell.0].wrapping_mul(count as u64));
     }
 
     /// For numbers that may differ in their high bits alone, which a product would lose.
     #[inline(never)]
-    pub(super) fn rehash(&mut self, key: u64, before: u32, after: u32) {
-        self.hash = self.hash.wrapping_add(mixed(key, after.into())).wrapping_sub(mixed(key, before.into()));
+    pub(super) fn rehash(&mut self, part: Part, key: u64, before: u32, after: u32) {
+        let hash = &mut self.hash[part as usize];
+        *hash = hash.wrapping_add(mixed(key, after.into())).wrapping_sub(mixed(key, before.into()));
     }
 
     pub(super) fn change_rare(&mut self, rare: Rare, by: i32) {
@@ -139,7 +156,8 @@ impl Position {
             Rare::Throws(hand, value) => (hand.values(), value),
             Rare::Pieces(heap, pass) => (heap, pass),
         };
-        self.rehash(mixed(!self.keys[cell.0], number as u64), before as u32, (before + by) as u32);
+        let part = if matches!(rare, Rare::Pieces(..)) { Part::Board } else { Part::Rest };
+        self.rehash(part, mixed(!self.keys[cell.0], number as u64), before as u32, (before + by) as u32);
     }
 
     fn write_rare(&mut self, rare: Rare, count: i32) {

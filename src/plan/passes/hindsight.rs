@@ -10,9 +10,7 @@ pub(super) fn run(search: &mut Search, setting: Setting) {
     let (Purpose::Offer { after, .. }, player) = (search.purpose, search.player) else { return };
     search.ops.rewrite(&mut |node| match node {
         NodeMut::Expr(expr @ &mut Expr::Can(question)) => {
-            if let Some(forms) = answerable(question, player, after, setting) {
-                *expr = Expr::Found { question, forms };
-            }
+            *expr = answered(question, player, after, setting);
         }
         // The moves found say nothing of a position that is imagined.
         NodeMut::Expr(Expr::Afterwards { value, .. }) => value.rewrite(&mut |node| {
@@ -24,20 +22,24 @@ pub(super) fn run(search: &mut Search, setting: Setting) {
     });
 }
 
-fn answerable(index: usize, mover: usize, found: u64, setting: Setting) -> Option<Vec<(usize, Slot, Expr)>> {
+/// If only some of the forms have been searched, a move of theirs still settles it.
+fn answered(index: usize, mover: usize, found: u64, setting: Setting) -> Expr {
     let Question { player, asker, forms, .. } = &setting.game.questions[index];
     let is_awake = Expr::Asking(*asker).negated();
-    let mut answers = Vec::new();
+    let (mut answers, mut is_whole) = (Vec::new(), true);
     for ((number, wanted), heeds) in forms.iter().zip(&setting.questions[index].forms_heed) {
         let form = &setting.game.sides[*player].forms[*number];
         if form.requirements().any(|guard| guard.condition.conjuncts().contains(&is_awake)) {
             continue;
         }
         let is_known = *player == mover && found & form_bit(*number) != 0 && heeds & asker == 0;
-        let first = sole_concern(form, wanted).filter(|_| is_known)?;
-        answers.push((*number, first, throughout(wanted.clone(), |_| None)));
+        match sole_concern(form, wanted).filter(|_| is_known) {
+            Some(first) => answers.push((*number, first, throughout(wanted.clone(), |_| None))),
+            None => is_whole = false,
+        }
     }
-    Some(answers)
+    let known = (!answers.is_empty()).then_some(Expr::Found { question: index, forms: answers });
+    Expr::either(known.into_iter().chain((!is_whole).then_some(Expr::Can(index))))
 }
 
 /// The form's first choice, if the condition needs to know nothing else of a move.

@@ -23,7 +23,8 @@ fn leap(search: &Search, at: usize, setting: Setting) -> Option<Leap> {
     let (Op::Choose(origin, List::Sifted(among)), motion) = (&search.ops[at], search.motion.as_ref()?) else {
         return None;
     };
-    let walk = motion.way.walk().filter(|_| motion.from == Expr::Slot(*origin))?;
+    let walk =
+        motion.way.walk().filter(|_| motion.from == Expr::Slot(*origin) && search.choices.len() <= 2)?;
     let walk_at = search.ops.iter().position(|op| matches!(op, Op::Walk))?;
     let tests = &search.ops[walk_at + 1..];
     let (levels, square_count) = (Levels::of_ops(&search.ops, setting), setting.game.board.square_count());

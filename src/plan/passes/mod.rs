@@ -13,6 +13,7 @@ mod precheck;
 mod sets;
 mod simplify;
 mod sowing;
+mod steady;
 mod turns;
 mod unfold;
 
@@ -26,7 +27,7 @@ enum Work {
     Side(fn(&mut SidePlan, Setting)),
 }
 
-const PASSES: [(&str, Work); 15] = [
+const PASSES: [(&str, Work); 17] = [
     ("awake", Work::Search(awake::run)),
     ("unfold", Work::Search(unfold::run)),
     ("simplify", Work::Nodes(simplify::run)),
@@ -42,6 +43,8 @@ const PASSES: [(&str, Work); 15] = [
     ("empty-hand", Work::Side(empty_hand::run)),
     ("turns", Work::Side(turns::run)),
     ("menu", Work::Side(menu::run)),
+    ("steady-moves", Work::Search(steady::in_search)),
+    ("steady-endings", Work::Side(steady::in_side)),
 ];
 
 /// Which passes are made, a bit for each.
