@@ -1,82 +1,112 @@
 //! The moves of a form whose last choice is the square that its motion starts from. See [`Leap`].
 
+use std::sync::{Arc, OnceLock};
+
 use super::Builder;
-use super::squares::SquareSet;
+use super::squares::{SquareSet, Word};
 use crate::compile::Route;
-use crate::compile::ir::Slot;
+use crate::compile::ir::{Run, Slot};
 use crate::engine::run::{Core, Generator, Move, Test};
-use crate::plan::{Hazard, Leap, Op, Reach, Search};
+use crate::plan::{Hazard, Leap, Op, Reach, Search, squares_of};
 use crate::syntax::Stage;
 
 /// Between the cost of one origin and of sixty-four.
-const WORK_FOR_A_WORD: usize = 4;
-
-/// The part of a path that a hazard concerns.
-#[derive(Clone, Copy)]
-enum Role {
-    Origin,
-    End,
-    Way,
-    Both,
-}
-
-struct HazardCode {
-    when: Option<Test>,
-    squares: SquareSet,
-    role: Role,
-    is_bar: bool,
-}
-
-/// Squares as bits. On a large board several share a bit, which only causes more moves to be judged.
-#[derive(Clone, Copy)]
-struct Touching {
-    origins: u64,
-    ways: u64,
-    ends: u64,
-}
+const WORK_FOR_A_WORD: usize = 8;
+/// A longer motion is always walked.
+const LONGEST: usize = 64;
 
 #[inline(always)]
 fn bit(square: i32) -> u64 {
     1_u64.wrapping_shl(square as u32)
 }
 
-/// What becomes of a motion that has not been walked.
-enum Outlook {
-    Clear,
-    Barred,
-    InDoubt,
+/// Squares as bits, by their part in a path. On a large board several share a bit, which only causes more moves
+/// to be judged.
+#[derive(Clone, Copy, Default)]
+struct Touching {
+    origins: u64,
+    ways: u64,
+    ends: u64,
+}
+
+impl Touching {
+    fn at(stage: Option<Stage>) -> Self {
+        let all = |is_meant: bool| u64::from(is_meant).wrapping_neg();
+        Self {
+            origins: all(stage.is_none()),
+            ways: all(stage.is_some_and(|stage| stage != Stage::Move)),
+            ends: all(stage.is_some_and(|stage| stage != Stage::Passing)),
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, squares: u64, parts: Self) {
+        self.origins |= squares & parts.origins;
+        self.ways |= squares & parts.ways;
+        self.ends |= squares & parts.ends;
+    }
+}
+
+struct HazardCode {
+    when: Option<Test>,
+    squares: SquareSet,
+    parts: Touching,
+    is_bar: bool,
 }
 
 /// What a path must keep clear of, in the position at hand.
+#[derive(Default)]
 struct Dangers {
     all: Touching,
     bars: Touching,
 }
 
-impl Dangers {
+/// The paths of one length from sixty-four origins.
+struct Stride {
+    /// The origins from which it is not plain track.
+    walked: u64,
+    ways: [u64; 64],
+    ends: [u64; 64],
+}
+
+static WALKED: Stride = Stride { walked: u64::MAX, ways: [0; 64], ends: [0; 64] };
+static ROUND: Stride = Stride { walked: 0, ..WALKED };
+
+impl Stride {
+    #[cold]
+    fn new(route: &Route, origins: Run, distance: i32) -> Box<Self> {
+        let mut stride = Box::new(Self { ..ROUND });
+        for origin in squares_of(origins) {
+            let (node, index) = (route.entry[origin as usize], origin as usize % 64);
+            if let Some(end) = route.plain_destination(node, distance) {
+                let passed = &route.nodes[node as usize + 1..][..distance as usize - 1];
+                stride.ways[index] = passed.iter().fold(0, |way, node| way | bit(node.square));
+                stride.ends[index] = bit(end);
+            } else {
+                stride.walked |= bit(origin);
+            }
+        }
+        stride
+    }
+
     #[inline(always)]
-    fn along(&self, route: &Route, origin: i32, distance: i32) -> Outlook {
-        let node = route.entry[origin as usize];
-        let Some(end) = route.plain_destination(node, distance) else { return Outlook::InDoubt };
-        let mut way = 0;
-        if self.all.ways != 0 {
-            let passed = &route.nodes[node as usize + 1..][..distance as usize - 1];
-            way = passed.iter().fold(0, |way, node| way | bit(node.square));
-        }
-        let touches = |squares: Touching| squares.ends & bit(end) | squares.ways & way;
-        if touches(self.all) | self.all.origins & bit(origin) == 0 {
-            Outlook::Clear
-        } else if touches(self.bars) != 0 {
-            Outlook::Barred
-        } else {
-            Outlook::InDoubt
-        }
+    fn touches(&self, origin: i32, squares: &Touching) -> bool {
+        let index = origin as usize % 64;
+        self.ends[index] & squares.ends | self.ways[index] & squares.ways != 0
     }
 }
 
+struct Origins {
+    word: Word,
+    /// For each distance.
+    strides: [OnceLock<Box<Stride>>; LONGEST],
+}
+
 struct Leaper {
-    origins: SquareSet,
+    among: SquareSet,
+    origins: Box<[Origins]>,
     origin: Slot,
+    route: Arc<Route>,
     form: u16,
     /// The choice before the origin, if there is one.
     first: Option<Slot>,
@@ -88,60 +118,77 @@ struct Leaper {
 impl Leaper {
     #[inline(always)]
     fn dangers(&self, core: &mut Core) -> Dangers {
-        let mut found = [[0_u64; 4]; 2];
-        for HazardCode { when, squares, role, is_bar } in &self.hazards {
+        let mut dangers = Dangers::default();
+        for HazardCode { when, squares: set, parts, is_bar } in &self.hazards {
             if when.as_ref().is_none_or(|when| when(core)) {
-                for word in &squares.words {
-                    found[usize::from(*is_bar)][*role as usize] |= squares.bits(core, word);
+                let mut squares = 0;
+                for word in &set.words {
+                    squares |= set.bits(core, word);
+                }
+                dangers.all.add(squares, *parts);
+                if *is_bar {
+                    dangers.bars.add(squares, *parts);
                 }
             }
         }
-        let touching = |[origins, ends, ways, both]: [u64; 4]| Touching {
-            origins,
-            ways: ways | both,
-            ends: ends | both,
-        };
-        let [doubts, bars] = found;
-        Dangers { all: touching(std::array::from_fn(|role| doubts[role] | bars[role])), bars: touching(bars) }
+        dangers
     }
 
-    /// `work` is that of one origin.
     #[inline(always)]
-    fn search(
+    fn stride<'a>(&self, origins: &'a Origins, distance: i32) -> &'a Stride {
+        let Some(stride) = origins.strides.get(distance as usize) else { return &WALKED };
+        stride.get_or_init(|| Stride::new(&self.route, origins.word.run, distance))
+    }
+
+    /// Goes through some origins. `stride_from` gives None for one from which nothing is lifted.
+    #[inline(always)]
+    fn search<'a>(
         &self,
         core: &mut Core,
-        work: usize,
-        outlook: impl Fn(&mut Core, i32, &Dangers) -> Outlook,
+        word: Word,
+        stride_from: impl Fn(&mut Core, i32) -> Option<&'a Stride>,
     ) -> bool {
-        for word in &self.origins.words {
-            let mut bits = self.origins.bits(core, word);
-            if bits == 0 {
-                continue;
-            }
-            let (dangers, first) = (self.dangers(core), self.first.map(|slot| core.get(slot)));
-            if core.burn(WORK_FOR_A_WORD * work) {
-                return true;
-            }
-            while bits != 0 {
-                let origin = word.take(&mut bits);
-                let is_over = match outlook(core, origin, &dangers) {
-                    Outlook::Clear => core.offer(match first {
-                        Some(first) => Move::with(self.form, 0, first, origin),
-                        None => Move::with(self.form, 0, origin, 0),
-                    }),
-                    Outlook::Barred => false,
-                    Outlook::InDoubt => {
-                        core.set(self.origin, origin);
-                        (self.judged)(core)
-                    }
-                };
-                if is_over {
-                    return true;
+        let mut bits = self.among.bits(core, &word);
+        if bits == 0 || core.burn(WORK_FOR_A_WORD) {
+            return bits != 0;
+        }
+        let (dangers, first) = (self.dangers(core), self.first.map(|slot| core.get(slot)));
+        while bits != 0 {
+            let origin = word.take(&mut bits);
+            let Some(stride) = stride_from(core, origin) else { continue };
+            let is_doubted = (stride.walked | dangers.all.origins) & bit(origin) != 0;
+            let is_over = if !is_doubted && !stride.touches(origin, &dangers.all) {
+                let (first, second) = first.map_or((origin, 0), |first| (first, origin));
+                core.offer(Move::with(self.form, 0, first, second))
+            } else {
+                !stride.touches(origin, &dangers.bars) && {
+                    core.set(self.origin, origin);
+                    (self.judged)(core)
                 }
+            };
+            if is_over {
+                return true;
             }
         }
         false
     }
+}
+
+/// Goes through the words of a board. Most boards have one, and are spared the loop.
+fn word_by_word(
+    leaper: Leaper,
+    search: impl Fn(&mut Core, &Leaper, &Origins) -> bool + Send + Sync + 'static,
+) -> Generator {
+    let (leaper, search) = (Arc::new(leaper), Arc::new(search));
+    let one = |index: usize| -> Generator {
+        let (leaper, search) = (leaper.clone(), search.clone());
+        Box::new(move |core| search(core, &leaper, &leaper.origins[index]))
+    };
+    if leaper.origins.len() == 1 {
+        return one(0);
+    }
+    let all: Vec<Generator> = (0..leaper.origins.len()).map(one).collect();
+    Box::new(move |core| all.iter().any(|search| search(core)))
 }
 
 impl Builder<'_> {
@@ -150,54 +197,44 @@ impl Builder<'_> {
         let hazard = |hazard: &Hazard| HazardCode {
             when: self.test_if_any(&hazard.when),
             squares: self.square_set(&hazard.squares),
-            role: match hazard.stage {
-                None => Role::Origin,
-                Some(Stage::Move) => Role::End,
-                Some(Stage::Passing) => Role::Way,
-                Some(_) => Role::Both,
-            },
+            parts: Touching::at(hazard.stage),
             is_bar: hazard.is_bar,
         };
         let is_lifted_first = matches!(leap.reach, Reach::Lifted);
         let walk = ops.iter().position(|op| is_lifted_first && matches!(op, Op::Walk));
         let (lifting, walking) = ops.split_at(walk.unwrap_or(0));
+        let among = self.square_set(&leap.among);
+        let origins = |&word: &Word| Origins { word, strides: [const { OnceLock::new() }; LONGEST] };
         let leaper = Leaper {
-            origins: self.square_set(&leap.among),
+            origins: among.words.iter().map(origins).collect(),
+            among,
+            route: leap.route.clone(),
             origin: leap.origin,
             form: search.form as u16,
             first: search.choices.first().copied().filter(|first| *first != leap.origin),
             hazards: leap.hazards.iter().map(hazard).collect(),
             judged: self.chain(search, walking, finish),
         };
-        let route = leap.route.clone();
         match &leap.reach {
-            Reach::Round => Box::new(move |core| {
-                leaper.search(core, 1, |_, origin, dangers| {
-                    if dangers.all.origins & bit(origin) == 0 { Outlook::Clear } else { Outlook::InDoubt }
-                })
-            }),
+            Reach::Round => {
+                word_by_word(leaper, |core, it, origins| it.search(core, origins.word, |_, _| Some(&ROUND)))
+            }
             Reach::Fixed(distance) => {
                 let distance = self.number(distance);
-                Box::new(move |core| {
+                word_by_word(leaper, move |core, leaper, origins| {
                     let distance = distance.get(core);
-                    let work = (distance as usize).min(route.nodes.len());
-                    distance > 0
-                        && leaper
-                            .search(core, work, |_, origin, dangers| dangers.along(&route, origin, distance))
+                    distance > 0 && {
+                        let stride = leaper.stride(origins, distance);
+                        leaper.search(core, origins.word, |_, _| Some(stride))
+                    }
                 })
             }
             Reach::Lifted => {
                 let lifts = self.chain(search, lifting, Box::new(|_| true));
-                Box::new(move |core| {
-                    leaper.search(core, 1, |core, origin, dangers| {
+                word_by_word(leaper, move |core, leaper, origins| {
+                    leaper.search(core, origins.word, |core, origin| {
                         core.set(leaper.origin, origin);
-                        if lifts(core) {
-                            let distance = core.get(Slot::DISTANCE);
-                            core.burn((distance as usize).min(route.nodes.len()));
-                            dangers.along(&route, origin, distance)
-                        } else {
-                            Outlook::Barred
-                        }
+                        lifts(core).then(|| leaper.stride(origins, core.get(Slot::DISTANCE)))
                     })
                 })
             }

@@ -6,7 +6,7 @@ use super::search::MoveReader;
 use super::values::Number;
 use crate::compile::ir::{Expr, Question, Slot};
 use crate::engine::fault::{MAX_DEPTH, MAX_MOVES_IN_POSITION, Problem};
-use crate::engine::run::{Core, Move, Test};
+use crate::engine::run::{Core, Move};
 use crate::engine::state::{Cursor, mixed};
 use crate::plan::form_bit;
 
@@ -23,20 +23,20 @@ struct Asking {
     heeds: u64,
 }
 
-/// The position, and how far the turn has got.
+/// The position and how far the turn has got, hashed with a small number.
 #[inline(always)]
-fn situation(core: &Core) -> u64 {
+fn situation(core: &Core, salt: u64) -> u64 {
     let Cursor { next, step, thrown, again, .. } = core.state.position.cursor;
     let cursor =
         (next as u64) << 56 ^ (step as u64) << 33 ^ u64::from(again) << 32 ^ u64::from(thrown as u32);
-    mixed(core.state.position.fingerprint(), cursor)
+    mixed(core.state.position.fingerprint().wrapping_add(salt.wrapping_mul(0xD6E8_FEB8_6659_FD93)), cursor)
 }
 
 impl Asking {
     fn key(&self, core: &Core, bound: i32) -> u64 {
         let occasion = u64::from(core.is_stuck) << 63 | u64::from(core.is_repeated) << 62;
         let what = occasion | (self.same_as as u64) << 32 | u64::from(bound as u32);
-        let key = [core.memory.era, what, core.asking & self.heeds].into_iter().fold(situation(core), mixed);
+        let key = mixed(situation(core, core.memory.era).wrapping_add(core.asking & self.heeds), what);
         self.borrowed.iter().fold(key, |key, slot| mixed(key, core.get(*slot) as u64))
     }
 
@@ -102,36 +102,36 @@ impl Builder<'_> {
 
     /// See [`Expr::Found`].
     pub(super) fn found(&self, forms: &[(usize, Slot, Expr)], wanted: bool) -> Quick {
-        let (plain, picky): (Vec<_>, Vec<_>) =
-            forms.iter().partition(|(.., condition)| *condition == Expr::TRUE);
-        let any = plain.iter().fold(0, |bits, (form, ..)| bits | form_bit(*form));
+        let (mut any, mut picky) = (0, Vec::new());
+        for (form, slot, condition) in forms {
+            if *condition == Expr::TRUE {
+                any |= form_bit(*form);
+            } else {
+                let test = self.quick(condition, true);
+                picky.resize_with(picky.len().max(form + 1), || None);
+                picky[*form] = Some((*slot, test.small_values(*slot), test.into_test()));
+            }
+        }
         if picky.is_empty() {
             return Quick::Fruitful(any, wanted);
         }
-        let code = |(form, slot, condition): &&(usize, Slot, Expr)| {
-            let test = self.quick(condition, true);
-            (*form, *slot, test.small_values(*slot), test.into_test())
-        };
-        let picky: Box<[_]> = picky.iter().map(code).collect();
         Quick::other(move |core| {
-            let mut fits = |(form, slot, small, test): &(usize, Slot, Option<u32>, Test)| {
-                let mut last = None;
-                core.fruitful & form_bit(*form) != 0
-                    && !core.burn(core.moves.len() / 8)
-                    && (0..core.moves.len()).any(|index| {
-                        let Move { choices: [first, ..], form: its_form, .. } = core.moves[index];
-                        usize::from(its_form) == *form
-                            && last.replace(first) != Some(first)
-                            && match small {
-                                Some(values) if (0..32).contains(&first) => values >> first & 1 == 1,
-                                _ => core.in_frame(|core| {
-                                    core.set(*slot, first);
-                                    test(core)
-                                }),
-                            }
-                    })
+            let mut last = None;
+            // From the last, since it is seldom the least throw that is asked for.
+            let mut fits = |core: &mut Core, index: usize| {
+                let Move { form, choices: [first, ..], .. } = core.moves[index];
+                match picky.get(usize::from(form)) {
+                    Some(Some((_, Some(small), _))) if (0..32).contains(&first) => small >> first & 1 == 1,
+                    Some(Some((slot, _, test))) if last.replace((form, first)) != Some((form, first)) => core
+                        .in_frame(|core| {
+                            core.set(*slot, first);
+                            test(core)
+                        }),
+                    _ => false,
+                }
             };
-            (picky.iter().any(&mut fits) || core.fruitful & any != 0) == wanted
+            core.burn(core.moves.len() / 8);
+            (core.fruitful & any != 0 || (0..core.moves.len()).rev().any(|index| fits(core, index))) == wanted
         })
     }
 
@@ -215,7 +215,7 @@ impl RunSearch<'_> {
         if bound == 1 {
             return self.asking.first_move(core).is_some().into();
         }
-        let key = mixed(situation(core), !self.number);
+        let key = situation(core, self.number);
         if let Some(longest) = core.memory.get(key) {
             // It may have been reached by fewer moves, and so under a greater bound.
             return bound.min(longest);

@@ -201,14 +201,29 @@ impl Builder<'_> {
     }
 
     fn arithmetic(&self, operation: Arithmetic, left: &Expr, right: &Expr, span: Span) -> Number {
-        let (left, right) = (self.number(left), self.number(right));
-        Number::code(move |core| {
-            let (left, right) = (left.get(core), right.get(core));
-            operation.apply(left, right).unwrap_or_else(|| {
-                core.fail(if right == 0 { Problem::DivisionByZero } else { Problem::Overflow }, Some(span));
-                0
+        fn applying(
+            left: Number,
+            right: Number,
+            span: Span,
+            apply: impl Fn(i32, i32) -> Option<i32> + Send + Sync + 'static,
+        ) -> Number {
+            Number::code(move |core| {
+                let (left, right) = (left.get(core), right.get(core));
+                apply(left, right).unwrap_or_else(|| {
+                    core.fail(
+                        if right == 0 { Problem::DivisionByZero } else { Problem::Overflow },
+                        Some(span),
+                    );
+                    0
+                })
             })
-        })
+        }
+        let (left, right) = (self.number(left), self.number(right));
+        match operation {
+            Arithmetic::Add => applying(left, right, span, i32::checked_add),
+            Arithmetic::Subtract => applying(left, right, span, i32::checked_sub),
+            _ => applying(left, right, span, move |left, right| operation.apply(left, right)),
+        }
     }
 
     fn count(&self, piles: &Piles, extent: &Extent) -> Number {

@@ -8,6 +8,7 @@ use crate::plan::sieve::LARGEST_CONDITION;
 
 /// A smaller value is worked out as quickly as it is looked up.
 const SMALLEST: usize = 10;
+const SMALLEST_SEARCH: usize = 24;
 
 /// What something reads besides the pieces, if all of that can be read at once. `bound` are slots that it fills.
 fn inputs(
@@ -79,7 +80,9 @@ pub(super) fn in_search(search: &mut Search, setting: Setting) {
         });
         let bound = (0..Slot::FIRST_FREE).map(Slot).chain(filled).collect();
         let is_watched = rest.iter().any(|op| matches!(op, Op::Judge(_)));
-        if let Some(inputs) = inputs(rest, search.motion.as_ref(), bound).filter(|_| !is_watched) {
+        if let Some(inputs) = inputs(rest, search.motion.as_ref(), bound)
+            .filter(|_| !is_watched && rest.size() >= SMALLEST_SEARCH)
+        {
             search.ops.insert(at, Op::Steady(inputs));
         }
     }
