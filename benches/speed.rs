@@ -4,6 +4,7 @@
 
 #[allow(dead_code, reason = "the differential tests use the rest")]
 mod baselines;
+mod readings;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -27,24 +28,40 @@ fn output_of(command: &mut Command) -> Outcome<std::process::Output> {
 }
 
 /// The output of a command and its time in seconds, start-up included.
-fn ludus(arguments: &str) -> Outcome<(Vec<u8>, f64)> {
+fn timed(program: &str, arguments: &str) -> Outcome<(Vec<u8>, f64)> {
     let start = Instant::now();
-    let output = output_of(Command::new(LUDUS).args(arguments.split(' ')))?;
+    let output = output_of(Command::new(program).args(arguments.split(' ')))?;
     Ok((output.stdout, start.elapsed().as_secs_f64()))
 }
 
+fn seconds(arguments: &str) -> Outcome<f64> {
+    Ok(timed(LUDUS, arguments)?.1)
+}
+
+/// Sorts them too.
+fn median(values: &mut [f64]) -> f64 {
+    values.sort_by(f64::total_cmp);
+    (values[values.len() / 2] + values[(values.len() - 1) / 2]) / 2.0
+}
+
 struct Simulated {
+    seconds: f64,
+    moves: f64,
+    turns: f64,
     moves_a_second: f64,
     moves_a_game: f64,
 }
 
-fn simulate(game: &str, games: u32, threads: u32) -> Outcome<Simulated> {
+fn simulate_with(program: &str, game: &str, games: u32, threads: u32) -> Outcome<Simulated> {
     let (report, seconds) =
-        ludus(&format!("simulate {game} --games {games} --threads {threads} --format json"))?;
-    let moves = serde_json::from_slice::<serde_json::Value>(&report)?["moves"]
-        .as_f64()
-        .ok_or("no `moves` in the report")?;
-    Ok(Simulated { moves_a_second: moves / seconds, moves_a_game: moves / f64::from(games) })
+        timed(program, &format!("simulate {game} --games {games} --threads {threads} --format json"))?;
+    let report: serde_json::Value = serde_json::from_slice(&report)?;
+    let (moves, turns) = report["moves"].as_f64().zip(report["turns"].as_f64()).ok_or("no totals in the report")?;
+    Ok(Simulated { seconds, moves, turns, moves_a_second: moves / seconds, moves_a_game: moves / f64::from(games) })
+}
+
+fn simulate(game: &str, games: u32, threads: u32) -> Outcome<Simulated> {
+    simulate_with(LUDUS, game, games, threads)
 }
 
 /// What the machine gives to two busy cores when nothing is shared between them.
@@ -71,13 +88,7 @@ fn open_spiel(game: &str, games: u32) -> Outcome<f64> {
 fn compile_milliseconds() -> Outcome<f64> {
     const TIMES: usize = 300;
     let tab = ludus::Variant::open(TAB)?;
-    let cruxes = tab.cruxes();
-    let combination = |number: usize| -> Vec<(&str, &str)> {
-        let pick = |index: usize, count: usize| ((number * 31 + index).pow(3) % 1009) % count;
-        cruxes.iter().enumerate().map(|(index, (crux, all))| (*crux, all[pick(index, all.len())])).collect()
-    };
-    let combinations: Vec<_> =
-        (0..).map(combination).filter(|readings| tab.allows(readings)).take(TIMES).collect();
+    let combinations: Vec<_> = readings::combinations(&tab).take(TIMES).collect();
     let start = Instant::now();
     for readings in &combinations {
         std::hint::black_box(tab.game(readings, &[])?);
@@ -92,7 +103,7 @@ fn peak_megabytes(games: u32) -> Outcome<f64> {
     Ok(String::from_utf8(output.stderr)?.trim().parse::<f64>()? / 1024.0)
 }
 
-fn round(with_open_spiel: bool) -> Outcome<Vec<(&'static str, f64)>> {
+fn round(with_open_spiel: bool, before: Option<&str>) -> Outcome<Vec<(&'static str, f64)>> {
     let millions = |rate: f64| rate / 1e6;
     let kalah_on_two_threads = simulate(KALAH, 600_000, 2)?.moves_a_second;
     let kalah = simulate(KALAH, 300_000, 1)?;
@@ -120,11 +131,11 @@ fn round(with_open_spiel: bool) -> Outcome<Vec<(&'static str, f64)>> {
         ("Tab, two threads / one", tab_on_two_threads / tab),
         ("Tab, two processes / one", tab_on_two_processes / tab),
         ("Tab, one combination compiled (ms)", compile_milliseconds()?),
-        ("Tab, show (ms)", ludus(&format!("show {TAB}"))?.1 * 1e3),
-        ("Tab, check (s)", ludus(&format!("check {TAB}"))?.1),
+        ("Tab, show (ms)", seconds(&format!("show {TAB}"))? * 1e3),
+        ("Tab, check (s)", seconds(&format!("check {TAB}"))?),
         (
             "Charatch, run with all of 10,000 subjects (s)",
-            ludus("run variants/charatch.lud --set subjects=10000 --set quota=10000")?.1,
+            seconds("run variants/charatch.lud --set subjects=10000 --set quota=10000")?,
         ),
     ];
     if let Some((spiel_kalah, spiel_oware)) = spiel_kalah.zip(spiel_oware) {
@@ -137,10 +148,19 @@ fn round(with_open_spiel: bool) -> Outcome<Vec<(&'static str, f64)>> {
             ("Tab, ludus / OpenSpiel's Kalah", tab / spiel_kalah),
         ]);
     }
+    if let Some(before) = before {
+        for (name, game, games) in [
+            ("Kalah, speed / before", KALAH, 300_000),
+            ("Oware, speed / before", OWARE, 80_000),
+            ("Tab, speed / before", TAB, 12_000),
+        ] {
+            figures.push((name, simulate_with(before, game, games, 1)?.seconds / simulate(game, games, 1)?.seconds));
+        }
+    }
     Ok(figures)
 }
 
-fn main() -> Outcome<()> {
+fn print_defaults(before: Option<&str>) -> Outcome<()> {
     let with_open_spiel = open_spiel("mancala", 1).is_ok();
     if !with_open_spiel {
         println!("OpenSpiel is left out: install `open_spiel` with pip, and name that Python in PYTHON.");
@@ -148,20 +168,36 @@ fn main() -> Outcome<()> {
     let mut samples = BTreeMap::<&str, Vec<f64>>::new();
     for number in 1..=ROUNDS {
         eprintln!("round {number} of {ROUNDS}");
-        round(with_open_spiel)?
+        round(with_open_spiel, before)?
             .into_iter()
             .for_each(|(name, value)| samples.entry(name).or_default().push(value));
     }
     println!("{:48} {:>8} {:>8} {:>8}", "", "median", "least", "most");
     for (name, values) in &mut samples {
-        values.sort_by(f64::total_cmp);
-        println!("{name:48} {:8.2} {:8.2} {:8.2}", values[ROUNDS / 2], values[0], values[ROUNDS - 1]);
+        println!("{name:48} {:8.2} {:8.2} {:8.2}", median(values), values[0], values[ROUNDS - 1]);
     }
     for games in [1_000, 1_000_000] {
         match peak_megabytes(games) {
             Ok(peak) => println!("Kalah, peak memory for {games} games: {peak:.1} MB"),
             Err(error) => println!("Memory is left out: {error}"),
         }
+    }
+    Ok(())
+}
+
+/// Runs the parts that are named, or all. `LUDUS_BEFORE` names another build to set beside this one.
+fn main() -> Outcome<()> {
+    let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let is_wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
+    let before = std::env::var("LUDUS_BEFORE").ok();
+    if is_wanted("defaults") {
+        print_defaults(before.as_deref())?;
+    }
+    if is_wanted("combinations") {
+        readings::print_combinations(before.as_deref())?;
+    }
+    if is_wanted("passes") {
+        readings::print_passes()?;
     }
     Ok(())
 }

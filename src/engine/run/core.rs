@@ -9,7 +9,7 @@ use crate::compile::ir::Slot;
 use crate::compile::{Game, Verdict};
 use crate::diagnostic::Span;
 use crate::engine::event::Event;
-use crate::engine::fault::{MAX_MOVES_IN_POSITION, MAX_WORK, Problem, SHOWN_DISCOUNT};
+use crate::engine::fault::{MAX_MOVES_IN_POSITION, MAX_STACK, MAX_WORK, Problem, SHOWN_DISCOUNT};
 use crate::engine::state::State;
 use crate::plan::Watch;
 use crate::syntax::Moment;
@@ -128,6 +128,8 @@ pub struct Core<'p> {
     pub side: &'p SideCode,
     pub state: State,
     base: i32,
+    /// Where the thread's stack stood when the outermost frame was opened.
+    stack_top: usize,
     /// Lists that are being gone through.
     pub stack: Vec<i32>,
     /// Lists that a `let` has fixed, until the next throw, move or step.
@@ -173,6 +175,7 @@ impl<'p> Core<'p> {
             side: &code.sides[0],
             state,
             base: 0,
+            stack_top: 0,
             stack: Vec::new(),
             kept: Vec::new(),
             path: Vec::new(),
@@ -294,7 +297,11 @@ impl<'p> Core<'p> {
     /// Runs `work` with fresh slots, and leaves no path behind.
     #[inline(always)]
     pub fn in_frame<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        if (self.base + 2 * Slot::FRAME) as usize > SLOTS {
+        // Each question may be as deep as the limits allow, so only the stack itself shows what they come to.
+        let base = self.base;
+        let here = std::ptr::from_ref(&base).addr();
+        self.stack_top = if base == 0 { here } else { self.stack_top };
+        if (base + 2 * Slot::FRAME) as usize > SLOTS || self.stack_top.abs_diff(here) > MAX_STACK {
             self.fail(Problem::TooDeep, None);
             return T::default();
         }

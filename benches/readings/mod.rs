@@ -1,0 +1,97 @@
+//! What a move of Tab costs under other readings than the default, and what each pass of the plan saves.
+
+use std::time::Instant;
+
+use ludus::{Game, Variant};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::{KALAH, LUDUS, OWARE, Outcome, TAB, median, simulate_with};
+
+const COMBINATIONS: usize = 40;
+
+/// Each reading is drawn evenly, and a combination that is not allowed is drawn again.
+pub fn combinations(tab: &Variant) -> impl Iterator<Item = Vec<(&str, &str)>> {
+    let (cruxes, mut rng) = (tab.cruxes(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let draw = move || {
+        cruxes.iter().map(|(crux, all)| (*crux, all[rng.next_u64() as usize % all.len()])).collect::<Vec<_>>()
+    };
+    std::iter::repeat_with(draw).filter(|readings| tab.allows(readings))
+}
+
+/// Seconds for a move and turns for a move, in a run long enough to time. Start-up is taken off.
+fn cost(program: &str, game: &str) -> Outcome<(f64, f64)> {
+    let start_up = simulate_with(program, &format!("{game} --max-turns 1"), 1, 1)?.seconds;
+    let mut games = 50;
+    loop {
+        let run = simulate_with(program, game, games, 1)?;
+        if run.seconds > 0.3 {
+            return Ok(((run.seconds - start_up) / run.moves, run.turns / run.moves));
+        }
+        games *= 3;
+    }
+}
+
+pub fn print_combinations(before: Option<&str>) -> Outcome<()> {
+    let tab = Variant::open(TAB)?;
+    let (mut now, mut then, mut gains) = (Vec::new(), Vec::new(), Vec::new());
+    println!("{:>12} {:>12} {:>12}", "/ default", "turns a move", "before");
+    for readings in combinations(&tab).take(COMBINATIONS) {
+        let options = readings.iter().map(|(crux, reading)| format!(" --choose {crux}={reading}"));
+        let game = TAB.to_owned() + &options.collect::<String>();
+        let (seconds, turns) = cost(LUDUS, &game)?;
+        now.push(seconds / cost(LUDUS, TAB)?.0);
+        print!("{:12.1} {turns:12.1}", now[now.len() - 1]);
+        if let Some(before) = before {
+            let earlier = cost(before, &game)?.0;
+            gains.push(earlier / seconds);
+            then.push(earlier / cost(before, TAB)?.0);
+            print!(" {:12.1}", then[then.len() - 1]);
+        }
+        println!();
+    }
+    for (name, mut ratios) in [("a move / the default's", now), ("the same, before", then), ("speed / before", gains)] {
+        if !ratios.is_empty() {
+            let middle = median(&mut ratios);
+            println!("{name:48} {middle:8.2} {:8.2} {:8.2}", ratios[0], ratios[COMBINATIONS - 1]);
+        }
+    }
+    Ok(())
+}
+
+/// The least time, of several tries, that so many throws and moves take.
+fn seconds_for(game: &Game, acts: u64) -> Outcome<f64> {
+    let mut least = f64::INFINITY;
+    for _ in 0..3 {
+        let (start, mut play) = (Instant::now(), game.start(0)?);
+        for act in 1..acts {
+            if play.is_over() {
+                play = game.start(act)?;
+            } else {
+                play.step_at_random()?;
+            }
+        }
+        least = least.min(start.elapsed().as_secs_f64());
+    }
+    Ok(least)
+}
+
+pub fn print_passes() -> Outcome<()> {
+    let (kalah, oware, tab) = (Variant::open(KALAH)?, Variant::open(OWARE)?, Variant::open(TAB)?);
+    let defaults = [&kalah, &oware, &tab].map(|variant| (variant, Vec::new(), 300_000));
+    let others = combinations(&tab).take(COMBINATIONS).map(|readings| (&tab, readings, 10_000));
+    let games: Vec<_> = defaults.into_iter().chain(others).collect();
+    println!("{:16} {:>8} {:>8} {:>8} {:>8} {:>8}", "time without", "Kalah", "Oware", "Tab", "median", "most");
+    for pass in Game::passes() {
+        let ratio = |(variant, readings, acts): &(&Variant, Vec<_>, u64)| {
+            let game = variant.game(readings, &[])?;
+            let with = seconds_for(&game, *acts)?;
+            Ok(seconds_for(&game.without_passes(&[pass]), *acts)? / with)
+        };
+        let mut ratios = games.iter().map(ratio).collect::<Outcome<Vec<_>>>()?;
+        let (defaults, others) = ratios.split_at_mut(3);
+        let figures = [defaults[0], defaults[1], defaults[2], median(others), others[COMBINATIONS - 1]];
+        println!("{pass:16}{}", figures.map(|figure| format!(" {figure:8.2}")).concat());
+    }
+    Ok(())
+}
