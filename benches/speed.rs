@@ -56,8 +56,15 @@ fn simulate_with(program: &str, game: &str, games: u32, threads: u32) -> Outcome
     let (report, seconds) =
         timed(program, &format!("simulate {game} --games {games} --threads {threads} --format json"))?;
     let report: serde_json::Value = serde_json::from_slice(&report)?;
-    let (moves, turns) = report["moves"].as_f64().zip(report["turns"].as_f64()).ok_or("no totals in the report")?;
-    Ok(Simulated { seconds, moves, turns, moves_a_second: moves / seconds, moves_a_game: moves / f64::from(games) })
+    let (moves, turns) =
+        report["moves"].as_f64().zip(report["turns"].as_f64()).ok_or("no totals in the report")?;
+    Ok(Simulated {
+        seconds,
+        moves,
+        turns,
+        moves_a_second: moves / seconds,
+        moves_a_game: moves / f64::from(games),
+    })
 }
 
 fn simulate(game: &str, games: u32, threads: u32) -> Outcome<Simulated> {
@@ -154,7 +161,10 @@ fn round(with_open_spiel: bool, before: Option<&str>) -> Outcome<Vec<(&'static s
             ("Oware, speed / before", OWARE, 80_000),
             ("Tab, speed / before", TAB, 12_000),
         ] {
-            figures.push((name, simulate_with(before, game, games, 1)?.seconds / simulate(game, games, 1)?.seconds));
+            figures.push((
+                name,
+                simulate_with(before, game, games, 1)?.seconds / simulate(game, games, 1)?.seconds,
+            ));
         }
     }
     Ok(figures)

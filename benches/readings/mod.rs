@@ -50,7 +50,9 @@ pub fn print_combinations(before: Option<&str>) -> Outcome<()> {
         }
         println!();
     }
-    for (name, mut ratios) in [("a move / the default's", now), ("the same, before", then), ("speed / before", gains)] {
+    for (name, mut ratios) in
+        [("a move / the default's", now), ("the same, before", then), ("speed / before", gains)]
+    {
         if !ratios.is_empty() {
             let middle = median(&mut ratios);
             println!("{name:48} {middle:8.2} {:8.2} {:8.2}", ratios[0], ratios[COMBINATIONS - 1]);
@@ -81,7 +83,10 @@ pub fn print_passes() -> Outcome<()> {
     let defaults = [&kalah, &oware, &tab].map(|variant| (variant, Vec::new(), 300_000));
     let others = combinations(&tab).take(COMBINATIONS).map(|readings| (&tab, readings, 10_000));
     let games: Vec<_> = defaults.into_iter().chain(others).collect();
-    println!("{:16} {:>8} {:>8} {:>8} {:>8} {:>8}", "time without", "Kalah", "Oware", "Tab", "median", "most");
+    println!(
+        "{:16} {:>8} {:>8} {:>8} {:>8} {:>8}",
+        "time without", "Kalah", "Oware", "Tab", "median", "most"
+    );
     for pass in Game::passes() {
         let ratio = |(variant, readings, acts): &(&Variant, Vec<_>, u64)| {
             let game = variant.game(readings, &[])?;

@@ -12,6 +12,8 @@ pub(super) const MAX_PIECES: i32 = 1_000_000;
 pub(super) const MAX_HELD: i32 = 1_000_000;
 pub(super) const MAX_RECORD: usize = 1_000_000;
 pub(super) const MAX_DEPTH: usize = 200;
+/// Bytes of stack for questions within one another.
+pub(super) const MAX_STACK: usize = 512 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Problem {

@@ -1,6 +1,6 @@
 //! The engine's shortcuts change no game. Watched play, which judges each move veto by veto, is the reference.
 
-use ludus::Variant;
+use ludus::{Game, Variant};
 
 use crate::support::{ludus, repository};
 
@@ -56,4 +56,19 @@ fn thousands_of_conditions_in_a_row_need_little_stack() {
     let game = variant.game(&[], &[]).unwrap();
     let legal = game.start(1).unwrap().legal_moves().unwrap();
     assert_eq!(legal.iter().map(|it| it.notation.as_str()).collect::<Vec<_>>(), ["b1-d1"]);
+}
+
+#[test]
+fn a_plan_can_be_read_with_its_passes_and_without() {
+    let kalah = Variant::open(repository().join("variants/controls/kalah.lud")).unwrap();
+    let improved = kalah.game(&[], &[]).unwrap();
+    let plain = kalah.game(&[], &[]).unwrap().without_passes(&Game::passes().collect::<Vec<_>>());
+    insta::assert_snapshot!(format!("{}\n\n{}", plain.plan(), improved.plan()));
+}
+
+#[test]
+fn the_plan_of_tab_leaps_and_asks_no_question_twice() {
+    let tab = Variant::open(repository().join("variants/tab.lud")).unwrap();
+    let plan = tab.game(&[], &[]).unwrap().plan();
+    insta::assert_snapshot!(plan.split("north:").next().unwrap());
 }
