@@ -3,7 +3,6 @@
 mod awake;
 mod bounds;
 mod empty_hand;
-mod gates;
 mod hindsight;
 mod hoist;
 mod leap;
@@ -27,7 +26,7 @@ enum Work {
     Side(fn(&mut SidePlan, Setting)),
 }
 
-const PASSES: [(&str, Work); 17] = [
+const PASSES: [(&str, Work); 16] = [
     ("awake", Work::Search(awake::run)),
     ("unfold", Work::Search(unfold::run)),
     ("simplify", Work::Nodes(simplify::run)),
@@ -37,7 +36,6 @@ const PASSES: [(&str, Work); 17] = [
     ("sets", Work::Nodes(sets::run)),
     ("narrow", Work::Search(narrow::run)),
     ("precheck", Work::Search(precheck::run)),
-    ("gates", Work::Search(gates::run)),
     ("leap", Work::Search(leap::run)),
     ("sowing", Work::Side(sowing::run)),
     ("empty-hand", Work::Side(empty_hand::run)),
