@@ -46,7 +46,7 @@ impl Slot {
     /// On which pass over its square the last piece landed.
     pub const PASS: Slot = Slot(10);
     pub const FIRST_FREE: i32 = 11;
-    /// From here to the end of the frame, slots are the plan's and the engine's.
+    /// From here to the end of the frame, slots are the engine's.
     pub const FIRST_RESERVED: i32 = 449;
     /// Always 0.
     pub const UNUSED: Slot = Slot(Self::FRAME - 3);

@@ -7,6 +7,7 @@ use super::squares::{SquareSet, Word};
 use crate::compile::Route;
 use crate::compile::ir::{Run, Slot};
 use crate::engine::run::{Core, Generator, Move, Test};
+use crate::engine::state::set_bits;
 use crate::plan::{Hazard, Leap, Op, Reach, Search, squares_of};
 use crate::syntax::Stage;
 
@@ -90,9 +91,8 @@ impl Stride {
     }
 
     #[inline(always)]
-    fn touches(&self, origin: i32, squares: &Touching) -> bool {
-        let index = origin as usize % 64;
-        self.ends[index] & squares.ends | self.ways[index] & squares.ways != 0
+    fn touches(&self, index: usize, squares: &Touching) -> bool {
+        self.ends[index % 64] & squares.ends | self.ways[index % 64] & squares.ways != 0
     }
 }
 
@@ -140,31 +140,32 @@ impl Leaper {
         stride.get_or_init(|| Stride::new(&self.route, origins.word.run, distance))
     }
 
-    /// Goes through some origins. `stride_from` gives None for one from which nothing is lifted.
+    /// The origins of a word and what they must keep clear of, if there are any.
     #[inline(always)]
-    fn search<'a>(
-        &self,
-        core: &mut Core,
-        word: Word,
-        stride_from: impl Fn(&mut Core, i32) -> Option<&'a Stride>,
-    ) -> bool {
-        let mut bits = self.among.bits(core, &word);
-        if bits == 0 || core.burn(WORK_FOR_A_WORD) {
-            return bits != 0;
+    fn begin(&self, core: &mut Core, word: &Word) -> Option<(u64, Dangers)> {
+        let bits = self.among.bits(core, word);
+        (bits != 0 && !core.burn(WORK_FOR_A_WORD)).then(|| (bits, self.dangers(core)))
+    }
+
+    /// Offers the motions from these origins, of which all go the same distance.
+    #[inline(always)]
+    fn offer(&self, core: &mut Core, word: &Word, mut bits: u64, stride: &Stride, dangers: &Dangers) -> bool {
+        let mut doubted = stride.walked | dangers.all.origins;
+        if dangers.all.ends | dangers.all.ways != 0 {
+            for index in set_bits(bits).filter(|index| stride.touches(*index, &dangers.all)) {
+                doubted |= 1 << index;
+                bits &= !(u64::from(stride.touches(index, &dangers.bars)) << index);
+            }
         }
-        let (dangers, first) = (self.dangers(core), self.first.map(|slot| core.get(slot)));
+        let first = self.first.map(|slot| core.get(slot));
         while bits != 0 {
             let origin = word.take(&mut bits);
-            let Some(stride) = stride_from(core, origin) else { continue };
-            let is_doubted = (stride.walked | dangers.all.origins) & bit(origin) != 0;
-            let is_over = if !is_doubted && !stride.touches(origin, &dangers.all) {
+            let is_over = if doubted & bit(origin) == 0 {
                 let (first, second) = first.map_or((origin, 0), |first| (first, origin));
                 core.offer(Move::with(self.form, 0, first, second))
             } else {
-                !stride.touches(origin, &dangers.bars) && {
-                    core.set(self.origin, origin);
-                    (self.judged)(core)
-                }
+                core.set(self.origin, origin);
+                (self.judged)(core)
             };
             if is_over {
                 return true;
@@ -216,25 +217,28 @@ impl Builder<'_> {
             judged: self.chain(search, walking, finish),
         };
         match &leap.reach {
-            Reach::Round => {
-                word_by_word(leaper, |core, it, origins| it.search(core, origins.word, |_, _| Some(&ROUND)))
-            }
+            Reach::Round => word_by_word(leaper, |core, leaper, Origins { word, .. }| {
+                let Some((bits, dangers)) = leaper.begin(core, word) else { return false };
+                leaper.offer(core, word, bits, &ROUND, &dangers)
+            }),
             Reach::Fixed(distance) => {
                 let distance = self.number(distance);
                 word_by_word(leaper, move |core, leaper, origins| {
-                    let distance = distance.get(core);
-                    distance > 0 && {
-                        let stride = leaper.stride(origins, distance);
-                        leaper.search(core, origins.word, |_, _| Some(stride))
-                    }
+                    let distance @ 1.. = distance.get(core) else { return false };
+                    let Some((bits, dangers)) = leaper.begin(core, &origins.word) else { return false };
+                    leaper.offer(core, &origins.word, bits, leaper.stride(origins, distance), &dangers)
                 })
             }
             Reach::Lifted => {
                 let lifts = self.chain(search, lifting, Box::new(|_| true));
-                word_by_word(leaper, move |core, leaper, origins| {
-                    leaper.search(core, origins.word, |core, origin| {
+                word_by_word(leaper, move |core, leaper, origins @ Origins { word, .. }| {
+                    let Some((mut bits, dangers)) = leaper.begin(core, word) else { return false };
+                    std::iter::from_fn(|| (bits != 0).then(|| word.take(&mut bits))).any(|origin| {
                         core.set(leaper.origin, origin);
-                        lifts(core).then(|| leaper.stride(origins, core.get(Slot::DISTANCE)))
+                        lifts(core) && {
+                            let stride = leaper.stride(origins, core.get(Slot::DISTANCE));
+                            leaper.offer(core, word, bit(origin), stride, &dangers)
+                        }
                     })
                 })
             }
