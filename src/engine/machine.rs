@@ -105,7 +105,7 @@ impl<'p> Machine<'p> {
         (core.fuel, core.fault, core.jump) = (MAX_WORK, None, None);
         core.stack.clear();
         core.path.clear();
-        core.tested_at = core.changes;
+        (core.tested_at, core.quiet_board) = (core.changes, None);
     }
 
     /// What a restored state is waiting for.
@@ -125,7 +125,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Plays a legal move. If none is being asked for, nothing happens.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, chosen: Move) -> Result<Prompt, Fault> {
         let core = &mut *self.core;
         let side = core.side;
@@ -159,7 +159,7 @@ impl<'p> Machine<'p> {
         core.note(Moment::Move);
         core.path.clear();
         core.go_on(usize::from(!repeatedly));
-        core.tries_endings();
+        core.ends_after_changes();
         core.verify(&form.span)?;
         core.advance()
     }

@@ -290,7 +290,7 @@ impl Builder<'_> {
                 } else if count > MAX_PIECES - core.state.position.number(layer.total) {
                     core.fail(Problem::TooManyPieces, Some(span));
                 } else {
-                    core.state.position.add(layer, square, Heap { count, marks }, &rules);
+                    core.state.position.add(&layer, square, Heap { count, marks }, &rules);
                     core.state.position.place(layer.at(square), pass, count);
                     core.changes += 1;
                 }
@@ -311,10 +311,10 @@ impl Builder<'_> {
                     witness_capture(core, picked, to, watch);
                 }
             }
-            let lifted = core.state.position.lift(picked.layer, picked.square, picked.count, &rules);
+            let lifted = core.state.position.lift(&picked.layer, picked.square, picked.count, &rules);
             if let Some(to) = to {
                 let pass = core.get(Slot::SENT_PASS);
-                core.state.position.add(picked.layer, to, lifted, &rules);
+                core.state.position.add(&picked.layer, to, lifted, &rules);
                 core.state.position.place(picked.layer.at(to), pass, lifted.count);
             }
             core.changes += 1;
@@ -342,8 +342,8 @@ impl Builder<'_> {
                 let position = &mut core.state.position;
                 let left = position.heap(layer, square).count - count;
                 position.keep_places_of(layer.at(square), left, Some(into[index].at(square)));
-                let lifted = position.lift(layer, square, count, &rules);
-                position.add(into[index], square, lifted, &rules);
+                let lifted = position.lift(&layer, square, count, &rules);
+                position.add(&into[index], square, lifted, &rules);
                 core.changes += 1;
             }
         })

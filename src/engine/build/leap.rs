@@ -157,21 +157,39 @@ impl Leaper {
                 bits &= !(u64::from(stride.touches(index, &dangers.bars)) << index);
             }
         }
-        let first = self.first.map(|slot| core.get(slot));
-        while bits != 0 {
-            let origin = word.take(&mut bits);
-            let is_over = if doubted & bit(origin) == 0 {
-                let (first, second) = first.map_or((origin, 0), |first| (first, origin));
-                core.offer(Move::with(self.form, 0, first, second))
-            } else {
-                core.set(self.origin, origin);
-                (self.judged)(core)
-            };
-            if is_over {
+        while bits & doubted != 0 {
+            let (origin, before) = (word.take(&mut (bits & doubted)), bits);
+            bits &= if word.run.descends { bit(origin) - 1 } else { bit(origin).wrapping_neg() << 1 };
+            let sooner = before ^ bits ^ bit(origin);
+            core.set(self.origin, origin);
+            if sooner != 0 && self.list(core, word, sooner) || (self.judged)(core) {
                 return true;
             }
         }
-        false
+        self.list(core, word, bits)
+    }
+
+    #[inline(always)]
+    fn offer_one(&self, core: &mut Core, origin: i32, stride: &Stride, dangers: &Dangers) -> bool {
+        let is_doubted = (stride.walked | dangers.all.origins) & bit(origin) != 0;
+        if is_doubted || stride.touches(origin as usize, &dangers.all) {
+            return !stride.touches(origin as usize, &dangers.bars) && (self.judged)(core);
+        }
+        let (first, second) = self.first.map_or((origin, 0), |slot| (core.get(slot), origin));
+        core.offer(Move::with(self.form, 0, first, second))
+    }
+
+    /// Offers moves that need no judging.
+    #[inline(never)]
+    fn list(&self, core: &mut Core, word: &Word, mut bits: u64) -> bool {
+        let (word, form, count) = (*word, self.form, bits.count_ones());
+        match self.first.map(|slot| core.get(slot)) {
+            Some(first) => {
+                core.moves.extend((0..count).map(|_| Move::with(form, 0, first, word.take(&mut bits))))
+            }
+            None => core.moves.extend((0..count).map(|_| Move::with(form, 0, word.take(&mut bits), 0))),
+        }
+        core.moves.len() > core.enough
     }
 }
 
@@ -237,7 +255,7 @@ impl Builder<'_> {
                         core.set(leaper.origin, origin);
                         lifts(core) && {
                             let stride = leaper.stride(origins, core.get(Slot::DISTANCE));
-                            leaper.offer(core, word, bit(origin), stride, &dangers)
+                            leaper.offer_one(core, origin, stride, &dangers)
                         }
                     })
                 })

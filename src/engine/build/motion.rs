@@ -39,7 +39,7 @@ impl Mover {
             core.fail(Problem::NoPieces, Some(self.span));
             return None;
         }
-        let lifted = position.lift(self.from, origin, moving, &self.rules);
+        let lifted = position.lift(&self.from, origin, moving, &self.rules);
         if position.number(self.to.total) + moving > MAX_PIECES {
             core.fail(Problem::TooManyPieces, Some(self.span));
             return None;
@@ -50,7 +50,7 @@ impl Mover {
 
     #[inline(always)]
     fn land(&self, core: &mut Core, square: i32, pass: i32, arriving: Heap) {
-        core.state.position.add(self.to, square, arriving, &self.rules);
+        core.state.position.add(&self.to, square, arriving, &self.rules);
         if self.keeps_place {
             core.state.position.place(self.to.at(square), pass, arriving.count);
         }

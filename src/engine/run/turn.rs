@@ -79,13 +79,18 @@ impl<'p> Core<'p> {
                 side.menu.as_ref().filter(|(_, doubt)| doubt.as_ref().is_none_or(|holds| !holds(self)));
             self.looked_up = menu.map(|(menu, _)| menu.moves(&self.state.position));
             if self.looked_up.is_none() {
-                self.find_moves(&[form])?;
+                self.find_moves_of(form)?;
             }
             if !self.legal_moves().is_empty() && self.fuel >= 0 {
                 return Ok(Prompt::Move);
             }
         }
         self.resume()
+    }
+
+    #[inline(never)]
+    fn find_moves_of(&mut self, form: usize) -> Result<(), Fault> {
+        self.find_moves(&[form])
     }
 
     #[inline(never)]
@@ -242,7 +247,18 @@ impl<'p> Core<'p> {
 
     #[inline(always)]
     pub fn ends_after_changes(&mut self) -> bool {
-        self.tested_at != self.changes && self.tries_endings()
+        if std::mem::replace(&mut self.tested_at, self.changes) == self.changes {
+            return false;
+        }
+        let board = self.state.position.board_hash().wrapping_add(self.state.mover() as u64);
+        if self.side.ends_by_pieces && self.quiet_board == Some(board) {
+            return false;
+        }
+        if (self.side.may_be_over)(self) {
+            return self.takes_first_ending();
+        }
+        self.quiet_board = Some(board);
+        false
     }
 
     #[inline(always)]

@@ -19,8 +19,8 @@ impl Position {
 
     /// Adds one or more pieces to a square that is not nowhere.
     #[inline(always)]
-    pub(in crate::engine) fn add(&mut self, layer: Layer, square: i32, arriving: Heap, rules: &MarkRules) {
-        let before @ Heap { count, marks } = self.heap(layer, square);
+    pub(in crate::engine) fn add(&mut self, layer: &Layer, square: i32, arriving: Heap, rules: &MarkRules) {
+        let before @ Heap { count, marks } = self.heap(*layer, square);
         let joined =
             (marks | arriving.marks) & rules.joining_any | marks & arriving.marks & rules.joining_all;
         let marks = if count == 0 { arriving.marks } else { joined };
@@ -31,12 +31,12 @@ impl Position {
     #[inline(always)]
     pub(in crate::engine) fn lift(
         &mut self,
-        layer: Layer,
+        layer: &Layer,
         square: i32,
         count: i32,
         rules: &MarkRules,
     ) -> Heap {
-        let before = self.heap(layer, square);
+        let before = self.heap(*layer, square);
         let left = before.count - count;
         if !self.rare.is_empty() {
             self.keep_places_of(layer.at(square), left, None);
@@ -51,23 +51,36 @@ impl Position {
     pub(in crate::engine) fn mark(&mut self, layer: Layer, square: i32, mark: u32, set: bool) -> bool {
         let before = self.heap(layer, square);
         let marks = if set { before.marks | mark } else { before.marks & !mark };
-        self.replace_heap(layer, square, before, Heap { marks, ..before });
+        self.replace_heap(&layer, square, before, Heap { marks, ..before });
         marks != before.marks
     }
 
     #[inline(always)]
-    pub(super) fn replace_heap(&mut self, layer: Layer, square: i32, before: Heap, after: Heap) {
-        let (heap, word, bit) = (layer.at(square), square as usize / 64, square as u32 % 64);
-        let (occupied, crowded) = (layer.bits(word, false), layer.bits(word, true));
-        self.will_change([heap, occupied, crowded, layer.total]);
-        if before.marks != after.marks {
-            self.rehash(Part::Board, self.keys[heap.0], before.marks, after.marks);
+    fn replace_heap(&mut self, layer: &Layer, square: i32, before: Heap, after: Heap) {
+        if self.keeps_journal | (before.marks != after.marks) {
+            self.prepare_heap(layer, square, after.marks);
         }
-        self.hash_in(Part::Board, heap, after.count - before.count);
-        let words = self.words.as_mut_slice();
+        let (heap, change) = (layer.at(square), after.count - before.count);
+        self.hash_in(Part::Board, heap, change);
+        let (words, bit) = (self.words.as_mut_slice(), 1_u64.wrapping_shl(square as u32));
         words[heap.0] = u64::from(after.marks) << 32 | u64::from(after.count as u32);
-        words[layer.total.0] = words[layer.total.0].wrapping_add((after.count - before.count) as u64);
-        words[crowded.0] ^= u64::from((before.count > 1) != (after.count > 1)) << bit;
-        words[occupied.0] ^= u64::from((before.count > 0) != (after.count > 0)) << bit;
+        words[layer.total.0] = words[layer.total.0].wrapping_add(change as u64);
+        if let Some([occupied, crowded]) =
+            words[layer.bits(square as u32 as usize / 64, false).0..].first_chunk_mut()
+        {
+            *occupied = if after.count > 0 { *occupied | bit } else { *occupied & !bit };
+            *crowded = if after.count > 1 { *crowded | bit } else { *crowded & !bit };
+        }
+    }
+
+    /// What most changes of a heap are spared.
+    #[cold]
+    #[inline(never)]
+    fn prepare_heap(&mut self, layer: &Layer, square: i32, marks: u32) {
+        let (heap, word, before) = (layer.at(square), square as usize / 64, self.heap(*layer, square).marks);
+        self.will_change([heap, layer.bits(word, false), layer.bits(word, true), layer.total]);
+        if before != marks {
+            self.rehash(Part::Board, self.keys[heap.0], before, marks);
+        }
     }
 }

@@ -35,7 +35,7 @@ impl Position {
     }
 
     /// Keeps the places of no more pieces than are `left` in a heap. The others may go `into` another.
-    #[inline(never)]
+    #[cold]
     pub(in crate::engine) fn keep_places_of(&mut self, heap: Cell, left: i32, into: Option<Cell>) {
         self.displace(heap, self.later_total(heap) - left, &|_| true, into);
     }

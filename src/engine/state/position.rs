@@ -146,6 +146,7 @@ impl Position {
         *hash = hash.wrapping_add(mixed(key, after.into())).wrapping_sub(mixed(key, before.into()));
     }
 
+    #[cold]
     pub(super) fn change_rare(&mut self, rare: Rare, by: i32) {
         let before = self.rare.get(&rare).copied().unwrap_or(0);
         if self.keeps_journal {
@@ -176,7 +177,7 @@ impl Position {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn write_down(&mut self, cells: &[Cell]) {
         self.journal.extend(cells.iter().map(|cell| Earlier::Word(*cell, self.words[cell.0])));
     }
