@@ -53,15 +53,18 @@ impl Position {
     /// Returns how many pieces were sown, and where the last fell.
     #[inline(always)]
     pub(in crate::engine) fn sow(&mut self, layer: Layer, origin: i32, lap: &Lap) -> (i32, i32) {
-        let planes = [false, true].map(|is_crowd| layer.bits(0, is_crowd));
+        let planes = [layer.bits(0, false), layer.bits(0, true)];
         let Heap { count, .. } = self.heap(layer, origin);
         if self.keeps_journal {
             self.will_sow(layer, origin, &lap.squares[..lap.squares.len().min(count as usize)]);
         }
         self.words[layer.at(origin).0] = 0;
         self.hash_in(Part::Board, layer.at(origin), -count);
-        let mut sown =
-            Sown { bits: planes.map(|plane| self.bits(plane) & !(1 << origin)), hash: self.board_hash() };
+        let others = !(1 << origin);
+        let mut sown = Sown {
+            bits: [self.bits(planes[0]) & others, self.bits(planes[1]) & others],
+            hash: self.board_hash(),
+        };
         let mut last = 0;
         if let Some(index) = (count as usize).checked_sub(1).filter(|index| *index < HANDFUL) {
             let heaps = &mut self.words[layer.heaps.0..];
