@@ -19,7 +19,7 @@ let same(x) = x
 "#;
 
 /// A path round it forks at every second step.
-const RING: &str = "loop ring = a1, b1\nlink out from b1 to d2\n";
+const RING: &str = "loop ring = a1, b1\nlink out from last(ring) to last(course)\n";
 
 fn on_a_small_stack(work: impl FnOnce() + Send) {
     let name = std::thread::current().name().unwrap_or_default().to_owned();
@@ -208,7 +208,7 @@ fn the_longest_run_of_most() {
 
 #[test]
 fn the_path_with_most_forks() {
-    deep(format!("{RING}move far {{ carry my men from a1 by 398 along ring }}"));
+    deepest(200, |forks| format!("{RING}move far {{ carry my men from a1 by {} along ring }}", 2 * forks));
 }
 
 #[test]
@@ -273,13 +273,20 @@ fn questions_at_the_bottom_of_sums() {
 }
 
 #[test]
-fn questions_at_the_ends_of_forking_paths() {
-    let far = "move m# { carry my men from a1 by 398 along ring; when destination is not d2 and can(m@) }";
-    played_or_refused(format!("{RING}move m0 {{ when turn > 0 }}\n{}", lines(far, 39)));
-}
-
-#[test]
 fn a_long_run_of_deep_moves() {
     let tick = nest("if turn > 0 { $ }", "set n to n + 1", 30);
     played_or_refused(format!("variable n = 0\nmove tick {{ when n < 199; {tick} }}\nscore most(tick)"));
+}
+
+#[test]
+fn questions_that_are_each_at_the_end_of_many_forks_are_refused() {
+    let asking = lines(
+        "move m@ { carry my men from a1 by 398 along ring; when destination is last(course) or can(m#) }",
+        30,
+    );
+    let rules = format!("{TABLE}{RING}{asking}move m30 {{ when turn > 0 }}");
+    on_a_small_stack(|| {
+        let refusal = play(&[("deep.lud", &rules)]).unwrap_err().to_string();
+        assert!(is_past_a_limit(&refusal) && refusal.contains("too deeply"), "{refusal}");
+    });
 }
