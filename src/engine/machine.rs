@@ -105,7 +105,7 @@ impl<'p> Machine<'p> {
         (core.fuel, core.fault, core.jump) = (MAX_WORK, None, None);
         core.stack.clear();
         core.path.clear();
-        (core.tested_at, core.quiet_board) = (core.changes, None);
+        core.tested_at = core.changes;
     }
 
     /// What a restored state is waiting for.
@@ -159,7 +159,7 @@ impl<'p> Machine<'p> {
         core.note(Moment::Move);
         core.path.clear();
         core.go_on(usize::from(!repeatedly));
-        core.ends_after_changes();
+        core.tries_endings();
         core.verify(&form.span)?;
         core.advance()
     }

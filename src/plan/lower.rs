@@ -18,7 +18,6 @@ pub(super) fn side(game: &Game, player: usize, searches: Vec<Search>) -> SidePla
         player,
         laps: vec![None; searches.len()],
         needs_a_throw: vec![false; searches.len()],
-        ends_by_pieces: false,
         may_be_over: Expr::TRUE,
         turns_plainly: false,
         only_form: None,

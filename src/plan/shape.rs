@@ -37,8 +37,6 @@ pub struct SidePlan {
     pub needs_a_throw: Vec<bool>,
     /// Unless the game is `stuck` or `repeated`, no ending holds while this does not.
     pub may_be_over: Expr,
-    /// Whether that need be asked only after a piece has moved.
-    pub ends_by_pieces: bool,
     /// Whether nothing at all happens, or is watched, between one turn and the next.
     pub turns_plainly: bool,
     /// The one form on offer, if a turn is one move and nothing is done or watched before or after it.

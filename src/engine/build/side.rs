@@ -46,7 +46,6 @@ impl Builder<'_> {
             other_searches: LazyLock::new(Box::new(other_searches)),
             endings: rules.endings.iter().map(ending).collect(),
             may_be_over: self.test(&side.may_be_over),
-            ends_by_pieces: side.ends_by_pieces,
             turns_plainly: side.turns_plainly,
             next_player: (self.player + 1) % self.game.sides.len(),
             only_form: side.only_form,

@@ -53,7 +53,6 @@ pub struct SideCode {
     pub other_searches: Lazy<Vec<Generator>>,
     pub endings: Vec<EndingCode>,
     pub may_be_over: Test,
-    pub ends_by_pieces: bool,
     pub turns_plainly: bool,
     pub next_player: usize,
     pub only_form: Option<usize>,
@@ -156,8 +155,6 @@ pub struct Core<'p> {
     pub max_turns: u32,
     /// The count of changes when the endings were last tried.
     pub tested_at: u64,
-    /// A hash of the pieces and the mover for which none could hold.
-    pub quiet_board: Option<u64>,
     /// How many moves deep play is only imagined.
     pub lookahead: usize,
     pub jump: Option<usize>,
@@ -194,7 +191,6 @@ impl<'p> Core<'p> {
             fruitful: 0,
             max_turns,
             tested_at: 0,
-            quiet_board: None,
             lookahead: 0,
             jump: None,
             verdict: Verdict::NoWinner,

@@ -247,18 +247,7 @@ impl<'p> Core<'p> {
 
     #[inline(always)]
     pub fn ends_after_changes(&mut self) -> bool {
-        if std::mem::replace(&mut self.tested_at, self.changes) == self.changes {
-            return false;
-        }
-        let board = self.state.position.board_hash().wrapping_add(self.state.mover() as u64);
-        if self.side.ends_by_pieces && self.quiet_board == Some(board) {
-            return false;
-        }
-        if (self.side.may_be_over)(self) {
-            return self.takes_first_ending();
-        }
-        self.quiet_board = Some(board);
-        false
+        self.tested_at != self.changes && self.tries_endings()
     }
 
     #[inline(always)]

@@ -91,9 +91,6 @@ pub(super) fn in_search(search: &mut Search, setting: Setting) {
 
 pub(super) fn in_side(side: &mut SidePlan, setting: Setting) {
     if !setting.game.throws.is_empty() {
-        side.ends_by_pieces = inputs(&side.may_be_over, None, Vec::new()).is_some_and(|it| it.is_empty());
-        if !side.ends_by_pieces {
-            side.may_be_over.rewrite(&mut mark_values);
-        }
+        side.may_be_over.rewrite(&mut mark_values);
     }
 }
