@@ -47,7 +47,6 @@ fn median(values: &mut [f64]) -> f64 {
 struct Simulated {
     seconds: f64,
     moves: f64,
-    turns: f64,
     moves_a_second: f64,
     moves_a_game: f64,
 }
@@ -56,15 +55,8 @@ fn simulate_with(program: &str, game: &str, games: u32, threads: u32) -> Outcome
     let (report, seconds) =
         timed(program, &format!("simulate {game} --games {games} --threads {threads} --format json"))?;
     let report: serde_json::Value = serde_json::from_slice(&report)?;
-    let (moves, turns) =
-        report["moves"].as_f64().zip(report["turns"].as_f64()).ok_or("no totals in the report")?;
-    Ok(Simulated {
-        seconds,
-        moves,
-        turns,
-        moves_a_second: moves / seconds,
-        moves_a_game: moves / f64::from(games),
-    })
+    let moves = report["moves"].as_f64().ok_or("no `moves` in the report")?;
+    Ok(Simulated { seconds, moves, moves_a_second: moves / seconds, moves_a_game: moves / f64::from(games) })
 }
 
 fn simulate(game: &str, games: u32, threads: u32) -> Outcome<Simulated> {

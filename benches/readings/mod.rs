@@ -19,14 +19,14 @@ pub fn combinations(tab: &Variant) -> impl Iterator<Item = Vec<(&str, &str)>> {
     std::iter::repeat_with(draw).filter(|readings| tab.allows(readings))
 }
 
-/// Seconds for a move and turns for a move, in a run long enough to time. Start-up is taken off.
-fn cost(program: &str, game: &str) -> Outcome<(f64, f64)> {
+/// Seconds for a move, in a run long enough to time. Start-up is taken off.
+fn cost(program: &str, game: &str) -> Outcome<f64> {
     let start_up = simulate_with(program, &format!("{game} --max-turns 1"), 1, 1)?.seconds;
     let mut games = 50;
     loop {
         let run = simulate_with(program, game, games, 1)?;
         if run.seconds > 0.3 {
-            return Ok(((run.seconds - start_up) / run.moves, run.turns / run.moves));
+            return Ok((run.seconds - start_up) / run.moves);
         }
         games *= 3;
     }
@@ -34,28 +34,19 @@ fn cost(program: &str, game: &str) -> Outcome<(f64, f64)> {
 
 pub fn print_combinations(before: Option<&str>) -> Outcome<()> {
     let tab = Variant::open(TAB)?;
-    let (mut now, mut then, mut gains) = (Vec::new(), Vec::new(), Vec::new());
-    println!("{:>12} {:>12} {:>12}", "/ default", "turns a move", "before");
+    let (mut costs, mut gains) = (Vec::new(), Vec::new());
     for readings in combinations(&tab).take(COMBINATIONS) {
         let options = readings.iter().map(|(crux, reading)| format!(" --choose {crux}={reading}"));
         let game = TAB.to_owned() + &options.collect::<String>();
-        let (seconds, turns) = cost(LUDUS, &game)?;
-        now.push(seconds / cost(LUDUS, TAB)?.0);
-        print!("{:12.1} {turns:12.1}", now[now.len() - 1]);
-        if let Some(before) = before {
-            let earlier = cost(before, &game)?.0;
-            gains.push(earlier / seconds);
-            then.push(earlier / cost(before, TAB)?.0);
-            print!(" {:12.1}", then[then.len() - 1]);
-        }
-        println!();
+        let seconds = cost(LUDUS, &game)?;
+        costs.push(seconds / cost(LUDUS, TAB)?);
+        // An earlier build may not know all that a reading uses.
+        gains.extend(before.and_then(|before| cost(before, &game).ok()).map(|earlier| earlier / seconds));
     }
-    for (name, mut ratios) in
-        [("a move / the default's", now), ("the same, before", then), ("speed / before", gains)]
-    {
+    for (name, mut ratios) in [("a move / the default's", costs), ("speed / before", gains)] {
         if !ratios.is_empty() {
             let middle = median(&mut ratios);
-            println!("{name:48} {middle:8.2} {:8.2} {:8.2}", ratios[0], ratios[COMBINATIONS - 1]);
+            println!("Tab, {name}, in {} combinations: median {middle:.2} of {ratios:.1?}", ratios.len());
         }
     }
     Ok(())
