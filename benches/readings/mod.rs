@@ -52,27 +52,22 @@ pub fn print_combinations(before: Option<&str>) -> Outcome<()> {
     Ok(())
 }
 
-/// The least time, of several tries, that so many throws and moves take.
 fn seconds_for(game: &Game, acts: u64) -> Outcome<f64> {
-    let mut least = f64::INFINITY;
-    for _ in 0..3 {
-        let (start, mut play) = (Instant::now(), game.start(0)?);
-        for act in 1..acts {
-            if play.is_over() {
-                play = game.start(act)?;
-            } else {
-                play.step_at_random()?;
-            }
+    let (start, mut play) = (Instant::now(), game.start(0)?);
+    for act in 1..acts {
+        if play.is_over() {
+            play = game.start(act)?;
+        } else {
+            play.step_at_random()?;
         }
-        least = least.min(start.elapsed().as_secs_f64());
     }
-    Ok(least)
+    Ok(start.elapsed().as_secs_f64())
 }
 
 pub fn print_passes() -> Outcome<()> {
     let (kalah, oware, tab) = (Variant::open(KALAH)?, Variant::open(OWARE)?, Variant::open(TAB)?);
-    let defaults = [&kalah, &oware, &tab].map(|variant| (variant, Vec::new(), 300_000));
-    let others = combinations(&tab).take(COMBINATIONS).map(|readings| (&tab, readings, 10_000));
+    let defaults = [&kalah, &oware, &tab].map(|variant| (variant, Vec::new(), 30_000));
+    let others = combinations(&tab).take(COMBINATIONS).map(|readings| (&tab, readings, 2_000));
     let games: Vec<_> = defaults.into_iter().chain(others).collect();
     println!(
         "{:16} {:>8} {:>8} {:>8} {:>8} {:>8}",
@@ -80,9 +75,11 @@ pub fn print_passes() -> Outcome<()> {
     );
     for pass in Game::passes() {
         let ratio = |(variant, readings, acts): &(&Variant, Vec<_>, u64)| {
-            let game = variant.game(readings, &[])?;
-            let with = seconds_for(&game, *acts)?;
-            Ok(seconds_for(&game.without_passes(&[pass]), *acts)? / with)
+            let (with, without) =
+                (variant.game(readings, &[])?, variant.game(readings, &[])?.without_passes(&[pass]));
+            // Short runs by turns, so that a change in the machine's speed falls on both.
+            let pairs = (0..15).map(|_| Ok(seconds_for(&without, *acts)? / seconds_for(&with, *acts)?));
+            Ok(median(&mut pairs.collect::<Outcome<Vec<_>>>()?))
         };
         let mut ratios = games.iter().map(ratio).collect::<Outcome<Vec<_>>>()?;
         let (defaults, others) = ratios.split_at_mut(3);
