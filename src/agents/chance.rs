@@ -20,6 +20,11 @@ impl Chance {
         Self::new(seed, game_number, seat as u64 + 1)
     }
 
+    /// Another stream, which this one decides.
+    pub(super) fn fork(&mut self) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(self.0.next_u64()))
+    }
+
     /// One of `0..count`, all but equally likely: the bias is under `count` parts in 2^64.
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {

@@ -6,7 +6,6 @@ use crate::compile::Verdict;
 use crate::engine::{Fault, Machine, Status};
 
 fn worth(machine: &mut Machine, mover: usize) -> Result<(i32, i64), Fault> {
-    machine.drain_events().for_each(drop);
     let result = match machine.state().status() {
         Status::Finished { verdict: Verdict::Winner(winner), .. } => {
             if winner == mover {

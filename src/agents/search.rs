@@ -57,7 +57,6 @@ impl Search<'_, '_> {
     fn iterate(&mut self) -> Result<(), Fault> {
         let prompt = self.descend()?;
         let winner = self.play_out(prompt)?;
-        self.scratch.drain_events().for_each(drop);
         let even_share = 1.0 / self.root.game().players.len().max(2) as f64;
         self.nodes[ROOT].visits += 1;
         for (node, player) in self.trail.drain(..) {

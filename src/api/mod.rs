@@ -4,6 +4,7 @@
 //! not promised to last.
 
 mod check;
+mod claims;
 mod compare;
 mod corpus;
 pub mod edition;
@@ -20,6 +21,7 @@ mod testing;
 pub mod workbench;
 
 pub use check::Checker;
+pub use claims::{ClaimsRequest, advice, claims};
 pub(crate) use compare::compare_as_planned;
 pub use compare::{CompareRequest, compare_crux, compare_files};
 pub use corpus::{AttachRequest, attach, coverage, open_corpus};
@@ -28,7 +30,7 @@ pub use format::{format_file, format_typed};
 pub use reproduce::reproduce;
 pub use rules::{Selection, load, load_each, lud_files};
 pub use show::{Topic, draw_board, show};
-pub use studies::{ClaimsRequest, Sampling, claims, perft, simulate, solve};
+pub use studies::{Sampling, perft, simulate, solve};
 pub use sweep::{PlannedSweep, SweepRequest, Swept, merge};
 pub use testing::{SnapshotStore, test};
 
@@ -61,6 +63,7 @@ pub mod storage {
     pub use crate::corpus::{Attachment, RECORD as ATTACHMENT_RECORD, Shelf};
     pub use crate::input::{Files, MAX_MEGABYTES, MAX_RESULTS_MEGABYTES, ReadError, has_extension};
     pub use crate::session::snapshots::{FOLDER as SNAPSHOT_FOLDER, SnapshotFile, parse as parse_snapshots};
+    pub use crate::study::runner::PlayerStore;
     pub use crate::study::sweep::Row;
     pub use crate::study::sweep::journal::{Header, JournalError, Shard, line as json_line};
 }

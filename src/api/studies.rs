@@ -4,20 +4,16 @@ use serde::Serialize;
 
 use super::{Chosen, Error, Result};
 use crate::agents::AgentSpec;
-use crate::diagnostic::did_you_mean;
 use crate::engine::{DEFAULT_MAX_TURNS, Watch};
-use crate::report::claims::ClaimsReport;
 use crate::report::perft::PerftReport;
 use crate::report::simulate::SimulationReport;
 use crate::report::solve::SolutionReport;
-use crate::study::claims::{self, ClaimTests};
 use crate::study::measures::Measure;
 use crate::study::parallel::GameFault;
-use crate::study::runner::{Runner, Stopped};
+use crate::study::runner::{Halt, Runner, Stopped};
 use crate::study::simulate::{DEFAULT_SEED, Plan, SkillGames};
 use crate::study::solve::Refusal;
 use crate::study::{self, RuleSet};
-use crate::syntax::Claim;
 use crate::wording::thousands;
 
 const MAX_GAMES: u64 = 1_000_000_000_000;
@@ -76,45 +72,12 @@ pub fn simulate<'a>(
 ) -> Result<SimulationReport<'a>> {
     let rules = chosen.compile()?;
     let plan = sampling.plan(&rules)?;
+    let blame = |halt: Halt<GameFault>| halt.map(|fault| broke_down(&rules, &plan, &fault));
+    let cast = plan.casting(&rules.game).cast(runner).map_err(blame)?;
     runner.expect(plan.games_in_all(), "games");
-    let summary = study::simulate::simulate(rules.apparatus, &rules.game, &plan, runner)
-        .map_err(|halt| halt.map(|fault| broke_down(&rules, &plan, &fault)))?;
+    let summary =
+        study::simulate::simulate(rules.apparatus, &rules.game, &plan, &cast, runner).map_err(blame)?;
     Ok(SimulationReport { rules, plan, summary })
-}
-
-pub struct ClaimsRequest {
-    /// None for all.
-    pub claims: Vec<String>,
-    /// Those whose readings are tried. None for all that are not held.
-    pub cruxes: Vec<String>,
-    /// Its agents, if it has any, stand in for those of each claim.
-    pub sampling: Sampling,
-}
-
-/// Rules that break down under some reading are among its findings.
-pub fn claims<'a>(chosen: &Chosen<'a>, request: &ClaimsRequest, runner: Runner) -> Result<ClaimsReport<'a>> {
-    let (apparatus, rules) = (chosen.apparatus, chosen.compile()?);
-    let plan = Plan { agents: request.sampling.agents.clone(), ..request.sampling.plan(&rules)? };
-    let known: Vec<_> = apparatus.claims.iter().map(|claim| claim.name.text.as_str()).collect();
-    if let Some(name) = request.claims.iter().find(|name| !known.contains(&name.as_str())) {
-        let help = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| match known.as_slice() {
-            [] => "There are no claims.".to_owned(),
-            _ => format!("The claims are: {}.", known.join(", ")),
-        });
-        return Err(Error::Request(format!("there is no claim called `{name}`\n{help}")));
-    }
-    let is_asked_for = |it: &&Claim| request.claims.is_empty() || request.claims.contains(&it.name.text);
-    let named = request.cruxes.iter().map(|name| apparatus.find_crux(name)).collect::<Result<Vec<_>, _>>()?;
-    let cruxes = apparatus.cruxes().map(|crux| crux.id).filter(|id| match named.is_empty() {
-        true => chosen.held.iter().all(|reading| reading.crux != *id),
-        false => named.contains(id),
-    });
-    let claims = apparatus.claims.iter().filter(is_asked_for).collect();
-    let request = claims::Request { claims, cruxes: cruxes.collect(), plan };
-    let tests =
-        ClaimTests::new(apparatus, &rules.choices, &request).map_err(|it| Error::in_rules(apparatus, it))?;
-    runner.expect(tests.games_in_all(), "games");
-    Ok(ClaimsReport { tested: tests.test(runner)?, rules, plan: request.plan })
 }
 
 pub fn perft<'a>(

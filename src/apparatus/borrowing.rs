@@ -163,6 +163,7 @@ impl Apparatus {
             .chain(self.entries.iter_mut().map(|entry| &mut entry.clause.grounds))
             .chain(readings.map(|reading| &mut reading.grounds))
             .chain(self.measures.iter_mut().map(|measure| &mut measure.grounds))
+            .chain(self.advice.iter_mut().map(|advice| &mut advice.grounds))
             .chain(self.claims.iter_mut().map(|claim| &mut claim.grounds))
     }
 

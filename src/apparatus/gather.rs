@@ -133,18 +133,21 @@ impl Apparatus {
             Item::Example(script) => self.examples.push(Example { script, reading: context.reading }),
             Item::Snapshot(script) => self.snapshots.push(script),
             Item::Measure(measure) => self.measures.push(measure),
+            Item::Advice(advice) => self.advice.push(advice),
             Item::Claim(claim) => self.claims.push(claim),
             Item::Source { .. } | Item::Include(_) | Item::Crux(_) | Item::Reading { .. } => {}
         }
     }
 
     fn gather_drop(&mut self, name: Name, context: &Context) {
-        let before = self.measures.len() + self.claims.len();
+        let remarks = |this: &Self| this.measures.len() + this.advice.len() + this.claims.len();
+        let before = remarks(self);
         if context.reading.is_none() && context.under.is_empty() {
             self.measures.retain(|measure| measure.name.text != name.text);
+            self.advice.retain(|advice| advice.name.text != name.text);
             self.claims.retain(|claim| claim.name.text != name.text);
         }
-        if self.measures.len() + self.claims.len() == before {
+        if remarks(self) == before {
             self.drops.push((name, context.clone()));
         }
     }

@@ -23,7 +23,7 @@ use rustc_hash::FxHashSet;
 use crate::corpus::{Corpus, Passage};
 use crate::diagnostic::{Code, Diagnostic, FileId, SourceMap, Span};
 use crate::syntax::{
-    self, Bearing, Citation, Claim, Evidence, Grounds, Measure, Name, Script, Setting, Text,
+    self, Advice, Bearing, Citation, Claim, Evidence, Grounds, Measure, Name, Script, Setting, Text,
 };
 
 /// A clause of any reading. It is the same under all choices, so rule sets can be compared by it.
@@ -139,6 +139,7 @@ pub struct Apparatus {
     pub examples: Vec<Example>,
     pub snapshots: Vec<Script>,
     pub measures: Vec<Measure>,
+    pub advice: Vec<Advice>,
     pub claims: Vec<Claim>,
     pub set_aside: Vec<(Citation, Text)>,
     pub constraints: Vec<Constraint>,
@@ -271,6 +272,7 @@ impl Apparatus {
             .chain(readings.map(|reading| &reading.grounds))
             .chain(scripts.map(|script| &script.grounds))
             .chain(self.measures.iter().map(|measure| &measure.grounds))
+            .chain(self.advice.iter().map(|advice| &advice.grounds))
             .chain(self.claims.iter().map(|claim| &claim.grounds))
             .flat_map(|grounds| grounds.evidence.iter().chain(&grounds.parallels))
             .filter(|evidence| !matches!(evidence.bearing, Bearing::CarriesFrom(_)))

@@ -14,6 +14,7 @@ impl Apparatus {
         self.verify_citations(&mut faults);
         self.verify_edits(&mut faults);
         distinct("measure", self.measures.iter().map(|measure| &measure.name), &mut faults);
+        distinct("piece of advice", self.advice.iter().map(|advice| &advice.name), &mut faults);
         distinct("claim", self.claims.iter().map(|claim| &claim.name), &mut faults);
         distinct("snapshot", self.snapshots.iter().map(|snapshot| &snapshot.title), &mut faults);
         let chosen: Vec<ReadingId> = self.chosen_in_files().collect();

@@ -1,18 +1,34 @@
-//! `ludus claims`.
+//! `ludus claims` and `ludus advice`.
 
 use super::common::{GameArgs, Output, table_format};
 use super::simulate::SampleArgs;
-use crate::api::{self, ClaimsRequest, Error, Faults, Format, Result};
+use crate::api::{self, Apparatus, ClaimsRequest, Diagnostic, Error, Faults, Format, Result};
 
 #[derive(clap::Args)]
-#[command(mut_arg("agents", |agents| agents.help("Who plays, instead of the agents that each claim names: random, greedy, search:N")))]
+#[command(mut_arg("agents", |agents| agents.help("Who plays, instead of the agents that each claim names: random, greedy, search:N, skilled, perfect")))]
 pub struct Args {
-    #[command(flatten)]
-    game: GameArgs,
     /// Test only this claim (repeatable)
     #[arg(long, value_name = "NAME")]
     claim: Vec<String>,
-    /// Try only the readings of this crux (repeatable) [default: every crux]
+    #[command(flatten)]
+    trial: Trial,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("agents", |agents| agents.help("Who plays: skilled, or skilled:N for N hundredths of the effort [default: skilled]")))]
+pub struct AdviceArgs {
+    /// Test only this advice (repeatable)
+    #[arg(long, value_name = "NAME")]
+    advice: Vec<String>,
+    #[command(flatten)]
+    trial: Trial,
+}
+
+#[derive(clap::Args)]
+struct Trial {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Try only the readings of this crux (repeatable) [default: every crux; for skilled play, only if they are few]
     #[arg(long, value_name = "NAME")]
     crux: Vec<String>,
     #[command(flatten)]
@@ -22,11 +38,26 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(Args { game, claim, crux, sample, format }: Args, out: &mut Output) -> Result {
-    let (apparatus, request) =
-        (game.load()?, ClaimsRequest { claims: claim, cruxes: crux, sampling: sample.sampling() });
-    let report = api::claims(&game.choose(&apparatus)?, &request, sample.threads()?.runner())?;
-    out.report(&report, format)?;
-    let faults = Faults::new(report.faults(), &apparatus.sources);
-    if faults.diagnostics.is_empty() { Ok(()) } else { Err(Error::Faults(faults)) }
+impl Trial {
+    fn request(&self, names: Vec<String>) -> ClaimsRequest {
+        ClaimsRequest { names, cruxes: self.crux.clone(), sampling: self.sample.sampling() }
+    }
+}
+
+pub fn run(Args { claim, trial }: Args, out: &mut Output) -> Result {
+    let (apparatus, threads) = (trial.game.load()?, trial.sample.threads()?);
+    let report = api::claims(&trial.game.choose(&apparatus)?, &trial.request(claim), threads.runner())?;
+    out.report(&report, trial.format)?;
+    fail_with(report.faults(), &apparatus)
+}
+
+pub fn advice(AdviceArgs { advice, trial }: AdviceArgs, out: &mut Output) -> Result {
+    let (apparatus, threads) = (trial.game.load()?, trial.sample.threads()?);
+    let report = api::advice(&trial.game.choose(&apparatus)?, &trial.request(advice), threads.runner())?;
+    out.report(&report, trial.format)?;
+    fail_with(report.0.faults(), &apparatus)
+}
+
+fn fail_with(faults: Vec<Diagnostic>, apparatus: &Apparatus) -> Result {
+    if faults.is_empty() { Ok(()) } else { Err(Error::Faults(Faults::new(faults, &apparatus.sources))) }
 }

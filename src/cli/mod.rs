@@ -73,6 +73,8 @@ enum Command {
     Merge(sweep::MergeArgs),
     /// Test the source's own remarks about play under each reading
     Claims(claims::Args),
+    /// Ask whether a way of playing pays, and whether skilled players follow it
+    Advice(claims::AdviceArgs),
     /// Run a JSON report again, and say whether it still holds
     Reproduce(reproduce::Args),
     /// Attach a transcription, or see which passages the rules cite
@@ -115,6 +117,7 @@ impl Command {
             Command::Sweep(args) => sweep::run(args, out),
             Command::Merge(args) => sweep::merge(args, out),
             Command::Claims(args) => claims::run(args, out),
+            Command::Advice(args) => claims::advice(args, out),
             Command::Reproduce(args) => reproduce::run(args, out),
             Command::Corpus(args) => corpus::run(args, out),
             Command::Edition(args) => edition::run(args, out),

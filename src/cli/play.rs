@@ -12,6 +12,7 @@ use crate::api::storage::Files;
 use crate::api::text::Lines;
 use crate::api::{Error, Result};
 use crate::disk::Disk;
+use crate::running::Threads;
 
 /// While agents play on by themselves, the game is saved this often.
 const SAVING_INTERVAL: Duration = Duration::from_secs(1);
@@ -22,7 +23,7 @@ const INTERRUPTED: i32 = 130;
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
-    /// Who plays in each seat: human, random, greedy, search:N [default: human against search:200]
+    /// Who plays in each seat: human, random, greedy, search:N, skilled, perfect [default: human against skilled]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     agents: Vec<Seat>,
     /// Type in each throw, as made with real sticks or dice
@@ -54,7 +55,8 @@ pub fn run(args: Args, out: &mut Output) -> Result {
     let clock =
         || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() % 1_000_000);
     let seed = args.seed.or(saved.seed()).unwrap_or_else(clock);
-    let mut game = TypedGame::new(&prepared, Seating { seats, seed, own_throws: args.own_throws })?;
+    let (seating, threads) = (Seating { seats, seed, own_throws: args.own_throws }, Threads::new(Some(1))?);
+    let mut game = TypedGame::new(&prepared, seating, threads.runner())?;
     // A record is not touched until its game has changed.
     let kept = if file.is_some() && args.save.is_none() { game.record() } else { String::new() };
     let autosave =
@@ -73,6 +75,10 @@ fn converse(game: &mut TypedGame, autosave: &Mutex<Autosave>, out: &mut Output) 
     let (mut input, mut kept_at) = (Lines::new(std::io::stdin().lock()), Instant::now());
     loop {
         write!(out, "{}", game.news())?;
+        // An agent may learn for long before it moves.
+        if std::io::stdout().is_terminal() {
+            out.flush()?;
+        }
         let was_automatic = game.plays_by_itself()?;
         if !was_automatic || kept_at.elapsed() > SAVING_INTERVAL {
             kept_at = keep(game, autosave, out)?;

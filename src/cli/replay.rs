@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use super::common::{GameArgs, Output};
 use super::run::Telling;
-use crate::api::game::{self, SavedGame};
+use crate::api::game::{self, ReplayRequest, SavedGame};
 use crate::api::storage::Files;
 use crate::api::{DEFAULT_SEED, Error, Result};
 use crate::disk::Disk;
+use crate::running::Threads;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,6 +29,9 @@ pub struct Args {
     /// Stop after this many turns [default: as recorded, or 10000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
     max_turns: Option<u32>,
+    /// Mark the moves that, to a skilled player, give away so many hundredths of a game [default: 10]
+    #[arg(long, value_name = "POINTS", num_args = 0..=1, require_equals = true, default_missing_value = "10", value_parser = clap::value_parser!(u8).range(1..=100))]
+    blunders: Option<u8>,
     #[command(flatten)]
     telling: Telling,
 }
@@ -45,7 +49,10 @@ pub fn run(args: Args, out: &mut Output) -> Result {
     let apparatus = args.game.load()?;
     let prepared = saved.prepare(&apparatus, &args.game.choices.selection(), args.max_turns)?;
     let seed = (args.record.is_none() && args.throws.is_none()).then(|| args.seed.unwrap_or(DEFAULT_SEED));
-    let report = args.telling.tell(out, |boards, story| game::replay(&prepared, seed, boards, story))?;
+    let report = args.telling.tell(out, |boards, story| {
+        let request = ReplayRequest { seed, boards, blunders: args.blunders };
+        game::replay(&prepared, request, story, Threads::new(Some(1))?.runner())
+    })?;
     out.report(&report, args.telling.format)?;
     report.refusal().map_or(Ok(()), Err)
 }

@@ -7,6 +7,7 @@ use super::common::{GameArgs, Output, TurnLimit, plain_format, save, tell};
 use super::record_file::ensure_replaceable;
 use crate::api::game::{self, RunRequest};
 use crate::api::{AgentSpec, DEFAULT_SEED, Format, Result};
+use crate::running::Threads;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,7 +19,7 @@ pub struct Args {
     /// Show this game of those that `simulate` plays from the seed
     #[arg(long = "game", value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     game_number: u64,
-    /// Who plays, one for all seats or one for each: random, greedy, search:N [default: random]
+    /// Who plays, one for all seats or one for each: random, greedy, search:N, skilled, perfect [default: random]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     agents: Vec<AgentSpec>,
     #[command(flatten)]
@@ -83,7 +84,13 @@ pub fn run(
     });
     let report = telling.tell(out, |boards, story| {
         let request = RunRequest { seed, game_number, agents, max_turns: limit.max_turns, boards };
-        game::run(&chosen, &request, story, keep.as_ref().map(|keep| keep as _))
+        game::run(
+            &chosen,
+            &request,
+            story,
+            keep.as_ref().map(|keep| keep as _),
+            Threads::new(Some(1))?.runner(),
+        )
     })?;
     out.report(&report, telling.format)
 }

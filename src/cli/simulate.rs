@@ -15,7 +15,7 @@ pub struct SampleArgs {
     /// How many threads to use; it changes no result [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// Who plays, one for all seats or one for each: random, greedy, search:N [default: random]
+    /// Who plays, one for all seats or one for each: random, greedy, search:N, skilled, perfect [default: random]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub agents: Vec<AgentSpec>,
     #[command(flatten)]

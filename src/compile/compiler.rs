@@ -19,7 +19,7 @@ use super::questions::Pending;
 use super::value::Value;
 use crate::apparatus::{Apparatus, ClauseId, ParamValue, Rules};
 use crate::diagnostic::{self, Code, Diagnostic, Span};
-use crate::syntax::{self, Rule, Script};
+use crate::syntax::{self, Advice, Rule, Script};
 
 /// Expressions compiled, with definitions written out at each use.
 const MAX_WORK: usize = 3_000_000;
@@ -133,9 +133,13 @@ pub(super) struct Compiler<'a> {
     pub height: usize,
 }
 
-pub(super) fn compile<'a>(rules: &'a Rules<'a>, script: Option<&'a Script>) -> Result<Game, Vec<Diagnostic>> {
+pub(super) fn compile<'a>(
+    rules: &'a Rules<'a>,
+    script: Option<&'a Script>,
+    advice: Option<&'a Advice>,
+) -> Result<Game, Vec<Diagnostic>> {
     let mut compiler = Compiler::new(rules);
-    if compiler.whole(script).is_ok() && !compiler.has_failed {
+    if compiler.whole(script, advice).is_ok() && !compiler.has_failed {
         return Ok(compiler.game);
     }
     diagnostic::tidy(&mut compiler.faults);
@@ -177,7 +181,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn whole(&mut self, script: Option<&'a Script>) -> Compiled<()> {
+    fn whole(&mut self, script: Option<&'a Script>, advice: Option<&'a Advice>) -> Compiled<()> {
         let (players, params) = (self.players(), self.all_params());
         players.and(params)?;
         self.board()?;
@@ -197,6 +201,7 @@ impl<'a> Compiler<'a> {
             self.game.sides.push(side);
         }
         self.opening(script);
+        advice.into_iter().for_each(|advice| self.advise(advice));
         self.answer_pending();
         self.check_references();
         self.check_unused_definitions();

@@ -1,5 +1,7 @@
 //! A compiled game.
 
+use std::hash::{Hash, Hasher};
+
 use super::board::Board;
 use super::ir::{Opening, Question, Side, Tag};
 use super::pieces::Pieces;
@@ -45,8 +47,10 @@ pub struct Game {
     pub sides: Vec<Side>,
     pub questions: Vec<Question>,
     pub opening: Option<Opening>,
-    /// For each declared measure, whether it has `per` lines.
+    /// For each of a machine's tallies, whether it has `per` lines. The first are the declared measures'.
     pub measure_is_ratio: Vec<bool>,
+    /// For each declared measure with `of winner` lines, the first of their tallies, one for each player.
+    pub winners_tallies: Vec<Option<usize>>,
     /// Whether a position alone does not decide play, since a rule asks if it is `repeated`.
     pub tests_repetition: bool,
     /// The same for a rule that reads the number of the `turn`.
@@ -77,6 +81,16 @@ impl Game {
             && self.initial_values == other.initial_values
             && self.sides == other.sides
             && self.questions == other.questions
+    }
+
+    /// Hashes all that bears on how it is played and seen, and nothing of where it is written.
+    pub fn hash_rules(&self, hasher: &mut impl Hasher) {
+        let Board { rows, columns, view, stores, gaps, .. } = &self.board;
+        (rows, columns, view, gaps, stores.len(), self.throws.len(), self.variables.len()).hash(hasher);
+        stores.iter().for_each(|store| (&store.name, store.owner).hash(hasher));
+        self.throws.iter().for_each(|table| table.outcomes.hash(hasher));
+        self.variables.iter().for_each(|it| (it.kind, it.holder, it.first).hash(hasher));
+        (&self.pieces, &self.initial_values, &self.sides, &self.questions).hash(hasher);
     }
 
     /// A value as the rules would write it.

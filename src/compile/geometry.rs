@@ -2,7 +2,7 @@
 
 use super::board::{Board, Cell, Square, Store, letters, letters_value};
 use super::compiler::{Compiled, Compiler, Purpose};
-use super::game::Kind;
+use super::game::{Game, Kind};
 use super::ir::{Arithmetic, Comparison, Expr, List, NOWHERE};
 use super::value::Value;
 use crate::diagnostic::{Code, Span};
@@ -10,6 +10,25 @@ use crate::syntax::{self, Labelling, Rule, Shape, View};
 
 pub(super) const MAX_SQUARES: usize = 100_000;
 const MAX_STORES: usize = 1_000;
+
+impl Game {
+    /// Turns a cell as the viewer sees it into the first player's, or back again.
+    pub fn turned(&self, viewer: usize, Cell { row, column }: Cell, back: bool) -> Cell {
+        let (Board { rows, columns, view, .. }, viewer) = (&self.board, viewer as u32);
+        let shifted = |index: u32, by: u32, size: u32| {
+            (index - 1 + if back { size - by % size } else { by }) % size + 1
+        };
+        match view {
+            View::Rotating if *rows == 1 => {
+                Cell { row, column: shifted(column, viewer * columns / self.players.len() as u32, *columns) }
+            }
+            View::Rotating => Cell { row: shifted(row, viewer, *rows), column },
+            View::HalfTurn if viewer % 2 == 1 => Cell { row: rows + 1 - row, column: columns + 1 - column },
+            View::Mirror if viewer % 2 == 1 => Cell { row: rows + 1 - row, column },
+            _ => Cell { row, column },
+        }
+    }
+}
 
 impl<'a> Compiler<'a> {
     pub fn board(&mut self) -> Compiled<()> {
@@ -112,22 +131,8 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    /// Turns a cell as the viewer sees it into the first player's, or back again.
-    fn turned(&self, Cell { row, column }: Cell, back: bool) -> Cell {
-        let (Board { rows, columns, view, .. }, viewer) = (&self.game.board, self.scope.viewer as u32);
-        let shifted = |index: u32, by: u32, size: u32| {
-            (index - 1 + if back { size - by % size } else { by }) % size + 1
-        };
-        match view {
-            View::Rotating if *rows == 1 => Cell {
-                row,
-                column: shifted(column, viewer * columns / self.game.players.len() as u32, *columns),
-            },
-            View::Rotating => Cell { row: shifted(row, viewer, *rows), column },
-            View::HalfTurn if viewer % 2 == 1 => Cell { row: rows + 1 - row, column: columns + 1 - column },
-            View::Mirror if viewer % 2 == 1 => Cell { row: rows + 1 - row, column },
-            _ => Cell { row, column },
-        }
+    fn turned(&self, cell: Cell, back: bool) -> Cell {
+        self.game.turned(self.scope.viewer, cell, back)
     }
 
     /// The square at a row and column of the viewer's.

@@ -46,14 +46,15 @@ pub use throw_table::{Throw, ThrowTable};
 
 use crate::apparatus::{Apparatus, Choices};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::Script;
+use crate::syntax::{Advice, Script};
 
+pub const MAX_PLAYERS: usize = 8;
 /// How many `for` choices one move may have.
 pub const MAX_CHOICES: usize = 6;
 
 /// The game that these choices make, or all that is wrong with it.
 pub fn compile(apparatus: &Apparatus, choices: &Choices) -> Result<Game, Vec<Diagnostic>> {
-    compiler::compile(&apparatus.resolve(choices)?, None)
+    compiler::compile(&apparatus.resolve(choices)?, None, None)
 }
 
 /// The same, for an example or snapshot: the game starts from its `position`, if it has one, and
@@ -63,5 +64,14 @@ pub fn compile_script(
     choices: &Choices,
     script: &Script,
 ) -> Result<Game, Vec<Diagnostic>> {
-    compiler::compile(&apparatus.resolve(choices)?, Some(script))
+    compiler::compile(&apparatus.resolve(choices)?, Some(script), None)
+}
+
+/// The same game with the same moves, which also knows those that go against a piece of advice.
+pub fn compile_advised(
+    apparatus: &Apparatus,
+    choices: &Choices,
+    advice: &Advice,
+) -> Result<Game, Vec<Diagnostic>> {
+    compiler::compile(&apparatus.resolve(choices)?, None, Some(advice))
 }

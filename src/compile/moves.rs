@@ -93,6 +93,7 @@ impl<'a> Compiler<'a> {
             motion: head.motion,
             conditions,
             vetoes: vetoes?,
+            advice: Vec::new(),
             spent,
             effects,
             square_slots: Tag(square_slots),

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PileId(pub usize);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Pile {
     pub owner: Option<usize>,
     pub noun: String,
@@ -12,7 +12,7 @@ pub struct Pile {
 }
 
 /// What becomes of marks, one bit for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MarkRules {
     pub joining_any: u32,
     pub joining_all: u32,
@@ -20,7 +20,7 @@ pub struct MarkRules {
     pub with_stayers: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Pieces {
     pub piles: Vec<Pile>,
     /// The name of each bit of a pile's marks.

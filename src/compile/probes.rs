@@ -12,8 +12,17 @@ impl<'a> Compiler<'a> {
         let measures = &self.apparatus.measures;
         self.game.measure_is_ratio =
             measures.iter().map(|it| it.tallies.iter().any(|tally| tally.is_denominator)).collect();
-        for (measure, written) in measures.iter().enumerate() {
+        self.game.winners_tallies.clear();
+        for (index, written) in measures.iter().enumerate() {
+            // Who wins is not known until the end, so each player's sum is kept apart.
+            let apart = self.game.measure_is_ratio.len();
+            let has_winners = written.tallies.iter().any(|tally| tally.is_of_winner);
+            self.game
+                .measure_is_ratio
+                .resize(apart + usize::from(has_winners) * self.game.players.len(), false);
+            self.game.winners_tallies.push(has_winners.then_some(apart));
             for tally @ &syntax::Tally { moment, is_denominator, .. } in &written.tallies {
+                let measure = if tally.is_of_winner { apart + viewer } else { index };
                 let amount = self.unit(viewer, Purpose::Observation, |this| this.tallied(tally));
                 side.tallies.extend(amount.map(|amount| Tally { measure, moment, is_denominator, amount }));
             }

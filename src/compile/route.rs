@@ -7,14 +7,14 @@ use super::board::Board;
 use super::ir::FIRST_PASS;
 
 /// A step that leaves a junction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Edge {
     pub to: u32,
     /// None for the track's own next place.
     pub link: Option<u16>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Node {
     pub square: i32,
     /// What a piece that stops here must remember, to go on from here.
@@ -28,7 +28,7 @@ pub struct Node {
 }
 
 /// One player's tracks, as a walk that is told to follow one of them sees them. Node 0 is nowhere.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Route {
     /// The first node on each square: that of the followed track, if it has one.
     pub entry: Vec<u32>,

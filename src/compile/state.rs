@@ -1,5 +1,6 @@
 //! The declarations that give the state its shape: players, pieces, marks and variables.
 
+use super::MAX_PLAYERS;
 use super::compiler::{Compiled, Compiler, Purpose};
 use super::game::Variable;
 use super::ir::Expr;
@@ -8,7 +9,6 @@ use super::value::Value;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::{self, Holder, Joining, Name, Rule, Splitting};
 
-const MAX_PLAYERS: usize = 8;
 const MAX_PILES: usize = 128;
 const MAX_MARKS: usize = 24;
 /// Counts and variables in one position.

@@ -3,7 +3,7 @@
 use crate::apparatus::ClauseId;
 
 /// A chance in lowest terms.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Odds {
     pub numerator: u128,
     pub denominator: u128,

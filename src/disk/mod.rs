@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "a front end")]
 
 pub mod journal;
+pub mod players;
 pub mod shelf;
 pub mod snapshots;
 

@@ -1,5 +1,6 @@
 //! Faults in the rules that show only in play.
 
+use crate::compile::Game;
 use crate::diagnostic::{Code, Diagnostic, Span};
 
 /// Loop rounds, steps along a track and list items, for one move or one search for moves.
@@ -32,6 +33,7 @@ pub(super) enum Problem {
     Nobody,
     NoPieces,
     NoPath,
+    BeyondPerfectPlay,
 }
 
 /// A fault, and the rule in which it arose.
@@ -42,6 +44,11 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// Not the rules' fault, but it stops a game as theirs do.
+    pub fn beyond_perfect_play(game: &Game) -> Self {
+        Self { problem: Problem::BeyondPerfectPlay, span: game.title_span }
+    }
+
     pub fn diagnostic(&self) -> Diagnostic {
         let (code, message, help) = match self.problem {
             Problem::EndlessLoop => (
@@ -116,6 +123,11 @@ impl Fault {
                 Code::CannotMove,
                 "there is no path of this length from here".to_owned(),
                 "The square is not on the track, or the track ends too soon. Test first, with `if` or `when`.",
+            ),
+            Problem::BeyondPerfectPlay => (
+                Code::Limit,
+                "`perfect` cannot play this game, which is beyond what can be solved".to_owned(),
+                "`ludus solve` says why. The agent `skilled` plays any game.",
             ),
         };
         Diagnostic::error(code, self.span, message).label("in play, here").help(help)

@@ -229,6 +229,12 @@ impl<'p> Machine<'p> {
         self.inquire(|core| describer.note_values(core, &chosen, signature))
     }
 
+    /// Whether a legal move goes against the advice that the game was compiled with.
+    pub fn is_ill_advised(&mut self, chosen: Move) -> Result<bool, Fault> {
+        let describer = self.program.describer(self.state().mover(), chosen.form());
+        self.inquire(|core| describer.is_ill_advised(core, &chosen))
+    }
+
     /// What would be a move here but for some clause. Vetoes come first, as they say most.
     /// One of them may be written like a legal move that takes another path or option.
     pub fn refusals(&mut self) -> Vec<Refusal> {

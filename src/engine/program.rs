@@ -15,6 +15,7 @@ pub struct Program {
     pub(super) opening: Block,
     /// For each player and form.
     describers: Vec<Vec<OnceLock<Describer>>>,
+    unwatched: OnceLock<Box<Program>>,
 }
 
 impl Program {
@@ -44,11 +45,20 @@ impl Program {
             code: GameCode { game, watch, sides, questions },
             plan,
             blank,
+            unwatched: OnceLock::new(),
         }
     }
 
     pub fn game(&self) -> &Arc<Game> {
         &self.code.game
+    }
+
+    /// The same game, with the same states and moves, for trying moves out.
+    pub fn unwatched(&self) -> &Program {
+        match self.code.watch {
+            Watch::Nothing => self,
+            _ => self.unwatched.get_or_init(|| Program::new(self.game().clone(), Watch::Nothing).into()),
+        }
     }
 
     pub fn plan(&self) -> &Plan {

@@ -27,12 +27,17 @@ fn estimate(apparatus: &Apparatus, summary: &Summary, name: &str) -> Option<Esti
 }
 
 /// Many games under one rule set.
-pub struct Simulation<'v>(pub(super) SimulationReport<'v>);
+pub struct Simulation<'v>(SimulationReport<'v>, Vec<u64>);
 
-impl Simulation<'_> {
+impl<'v> Simulation<'v> {
+    pub(super) fn of(report: SimulationReport<'v>) -> Self {
+        let wins = report.summary.wins.iter().map(|wins| wins.hits).collect();
+        Self(report, wins)
+    }
+
     /// How many games each player won.
     pub fn wins(&self) -> &[u64] {
-        &self.0.summary.wins
+        &self.1
     }
 
     /// None if it was not taken, or if no game had anything to measure.

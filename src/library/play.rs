@@ -1,7 +1,7 @@
 //! A game in progress.
 
 use super::Error;
-use crate::agents::{AgentSpec, Chance, Players};
+use crate::agents::{Chance, Players};
 use crate::api;
 use crate::apparatus::Apparatus;
 use crate::compile::Verdict;
@@ -67,7 +67,7 @@ pub struct Play<'g> {
 
 impl<'g> Play<'g> {
     pub(super) fn new(apparatus: &'g Apparatus, program: &'g Program, max_turns: u32, seed: u64) -> Self {
-        let chance = Players::new(&vec![AgentSpec::Random; program.game().players.len()], seed);
+        let chance = Players::at_random(program.game().players.len(), seed);
         let (machine, lots) = (Machine::new(program, max_turns), Chance::new(seed, 0, 0));
         Self { apparatus, machine, prompt: Prompt::Over, chance, lots }
     }

@@ -8,7 +8,7 @@ use crate::agents::{AgentSpec, Chance, Strategy};
 use crate::api::storage::Shard;
 use crate::api::{self, CompareRequest, PlannedSweep, Sampling, SweepRequest};
 use crate::apparatus::Apparatus;
-use crate::engine::Machine;
+use crate::engine::{Fault, Machine};
 use crate::study::RuleSet;
 use crate::study::runner::{InTurn, Progress, Runner, Workers};
 
@@ -85,7 +85,7 @@ impl<'a> Study<'a> {
     /// As `ludus simulate`.
     pub fn simulate<'v>(&self, game: &Game<'v>) -> Result<Simulation<'v>, Error> {
         self.carry_out(|run, runner| api::simulate(&game.chosen, &run.sampling(game)?, runner))
-            .map(Simulation)
+            .map(Simulation::of)
     }
 
     /// As `ludus compare --crux`: every other reading of the crux against the game's own.
@@ -186,16 +186,16 @@ impl Strategy for Seated {
         self.agent.name()
     }
 
-    fn choose(&self, machine: &Machine, chance: &mut Chance) -> usize {
+    fn choose(&self, machine: &Machine, _: &mut Machine, chance: &mut Chance) -> Result<usize, Fault> {
         let chosen =
             Play::copy_of(&self.apparatus, machine, chance).and_then(|mut it| self.agent.choose(&mut it));
         let failure = match (chosen, machine.moves().len()) {
-            (Ok(index), count) if index < count => return index,
+            (Ok(index), count) if index < count => return Ok(index),
             (Ok(index), count) => Error(format!("`{}` chose index {index} of {count} moves", self.name())),
             (Err(error), _) => error,
         };
         // Any move will do, since no figure will be given.
         self.failure.get_or_init(|| failure);
-        0
+        Ok(0)
     }
 }

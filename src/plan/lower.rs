@@ -75,15 +75,15 @@ pub(super) fn search(
     ops.extend(form.motion.iter().flat_map(|_| [Op::Lift, Op::Walk]));
     late.extend(form.conditions.iter().map(|guard| &guard.condition).chain([wanted]));
     ops.extend(late.into_iter().cloned().map(Op::Require));
-    let vetoes = form.vetoes.iter().map(|veto| Veto { stage: stage_of(veto, form), ..veto.clone() });
+    let vetoes = staged(&form.vetoes, form);
     match purpose {
         Purpose::Explain => ops.retain(|op| !op.is_test()),
         Purpose::Offer { judges_every_veto, .. }
             if !form.vetoes.is_empty() && (judges_every_veto || could_hide_a_fault(setting.game, form)) =>
         {
-            ops.push(Op::Judge(vetoes.collect()));
+            ops.push(Op::Judge(vetoes));
         }
-        _ => ops.extend(vetoes.map(|Veto { stage, guard, permits }| {
+        _ => ops.extend(vetoes.into_iter().map(|Veto { stage, guard, permits }| {
             let exceptions = permits.into_iter().map(|permit| permit.condition.negated());
             Op::Refuse(stage, Expr::all([guard.condition].into_iter().chain(exceptions)))
         })),
@@ -93,9 +93,10 @@ pub(super) fn search(
 }
 
 /// Unless the pieces are sown, a landing is the destination, and so is judged as part of the move.
-pub fn stage_of(veto: &Veto, form: &Form) -> Stage {
+pub fn staged(vetoes: &[Veto], form: &Form) -> Vec<Veto> {
     let is_sown = form.motion.as_ref().is_some_and(|motion| matches!(motion.way, Way::Sow(_)));
-    if veto.stage == Stage::Landing && !is_sown { Stage::Move } else { veto.stage }
+    let stage = |veto: &Veto| if veto.stage == Stage::Landing && !is_sown { Stage::Move } else { veto.stage };
+    vetoes.iter().map(|veto| Veto { stage: stage(veto), ..veto.clone() }).collect()
 }
 
 /// Whether judging a form's vetoes out of order, or only until one refuses, could hide a fault in them.

@@ -12,7 +12,7 @@ mod sieve;
 
 use std::sync::Arc;
 
-pub use lower::stage_of;
+pub use lower::staged;
 pub use passes::Passes;
 pub use questions::QuestionFacts;
 pub use shape::{Detail, Hazard, Leap, Menu, Op, Reach, Search, SidePlan, Watch, form_bit, mentions_path};

@@ -13,15 +13,19 @@ use crate::agents::AgentSpec;
 use crate::apparatus::grounds::{Conjecture, Depth, Support, brief};
 use crate::diagnostic::{self, Diagnostic};
 use crate::study::RuleSet;
-use crate::study::claims::{ClaimResult, TestOutcome, TestedClaim};
+use crate::study::claims::{ClaimResult, Question, TestOutcome, TestedClaim};
 use crate::study::simulate::Plan;
 use crate::study::statistics::Estimate;
+use crate::study::strength::Strength;
+use crate::syntax::Claim;
 use crate::wording::{counted, thousands};
 
 pub struct ClaimsReport<'a> {
     pub rules: RuleSet<'a>,
     pub plan: Plan,
-    pub tested: Vec<TestedClaim<'a>>,
+    pub tested: Vec<TestedClaim>,
+    /// Those that are tested only on request, which was not made.
+    pub untested: Vec<&'a Claim>,
 }
 
 #[derive(Serialize)]
@@ -30,6 +34,8 @@ struct Json<'a> {
     seed: u64,
     max_turns: u32,
     claims: Vec<ClaimJson<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    untested: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -38,7 +44,7 @@ struct ClaimJson<'a> {
     statement: &'a str,
     passages: Vec<String>,
     grounds: String,
-    expectation: &'a str,
+    expectation: String,
     /// Its own `choose` and `set` lines.
     given: Vec<String>,
     agents: &'a [AgentSpec],
@@ -52,14 +58,21 @@ fn reading(result: &ClaimResult) -> &str {
 
 /// What it would take to decide an undecided result that had something to measure.
 pub fn prospect(tested: &TestedClaim, result: &ClaimResult) -> Option<String> {
+    if result.heed.is_some_and(|it| it.occasions == 0.0) {
+        return Some("the advice never told one move from another".to_owned());
+    }
     let figures: Vec<_> = [result.measured, result.compared_with].into_iter().flatten().collect();
     if result.verdict != TestOutcome::Undecided || figures.len() < tested.measures.len() {
         return None;
     }
     Some(match result.games_needed {
+        _ if result.is_stable == Some(false) => "the learners disagree".to_owned(),
         Some(games) => format!("needs about {} games", thousands(games)),
         None if tested.measures.iter().any(|it| it == "skill") => {
-            "skill has only its own few games".to_owned()
+            "skill has only its own few games; `agents skilled, random` is the stronger test".to_owned()
+        }
+        None if result.is_stable.is_some() => {
+            "the learners differ too much; more games would not help".to_owned()
         }
         None => "the sides are level; more games may never decide it".to_owned(),
     })
@@ -73,20 +86,35 @@ pub fn rough_warning(tested: &TestedClaim) -> Option<String> {
     figures::rough_warning(tested.measures.iter().enumerate().filter(|it| is_rough(it.0)).map(|it| it.1))
 }
 
+/// What the two figures of a question about advice are.
+pub fn meaning(question: Question) -> &'static str {
+    match question {
+        Question::Pays => {
+            "The figures are the games won by a player who follows the advice, and by one who does the opposite."
+        }
+        Question::IsFollowed => {
+            "The figures are how often players follow the advice when free to choose, and how often a random move \
+             would. It counts as followed above both that and one half."
+        }
+    }
+}
+
 fn remarks(tested: &TestedClaim, result: &ClaimResult) -> String {
     let prospect = prospect(tested, result);
     let is_unmeasured = result.verdict == TestOutcome::Undecided && prospect.is_none();
+    let unfinished = result.heed.map_or(0, |it| it.unfinished);
     let remarks = [
         (prospect.is_some(), prospect.as_deref().unwrap_or_default()),
         (result.is_exact, "exact: all games are the same game"),
         (is_unmeasured, "nothing to measure"),
+        (unfinished > 0, &format!("{} unfinished", counted(unfinished, "game"))),
         (result.is_circular, "circular"),
         (result.is_control, "control"),
     ];
     remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).join("; ")
 }
 
-fn table(tested: &TestedClaim) -> Table {
+pub(super) fn table(tested: &TestedClaim) -> Table {
     let measures = tested.measures.iter().map(String::as_str);
     let mut table = Table::new(["reading", "verdict"].into_iter().chain(measures).chain([""]));
     for result in &tested.results {
@@ -106,25 +134,21 @@ fn table(tested: &TestedClaim) -> Table {
 impl Report for ClaimsReport<'_> {
     fn compose(&self, document: &mut Document, medium: Medium) {
         let title = self.rules.apparatus.title();
-        if self.tested.is_empty() {
+        if self.tested.is_empty() && self.untested.is_empty() {
             let remark = "has no claims. A `claim` states a source's remark about play.";
             document.paragraph(0, &format!("{title} {remark}"));
             return;
         }
         let games = counted(self.plan.games, "game");
         document.paragraph(0, &format!("{title}: {games} under each reading; seed {}", self.plan.seed));
-        let depth = if medium == Medium::Terminal { Depth::Passage } else { Depth::Quotation };
-        self.tested.iter().for_each(|tested| self.add_claim(document, tested, depth));
-        if self.results().any(|result| result.games_needed.is_some()) {
-            document
-                .gap()
-                .line("The games needed are a guess: it supposes that the figures found are the true ones.");
-        }
-        add_conjectural(document, self.conjectures().iter().flat_map(|it| &it.supports));
-        document
-            .gap()
-            .line("Intervals are at 95%; verdicts allow for the number of readings tried.")
-            .line(CAVEAT);
+        self.tested.iter().for_each(|tested| self.add_claim(document, tested, medium));
+        self.add_untested(document);
+        self.add_closing(document);
+    }
+
+    fn random_play(&self, arguments: &[String]) -> Option<Vec<String>> {
+        let is_random = self.tested.iter().flat_map(|it| &it.agents).all(|agent| *agent == AgentSpec::Random);
+        (is_random && self.results().any(|it| it.had_choices)).then(|| arguments.to_vec())
     }
 
     fn json(&self, arguments: &[String]) -> Value {
@@ -144,9 +168,10 @@ impl Report for ClaimsReport<'_> {
             }
         });
         let Plan { games, seed, max_turns, .. } = self.plan;
+        let untested = self.untested.iter().map(|claim| claim.name.text.as_str()).collect();
         let mut provenance = Provenance::new(arguments, &self.rules);
         provenance.rules.conjectures = self.conjectures();
-        provenance.above(&Json { games, seed, max_turns, claims: claims.collect() })
+        provenance.above(&Json { games, seed, max_turns, claims: claims.collect(), untested })
     }
 
     fn data(&self) -> Table {
@@ -157,7 +182,7 @@ impl Report for ClaimsReport<'_> {
         for tested in &self.tested {
             let (name, agents) = (tested.claim.name.text.as_str(), tested.agents.iter().join(", "));
             for result in &tested.results {
-                let mut cells = [name, self.expectation(tested), &agents].map(String::from).to_vec();
+                let mut cells = [name, &self.expectation(tested), &agents].map(String::from).to_vec();
                 cells.extend([self.plan.games, self.plan.seed].map(|it| it.to_string()));
                 cells.extend([reading(result), result.verdict.word()].map(String::from));
                 cells.extend([result.measured, result.compared_with].into_iter().flat_map(figures::raw));
@@ -177,6 +202,43 @@ impl ClaimsReport<'_> {
         self.tested.iter().flat_map(|it| &it.results)
     }
 
+    /// Of each rule set once.
+    pub fn strengths(&self) -> impl Iterator<Item = &Strength> {
+        let mut seen = Vec::new();
+        self.results()
+            .flat_map(|result| result.strength.iter().map(move |it| (&result.choices, it)))
+            .filter_map(move |it| (!seen.contains(&it)).then(|| seen.push(it)).map(|()| it.1))
+    }
+
+    fn add_untested(&self, document: &mut Document) {
+        let Some(first) = self.untested.first() else { return };
+        document.subsection("Not tested, since they take long and were not asked for:");
+        for claim in &self.untested {
+            document.hanging("  ", &format!("{}: {}", claim.name.text, claim.statement.text), 4);
+        }
+        let how = format!("`--claim {}` tests one, and `--agents skilled` all.", first.name.text);
+        document.gap().paragraph(0, &how);
+    }
+
+    pub(super) fn add_closing(&self, document: &mut Document) {
+        if self.tested.iter().any(|tested| tested.leaves_readings_out) {
+            let why = "Skilled players must learn each reading anew, so they played only those chosen. \
+                       `--crux NAME` tries the other readings of a crux.";
+            document.gap().paragraph(0, why);
+        }
+        document.strengths(self.strengths());
+        if self.results().any(|result| result.games_needed.is_some()) {
+            document
+                .gap()
+                .line("The games needed are a guess: it supposes that the figures found are the true ones.");
+        }
+        add_conjectural(document, self.conjectures().iter().flat_map(|it| &it.supports));
+        document
+            .gap()
+            .line("Intervals are at 95%; verdicts allow for the number of readings tried.")
+            .line(CAVEAT);
+    }
+
     fn conjectures(&self) -> Vec<Conjecture> {
         conjectures_under(self.rules.apparatus, self.results().map(|result| result.choices.clone()))
     }
@@ -191,31 +253,47 @@ impl ClaimsReport<'_> {
         chosen.chain(set).map(|sides| sides.join(equals)).collect()
     }
 
-    pub fn expectation(&self, tested: &TestedClaim) -> &str {
-        self.rules.apparatus.sources.text(tested.claim.expectation.span)
+    pub fn expectation(&self, tested: &TestedClaim) -> String {
+        match &tested.advice {
+            Some((name, Question::Pays)) => format!("{name} pays"),
+            Some((name, Question::IsFollowed)) => format!("{name} is followed"),
+            None => self.rules.apparatus.sources.text(tested.claim.expectation.span).to_owned(),
+        }
     }
 
     /// Each fault that the results met, with the command that shows it.
     pub fn faults(&self) -> Vec<Diagnostic> {
-        let fault = |it: &ClaimResult| {
-            Some(it.faulty_game.as_ref()?.diagnostic(self.rules.apparatus, &it.choices, self.plan.max_turns))
+        let fault = |(tested, it): (&TestedClaim, &ClaimResult)| {
+            let game = it.faulty_game.as_ref()?;
+            Some(match tested.advice {
+                // `run` knows no advice.
+                Some(_) => game.fault.diagnostic(),
+                None => game.diagnostic(self.rules.apparatus, &it.choices, self.plan.max_turns),
+            })
         };
-        let mut faults = self.results().filter_map(fault).collect();
+        let results = self.tested.iter().flat_map(|tested| tested.results.iter().map(move |it| (tested, it)));
+        let mut faults = results.filter_map(fault).collect();
         diagnostic::tidy(&mut faults);
         faults
     }
 
-    fn add_claim(&self, document: &mut Document, tested: &TestedClaim, depth: Depth) {
-        let TestedClaim { claim, results, .. } = tested;
+    pub(super) fn add_grounds(&self, document: &mut Document, claim: &Claim, medium: Medium) {
+        let depth = if medium == Medium::Terminal { Depth::Passage } else { Depth::Quotation };
         let support = Support::of(self.rules.apparatus, &claim.grounds);
         document.subsection(&format!("{}: {}", claim.name.text, claim.statement.text));
         document.lines(support.text(depth, 2));
         for note in &support.notes {
             document.item("  Note: ", note);
         }
+    }
+
+    fn add_claim(&self, document: &mut Document, tested: &TestedClaim, medium: Medium) {
+        let TestedClaim { claim, results, .. } = tested;
+        self.add_grounds(document, claim, medium);
         let given: String = self.given(tested, "=").iter().map(|it| format!(", given {it}")).collect();
         let (expectation, agents) = (self.expectation(tested), tested.agents.iter().join(", "));
         document.paragraph(2, &format!("Expects {expectation}{given}; agents {agents}."));
+        document.paragraphs(2, tested.advice.iter().map(|(_, question)| meaning(*question)));
         document.gap().table(2, table(tested));
         let counts = [TestOutcome::Holds, TestOutcome::Fails, TestOutcome::Undecided, TestOutcome::BrokeDown]
             .map(|verdict| (verdict, results.iter().filter(|it| it.verdict == verdict).count()));

@@ -161,6 +161,9 @@ fn other_citers<'a>(apparatus: &'a Apparatus, in_force: &[ClauseId]) -> Vec<(Str
         let clause = apparatus.clause(id);
         citers.push((format!("{} (not in force)", clause.name.text), &clause.grounds.evidence));
     }
+    for advice in &apparatus.advice {
+        citers.push((format!("advice {}", advice.name.text), &advice.grounds.evidence));
+    }
     for claim in &apparatus.claims {
         citers.push((format!("claim {}", claim.name.text), &claim.grounds.evidence));
     }

@@ -105,6 +105,13 @@ impl Document {
         if conjectures.is_empty() { self } else { self.gap().lines(conjectures_text(conjectures)) }
     }
 
+    /// Puts more after the title or the opening lines.
+    pub(super) fn under_heading(&mut self, more: Self) {
+        let at = self.blocks.iter().position(|it| matches!(it, Block::Gap | Block::Table { .. }));
+        let at = at.unwrap_or(self.blocks.len());
+        self.blocks.splice(at..at, [Block::Gap].into_iter().chain(more.blocks));
+    }
+
     pub(super) fn into_first_table(self) -> Table {
         let table = |block| if let Block::Table { table, .. } = block { Some(table) } else { None };
         self.blocks.into_iter().find_map(table).unwrap_or_else(|| Table::new([""]))

@@ -1,5 +1,6 @@
 //! Results as people and programs read them.
 
+pub mod advice;
 pub mod attachment;
 pub mod check;
 pub mod claims;
@@ -9,6 +10,7 @@ pub mod document;
 pub mod faults;
 pub mod figures;
 pub mod perft;
+pub mod players;
 pub mod provenance;
 pub mod reproduce;
 pub mod rulebook;
@@ -51,6 +53,11 @@ pub trait Report {
     /// `arguments` are those of the command that makes it again.
     fn json(&self, arguments: &[String]) -> Value;
 
+    /// If it rests on moves chosen at random, the arguments of its command. A report that keeps none has these.
+    fn random_play(&self, _arguments: &[String]) -> Option<Vec<String>> {
+        None
+    }
+
     /// Its figures, unrounded.
     fn data(&self) -> Table {
         self.document(Medium::Page).into_first_table()
@@ -58,11 +65,19 @@ pub trait Report {
 }
 
 pub fn write(report: &dyn Report, format: Format, arguments: &[String]) -> String {
+    let document = |medium| {
+        let mut document = report.document(medium);
+        report
+            .random_play(arguments)
+            .into_iter()
+            .for_each(|it| document.under_heading(players::random_play(&it)));
+        document
+    };
     match format {
-        Format::Text => writers::text(&report.document(Medium::Terminal)),
+        Format::Text => writers::text(&document(Medium::Terminal)),
         Format::Json => format!("{:#}\n", report.json(arguments)),
         Format::Csv => writers::csv(&report.data()),
-        Format::Markdown => writers::markdown(&report.document(Medium::Page)),
+        Format::Markdown => writers::markdown(&document(Medium::Page)),
     }
 }
 

@@ -6,13 +6,13 @@ use serde_json::Value;
 
 use super::document::{Document, Medium, Table};
 use super::provenance::{Provenance, as_map};
-use super::{Report, figures};
+use super::{Report, figures, players};
 use crate::study::RuleSet;
 use crate::study::command::run_command;
 use crate::study::measures::Measure;
 use crate::study::simulate::{ClauseUse, Plan, SkillGames, Summary};
-use crate::study::statistics::Estimate;
-
+use crate::study::statistics::{Count, Estimate};
+use crate::study::strength::Strength;
 use crate::wording::{counted, thousands};
 
 /// The figures of one rule set, as JSON holds them.
@@ -36,6 +36,8 @@ pub struct Figures {
     skill_trial: Option<SkillGames>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     clauses: Vec<ClauseFigures>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    strength: Vec<Strength>,
 }
 
 /// Of finished games.
@@ -50,6 +52,8 @@ struct ClauseFigures {
     name: String,
     times: u64,
     games: u64,
+    #[serde(skip)]
+    count: Count,
 }
 
 impl Figures {
@@ -64,14 +68,18 @@ impl Figures {
         let active = game.clauses.iter().filter(|id| apparatus.clause(**id).rule.acts());
         let clauses = active.filter_map(|id| {
             let ClauseUse { times, games } = summary.clause_use(*id)?;
-            Some(ClauseFigures { name: apparatus.clause_name(*id).to_owned(), times, games })
+            Some(ClauseFigures {
+                name: apparatus.clause_name(*id).to_owned(),
+                times,
+                games: games.hits,
+                count: games,
+            })
         });
-        let draws = summary.count(Measure::Draws);
         Self {
             games: summary.games,
-            wins: game.players.iter().cloned().zip(summary.wins.iter().copied()).collect(),
-            draws,
-            no_winner: summary.count(Measure::Finished) - draws - summary.wins.iter().sum::<u64>(),
+            wins: game.players.iter().cloned().zip(summary.wins.iter().map(|it| it.hits)).collect(),
+            draws: summary.count(Measure::Draws),
+            no_winner: summary.no_winner.hits,
             stalled: summary.count(Measure::Stalled),
             capped: summary.count(Measure::Capped),
             moves: summary.moves,
@@ -84,6 +92,7 @@ impl Figures {
             measures,
             skill_trial: plan.skill_trial(),
             clauses: clauses.collect(),
+            strength: summary.strengths.clone(),
         }
     }
 }
@@ -111,6 +120,10 @@ impl Report for SimulationReport<'_> {
         if let Some(warning) = figures::rough_warning(rough.map(|(measure, _)| measure.name(apparatus))) {
             document.gap().paragraph(0, &warning);
         }
+        document.strengths(&self.summary.strengths);
+        if self.plan.skill_trial().is_some() {
+            document.gap().paragraph(0, players::SKILL);
+        }
         if medium == Medium::Terminal {
             add_remarks(document, "", &self.rules, &self.plan, &self.summary);
             document.conjectures(&self.rules.conjectures());
@@ -121,6 +134,10 @@ impl Report for SimulationReport<'_> {
         Provenance::new(arguments, &self.rules).with_play(&self.plan).above(&self.figures())
     }
 
+    fn random_play(&self, arguments: &[String]) -> Option<Vec<String>> {
+        (self.plan.is_random() && self.summary.had_choices()).then(|| arguments.to_vec())
+    }
+
     fn data(&self) -> Table {
         let mut table = Table::new(["measure", "mean", "low", "high", "games", "seed"]);
         let mut push = |name: String, estimate: Option<Estimate>| {
@@ -128,13 +145,15 @@ impl Report for SimulationReport<'_> {
             let games = estimate.map_or(0, |it| it.games).to_string();
             table.push([name, mean, low, high, games, self.plan.seed.to_string()]);
         };
-        let Figures { wins, clauses, .. } = self.figures();
-        wins.into_iter()
-            .for_each(|(player, wins)| push(format!("won by {player}"), self.summary.share(wins)));
+        for (player, wins) in self.rules.game.players.iter().zip(&self.summary.wins) {
+            push(format!("won by {player}"), self.summary.share(wins));
+        }
         for (measure, sample) in &self.summary.samples {
             push(measure.name(self.rules.apparatus), sample.estimate());
         }
-        clauses.into_iter().for_each(|it| push(format!("{} applies", it.name), self.summary.share(it.games)));
+        for clause in self.figures().clauses {
+            push(format!("{} applies", clause.name), self.summary.share(&clause.count));
+        }
         table
     }
 }
@@ -155,13 +174,24 @@ impl SimulationReport<'_> {
             None => ["-".to_owned(), String::new()],
         };
         let mut results = Table::new(["result", "games", "share", "95% interval"]);
-        let wins = found.wins.iter().map(|(player, wins)| (format!("{player} wins"), *wins));
-        let others = [("drawn", found.draws), ("stalled", found.stalled), ("capped", found.capped)];
-        let no_winner = (found.no_winner > 0).then_some(("no winner", found.no_winner));
-        let others = no_winner.into_iter().chain(others).map(|(name, games)| (name.to_owned(), games));
-        let endings = found.endings.iter().map(|(name, games)| (format!("ended by {name}"), *games));
-        for (name, games) in wins.chain(others).chain(endings) {
-            let [share, interval] = shown(self.summary.share(games));
+        let Summary { wins, no_winner, samples, .. } = &self.summary;
+        let counted = |name: String, count: &Count| (name, count.hits, self.summary.share(count));
+        let measured =
+            |name: &str, it: Measure| (name.to_owned(), self.summary.count(it), self.summary.estimate(it));
+        let wins = self
+            .rules
+            .game
+            .players
+            .iter()
+            .zip(wins)
+            .map(|(player, it)| counted(format!("{player} wins"), it));
+        let no_winner = (no_winner.hits > 0).then(|| counted("no winner".to_owned(), no_winner));
+        let others = [("drawn", Measure::Draws), ("stalled", Measure::Stalled), ("capped", Measure::Capped)];
+        let endings = samples.iter().map(|it| it.0).filter(|it| matches!(it, Measure::Ending(_)));
+        let others = others.map(|(name, it)| measured(name, it)).into_iter();
+        let endings = endings.map(|it| measured(&it.name(apparatus), it));
+        for (name, games, estimate) in wins.chain(no_winner).chain(others).chain(endings) {
+            let [share, interval] = shown(estimate);
             results.push([name, thousands(games), share, interval]);
         }
 
@@ -177,7 +207,7 @@ impl SimulationReport<'_> {
 
         let mut clauses = Table::new(["clause", "times a game", "share of games", "95% interval"]);
         for clause in &found.clauses {
-            let [share, interval] = shown(self.summary.share(clause.games));
+            let [share, interval] = shown(self.summary.share(&clause.count));
             let times = format!("{:.2}", clause.times as f64 / found.games as f64);
             clauses.push([clause.name.clone(), times, share, interval]);
         }

@@ -16,6 +16,7 @@ use crate::apparatus::{Apparatus, Choices};
 use crate::session::transcript::plain;
 use crate::study::claims::TestOutcome;
 use crate::study::statistics::Scale;
+use crate::study::strength::Strength;
 use crate::study::sweep::{
     Design, FactorKind, Figure, Finding, Influence, MeasureInfo, Ranking, Records, Results, Row,
 };
@@ -54,6 +55,8 @@ struct Combination<'a> {
     all_games_alike: bool,
     fault: &'a Option<String>,
     is_exact: bool,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    strength: &'a [Strength],
 }
 
 /// A mean of the ranking's measure.
@@ -81,6 +84,7 @@ impl Report for SweepReport {
         document.subsection("Over all the combinations tried").table(2, self.ranges());
         document.subsection("What holds under every reading tried").table(2, self.findings());
         document.paragraphs(indent, unseen_remark(&self.results));
+        document.strengths(self.results.rows.iter().flat_map(|row| &row.strength));
         self.add_faults(document);
         let conjectures = self.provenance.get("conjectures").and_then(Value::as_array).into_iter().flatten();
         let supported = conjectures.filter_map(|it| it["supports"].as_array()).flatten();
@@ -99,10 +103,20 @@ impl Report for SweepReport {
             all_games_alike: row.all_games_alike,
             fault: &row.fault,
             is_exact: row.is_exact == Some(true),
+            strength: &row.strength,
         });
         let (cruxes, combinations) = (&rankings[0].cruxes, combinations.collect());
         let body = Json { design, cruxes, measures: rankings, findings, records, combinations };
         joined(self.provenance.clone().into(), to_json(&body))
+    }
+
+    fn random_play(&self, _: &[String]) -> Option<Vec<String>> {
+        let words =
+            |key: &str| self.provenance.get(key).and_then(Value::as_array).into_iter().flatten().map(plain);
+        let Results { design, rows, .. } = &self.results;
+        let choices = design.measures.iter().position(|measure| measure.name == "choices")?;
+        let had_choices = rows.iter().any(|row| row.figures[choices].is_some_and(|it| it.mean > 1.0));
+        (had_choices && words("agents").all(|agent| agent == "random")).then(|| words("arguments").collect())
     }
 
     /// One row for each combination.

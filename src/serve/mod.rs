@@ -5,6 +5,7 @@
 mod folder;
 mod games;
 mod http;
+mod work;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
@@ -21,6 +22,7 @@ use crate::api::{self, Error, to_json};
 use crate::edition::STYLESHEET;
 use crate::running::Threads;
 use http::{Reply, Request, Status};
+use work::{Numbered, Works};
 
 const BUSY: &str = "Another comparison is still being played. Try again shortly.";
 
@@ -31,12 +33,19 @@ struct Watched {
     file: String,
 }
 
+#[derive(Deserialize)]
+struct OfWork {
+    work: u64,
+}
+
 pub struct Workbench {
     listener: TcpListener,
     port: u16,
     games: ServedGames,
+    threads: Threads,
+    works: Works,
     /// One comparison is played at a time.
-    threads: Mutex<Threads>,
+    comparing: Mutex<()>,
 }
 
 impl Workbench {
@@ -44,7 +53,14 @@ impl Workbench {
     pub fn bind(games: ServedGames, port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let port = listener.local_addr()?.port();
-        Ok(Self { listener, port, games, threads: Threads::new(None)?.into() })
+        Ok(Self {
+            listener,
+            port,
+            games,
+            threads: Threads::new(None)?,
+            works: Works::default(),
+            comparing: Mutex::default(),
+        })
     }
 
     pub fn address(&self) -> String {
@@ -67,22 +83,28 @@ impl Workbench {
             ("POST", "/api/rules") => answer(request, |setup: Setup| {
                 workbench::describe(&games.load(&setup.file)?.apparatus, &setup)
             }),
-            ("POST", "/api/play") => answer(request, |game: PlayRequest| {
-                workbench::play(&games.load(&game.setup.file)?.apparatus, &game, now)
+            ("POST", "/api/play") => answer(request, |Numbered { work, question }: Numbered<PlayRequest>| {
+                let (game, work) = (games.load(&question.setup.file)?, self.works.begin(work));
+                // A player is learnt on one thread, and need not wait for those of a comparison.
+                workbench::play(&game.apparatus, &question, self.threads.watched_by(&*work).alone(), now)
             }),
-            ("POST", "/api/compare") => answer(request, |asked: CompareRequest| {
-                let threads = match self.threads.try_lock() {
-                    Ok(threads) => threads,
-                    Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
-                    Err(TryLockError::WouldBlock) => return Err(Error::Failed(BUSY.to_owned())),
-                };
-                workbench::compare(
-                    &games.load(&asked.setup.file)?.apparatus,
-                    &asked,
-                    threads.runner().uncounted(),
-                    now,
-                )
-            }),
+            ("POST", "/api/compare") => {
+                answer(request, |Numbered { work, question }: Numbered<CompareRequest>| {
+                    let _alone = match self.comparing.try_lock() {
+                        Ok(guard) => guard,
+                        Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
+                        Err(TryLockError::WouldBlock) => return Err(Error::Failed(BUSY.to_owned())),
+                    };
+                    let (game, work) = (games.load(&question.setup.file)?, self.works.begin(work));
+                    workbench::compare(&game.apparatus, &question, self.threads.watched_by(&*work), now)
+                })
+            }
+            ("POST", "/api/progress") => {
+                answer(request, |OfWork { work }| Ok(self.works.find(work).map(|work| work.extent())))
+            }
+            ("POST", "/api/stop") => {
+                answer(request, |OfWork { work }| Ok(self.works.find(work).map(|work| work.stop()).is_some()))
+            }
             ("POST", _) => Err(Reply::not_found()),
             _ => Err(Reply::refusal(Status::WrongMethod, "The workbench takes only GET and POST.")),
         }

@@ -23,13 +23,23 @@ pub struct Commentary<'a> {
     told: usize,
     has_news: bool,
     drawn: Option<Position>,
+    /// To stand under the next move that is told.
+    pub remark: String,
 }
 
 impl<'a> Commentary<'a> {
     pub fn new(session: &Session<'a>, boards: Boards) -> Self {
         let diagram = TextBoard::new(session.game());
         let boards = if diagram.is_drawn() { boards } else { Boards::Ends };
-        Self { narrator: Narrator::new(session), diagram, boards, told: 0, has_news: false, drawn: None }
+        Self {
+            narrator: Narrator::new(session),
+            diagram,
+            boards,
+            told: 0,
+            has_news: false,
+            drawn: None,
+            remark: String::new(),
+        }
     }
 
     /// The first board, with its key.
@@ -58,6 +68,9 @@ impl<'a> Commentary<'a> {
                 _ => {}
             }
             text += &self.narrator.line(entry).for_terminal();
+            if matches!(entry, Entry::Move { .. }) {
+                text += &std::mem::take(&mut self.remark);
+            }
         }
         self.told = session.entries().len();
         if self.has_news && self.boards == Boards::Move { text + &self.board(session) } else { text }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::board::{board_with_key, written_record};
 use super::{Attempt, Explanation, Session, transcript};
-use crate::agents::{AgentSpec, Players};
+use crate::agents::Players;
 use crate::apparatus::grounds::{brief, keyword};
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
 use crate::compile::{self, Game};
@@ -243,8 +243,7 @@ impl<'p> ScriptRun<'p> {
             Shown::Clauses => self.clauses(),
             Shown::Game { seed } => {
                 let start = if self.session.acts().is_empty() { 0 } else { self.session.entries().len() };
-                let seats = vec![AgentSpec::Random; self.session.game().players.len()];
-                let mut players = Players::new(&seats, *seed);
+                let mut players = Players::at_random(self.session.game().players.len(), *seed);
                 while self.session.step(&mut players)? {}
                 let result = transcript::result_text(apparatus, &self.session.result()?);
                 let account = transcript::compact(&self.session, start..);

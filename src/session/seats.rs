@@ -57,13 +57,6 @@ impl Seating {
         self.agent_to_move(session).is_some() || !self.own_throws && session.awaited_throw().is_some()
     }
 
-    /// Makes the next throw or move, if it is not a person's to make.
-    pub fn act(&self, session: &mut Session) -> Result<(), Fault> {
-        let Some(agent) = self.agent_to_move(session) else { return self.throw(session, 1) };
-        let mut agent = agent.build(self.seed, session.state().moves_played() + 1, session.state().mover());
-        session.play_nth(agent.choose(session.machine())?)
-    }
-
     /// Makes up to so many throws. The nth of a seed is always the same, so neither undoing nor resuming changes
     /// one's luck.
     pub fn throw(&self, session: &mut Session, most: usize) -> Result<(), Fault> {

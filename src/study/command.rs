@@ -10,10 +10,13 @@ use crate::engine::DEFAULT_MAX_TURNS;
 pub fn command_words(apparatus: &Apparatus, choices: &Choices) -> String {
     let chosen = apparatus.departures(choices).map(|id| format!(" --choose {}", apparatus.reading_label(id)));
     let set = choices.params.iter().map(|(name, value)| format!(" --set {name}={value}"));
-    let file = apparatus.file_name();
-    let is_plain = file.chars().all(|it| it.is_alphanumeric() || "/.-_:".contains(it));
-    let file = if is_plain { file } else { format!("\"{file}\"") };
-    std::iter::once(file).chain(chosen).chain(set).collect()
+    std::iter::once(quoted(&apparatus.file_name())).chain(chosen).chain(set).collect()
+}
+
+/// As a shell would take it for one word.
+pub fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|it| it.is_alphanumeric() || "/.-_:=,".contains(it));
+    if is_plain { word.to_owned() } else { format!("\"{word}\"") }
 }
 
 /// `rules` is what [`command_words`] gives.

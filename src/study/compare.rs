@@ -2,12 +2,13 @@
 //! which the others, its rivals, are set.
 
 use super::RuleSet;
+use super::casting::cast_all;
 use super::measures::Measure;
 use super::parallel::{GameFault, share_games};
 use super::parting::{self, Relation};
 use super::runner::{Halt, Runner};
 use super::simulate::{Plan, Simulation, Summary};
-use super::statistics::{ALPHA, Difference, Estimate, Pairs, holm};
+use super::statistics::{ALPHA, Count, Difference, Estimate, Pairs, holm};
 
 /// How much more a rival measures than the first rule set.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -24,9 +25,9 @@ pub struct Contrast {
 }
 
 impl Contrast {
-    /// Whether it is more than chance explains.
+    /// Whether it is more than chance explains, and any learnt players agree in it.
     pub fn is_clear(&self) -> bool {
-        self.corrected_p < ALPHA
+        self.corrected_p < ALPHA && self.difference.is_stable != Some(false)
     }
 }
 
@@ -76,9 +77,15 @@ pub fn compare<'a>(
     plans: &[Plan],
     runner: Runner,
 ) -> Result<Comparison<'a>, Halt<GameFault>> {
+    let castings: Vec<_> = contenders.iter().zip(plans).map(|(it, plan)| plan.casting(&it.game)).collect();
+    let casts = cast_all(&castings, runner)?.into_iter().enumerate();
+    let casts =
+        casts.map(|(rule_set, cast)| cast.map_err(|fault| Halt::Fault(GameFault { rule_set, ..fault })));
+    let casts = casts.collect::<Result<Vec<_>, _>>()?;
     runner.expect(plans.iter().map(Plan::games_in_all).sum(), "games");
-    let simulation = |(it, plan): (&RuleSet, _)| Simulation::new(it.apparatus, &it.game, plan);
-    let simulations: Vec<_> = contenders.iter().zip(plans).map(simulation).collect();
+    let simulations: Vec<_> = itertools::izip!(contenders, plans, &casts)
+        .map(|(it, plan, cast)| Simulation::new(it.apparatus, &it.game, plan, cast))
+        .collect();
     let blank_joints = shared_measures(contenders, &simulations);
     let SideBySide { mut summaries, joints, changed_records } =
         play_side_by_side(&simulations, plans[0].games, &blank_joints, runner)?;
@@ -89,13 +96,13 @@ pub fn compare<'a>(
     }
 
     let relate = |&index: &usize| {
-        let found = parting::find([&contenders[0], &contenders[index]], &plans[0], runner);
+        let found = parting::find([&contenders[0], &contenders[index]], &plans[0], &casts[0], runner);
         found.map_err(|halt| halt.map(|fault| GameFault { rule_set: fault.rule_set * index, ..fault }))
     };
     let relations = runner.workers.try_map(&Vec::from_iter(1..contenders.len()), relate)?;
     let changed_record = |index: usize| {
         let is_exact = summaries[0].is_exact && summaries[index].is_exact;
-        let share = Estimate::share(changed_records[index], plans[0].games).filter(|it| it.value > 0.0)?;
+        let share = changed_records[index].share().filter(|it| it.value > 0.0)?;
         if is_exact { Some(share.exact()) } else { (plans[index].seed == plans[0].seed).then_some(share) }
     };
     let rivals = relations.into_iter().zip(1..).map(|(relation, index)| Rival {
@@ -149,7 +156,7 @@ struct SideBySide {
     summaries: Vec<Summary>,
     joints: Vec<SharedMeasure>,
     /// For each rule set, the games whose record is not that under the first.
-    changed_records: Vec<u64>,
+    changed_records: Vec<Count>,
 }
 
 /// Plays each numbered game under every rule set, so that differences can be taken game by game.
@@ -162,7 +169,7 @@ fn play_side_by_side(
     let blank = || SideBySide {
         summaries: simulations.iter().map(Simulation::empty_summary).collect(),
         joints: blank_joints.to_vec(),
-        changed_records: vec![0; simulations.len()],
+        changed_records: vec![Count::default(); simulations.len()],
     };
     let shares = share_games(1..games + 1, runner, |numbers| {
         let programs: Vec<_> = simulations.iter().map(Simulation::program).collect();
@@ -170,16 +177,17 @@ fn play_side_by_side(
             simulations.iter().zip(&programs).map(|(it, program)| it.observer(program)).collect();
         let SideBySide { mut summaries, mut joints, mut changed_records } = blank();
         for number in numbers {
+            let learner = simulations[0].cast.learner_in(number);
             for (rule_set, (observer, summary)) in observers.iter_mut().zip(&mut summaries).enumerate() {
                 observer.play(number).map_err(|fault| GameFault { rule_set, ..fault })?;
-                summary.add(number, observer);
+                summary.add(number, learner, observer);
             }
             for SharedMeasure { rival, measures, pairs } in &mut joints {
                 pairs.add(observers[0].observe(measures[0]), observers[*rival].observe(measures[1]));
             }
             let record = observers[0].record_fingerprint();
             for (changed, observer) in changed_records.iter_mut().zip(&observers).skip(1) {
-                *changed += u64::from(observer.record_fingerprint() != record);
+                changed.add(learner, observer.record_fingerprint() != record);
             }
         }
         Ok(SideBySide { summaries, joints, changed_records })
@@ -188,7 +196,7 @@ fn play_side_by_side(
     for share in &shares {
         all.summaries.iter_mut().zip(&share.summaries).for_each(|(summary, more)| summary.merge(more));
         all.joints.iter_mut().zip(&share.joints).for_each(|(joint, more)| joint.pairs.merge(&more.pairs));
-        all.changed_records.iter_mut().zip(&share.changed_records).for_each(|(sum, more)| *sum += more);
+        all.changed_records.iter_mut().zip(&share.changed_records).for_each(|(sum, more)| sum.merge(more));
     }
     Ok(all)
 }

@@ -40,7 +40,9 @@ pub fn keeps_a_record(game: &Game) -> bool {
 }
 
 pub(super) fn tallies(game: &Game, measure: usize) -> impl Iterator<Item = &Tally> {
-    game.sides.iter().flat_map(|side| &side.tallies).filter(move |tally| tally.measure == measure)
+    let apart = game.winners_tallies[measure].map_or(0..0, |first| first..first + game.players.len());
+    let all = game.sides.iter().flat_map(|side| &side.tallies);
+    all.filter(move |tally| tally.measure == measure || apart.contains(&tally.measure))
 }
 
 /// One that adds a yes or no is taken for a share, until a game shows that it can add more than one.

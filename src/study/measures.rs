@@ -1,14 +1,11 @@
-//! What can be measured in a game, and the playing of one game to measure it.
+//! What can be measured in a game.
 
-use super::meaning::tallies;
-use super::parallel::GameFault;
-use super::statistics::{Observation, Scale};
-use crate::agents::{AgentSpec, Players, leader};
+use super::statistics::Scale;
 use crate::apparatus::{Apparatus, ClauseId};
-use crate::compile::{Game, Kind, Verdict};
+use crate::compile::Game;
 use crate::diagnostic::did_you_mean;
-use crate::engine::{Event, Fault, Machine, Prompt, Status, Watch};
-use crate::syntax::{Moment, Rule};
+use crate::engine::Watch;
+use crate::syntax::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Measure {
@@ -27,6 +24,21 @@ pub enum Measure {
     Declared(usize),
     /// The share of games that this clause ends.
     Ending(ClauseId),
+    /// Of the advice that the game was compiled with.
+    Advice(Aspect),
+}
+
+/// An *occasion* is a choice among moves of which some go against the advice and some do not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Aspect {
+    /// Shares of the games of a duel: those won by its follower, and by the player after him.
+    FollowerWins,
+    OppositeWins,
+    /// Shares of the occasions: those on which it was followed, and on which a random move would follow it.
+    Followed,
+    ByChance,
+    /// In a game.
+    Occasions,
 }
 
 /// Each with its name and what it counts.
@@ -75,6 +87,11 @@ impl Measure {
         match self {
             Self::Declared(index) => apparatus.measures[index].name.text.clone(),
             Self::Ending(clause) => format!("ended by {}", apparatus.clause_name(clause)),
+            Self::Advice(Aspect::FollowerWins) => "follower-wins".to_owned(),
+            Self::Advice(Aspect::OppositeWins) => "opposite-wins".to_owned(),
+            Self::Advice(Aspect::Followed) => "followed".to_owned(),
+            Self::Advice(Aspect::ByChance) => "by-chance".to_owned(),
+            Self::Advice(Aspect::Occasions) => "occasions".to_owned(),
             _ => BUILT_IN.iter().filter(|it| it.0 == self).map(|it| it.1).collect(),
         }
     }
@@ -90,7 +107,7 @@ impl Measure {
     pub fn scale(self) -> Scale {
         match self {
             Self::Turns | Self::Moves | Self::Choices | Self::Captures => Scale::Amount,
-            Self::LeadChanges | Self::Declared(_) => Scale::Amount,
+            Self::LeadChanges | Self::Declared(_) | Self::Advice(Aspect::Occasions) => Scale::Amount,
             _ => Scale::Share,
         }
     }
@@ -99,169 +116,5 @@ impl Measure {
     pub fn watch(measures: &[Self]) -> Watch {
         let has_declared = measures.iter().any(|it| matches!(it, Self::Declared(_)));
         if has_declared { Watch::Measures } else { Watch::Nothing }
-    }
-}
-
-/// The fingerprint of a series with one more item.
-pub(super) fn fingerprint(so_far: u64, item: u64) -> u64 {
-    (so_far.rotate_left(23) ^ item).wrapping_add(1 << 32).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-}
-
-/// Plays one game after another, and answers for the last.
-pub struct Observer<'p> {
-    pub(super) machine: Machine<'p>,
-    players: Players<'p>,
-    seats: Vec<AgentSpec>,
-    seed: u64,
-    follows_lead: bool,
-    /// How often each clause applied, by its id; empty unless asked for, of a program that watches everything.
-    pub(super) applied: Vec<u64>,
-    choices: u64,
-    lead_changes: u64,
-    throws: u64,
-    /// Whether any throw could have fallen otherwise, or any move had another beside it.
-    pub(super) had_alternative: bool,
-}
-
-impl<'p> Observer<'p> {
-    pub fn new(machine: Machine<'p>, seats: &[AgentSpec], seed: u64, measures: &[Measure]) -> Self {
-        Self {
-            machine,
-            players: Players::new(seats, seed),
-            seats: seats.to_vec(),
-            seed,
-            follows_lead: measures.contains(&Measure::LeadChanges),
-            applied: Vec::new(),
-            choices: 0,
-            lead_changes: 0,
-            throws: 0,
-            had_alternative: false,
-        }
-    }
-
-    pub fn play(&mut self, game_number: u64) -> Result<(), GameFault> {
-        self.players.begin(game_number);
-        let is_plain = !self.follows_lead && self.applied.is_empty();
-        let played = if is_plain { self.run(|_, _| Ok(())) } else { self.run_attentively() };
-        let seed = self.seed;
-        played.map_err(|fault| GameFault {
-            fault,
-            seed,
-            game_number,
-            agents: self.seats.clone(),
-            rule_set: 0,
-        })
-    }
-
-    /// `look` is called at the start and after each throw and move.
-    #[inline(always)]
-    fn run(&mut self, mut look: impl FnMut(&mut Self, Prompt) -> Result<(), Fault>) -> Result<(), Fault> {
-        let tables = &self.machine.game().throws;
-        let (mut moves, mut choices, mut throws, mut has_chance) = (0, 0, 0, false);
-        let mut prompt = self.machine.start()?;
-        loop {
-            look(self, prompt)?;
-            prompt = match prompt {
-                Prompt::Move => {
-                    let index = self.players.choose(&self.machine)?;
-                    (moves, choices) = (moves + 1, choices + self.machine.moves().len() as u64);
-                    self.machine.play(self.machine.moves()[index])?
-                }
-                Prompt::Throw(table) => {
-                    let throw = self.players.throw(&tables[table]);
-                    throws += 1;
-                    has_chance |= tables[table].outcomes.len() > 1;
-                    self.machine.throw(throw)?
-                }
-                Prompt::Over => break,
-            };
-        }
-        (self.choices, self.throws) = (choices, throws);
-        self.had_alternative = has_chance || choices > moves;
-        Ok(())
-    }
-
-    fn run_attentively(&mut self) -> Result<(), Fault> {
-        self.applied.fill(0);
-        self.lead_changes = 0;
-        let (mut last_turn, mut last_leader) = (0, None);
-        self.run(|this, prompt| {
-            for event in this.machine.drain_events() {
-                if let Event::Applied(clause) = event {
-                    this.applied[clause.0 as usize] += 1;
-                }
-            }
-            let turn = this.machine.state().turn();
-            if this.follows_lead
-                && (std::mem::replace(&mut last_turn, turn) != turn || prompt == Prompt::Over)
-                && let Some(leader) = leader(&mut this.machine)?
-            {
-                this.lead_changes += u64::from(last_leader.replace(leader).is_some_and(|it| it != leader));
-            }
-            Ok(())
-        })
-    }
-
-    pub fn verdict(&self) -> Option<Verdict> {
-        if let Status::Finished { verdict, .. } = self.machine.state().status() {
-            Some(verdict)
-        } else {
-            None
-        }
-    }
-
-    /// Equal for games with the same record. Sweeps store it, so it may never change.
-    pub fn record_fingerprint(&self) -> u64 {
-        let board = &self.machine.game().board;
-        // Places are numbered by each game's own tracks.
-        let plain = |&(kind, value): &(Kind, i32)| {
-            if kind == Kind::Place { board.square_of_place(value) } else { value }
-        };
-        self.machine.state().record().iter().map(|it| plain(it) as u64).fold(0, fingerprint)
-    }
-
-    /// Whether a measure that adds up without units had more than one occasion to.
-    pub fn had_several_occasions(&self, measure: Measure) -> bool {
-        let (game, state) = (self.machine.game(), self.machine.state());
-        let Measure::Declared(index) = measure else { return false };
-        !game.measure_is_ratio[index]
-            && tallies(game, index).any(|tally| match tally.moment {
-                Moment::GameEnd => false,
-                Moment::TurnStart | Moment::TurnEnd => state.turn() > 1,
-                Moment::Throw => self.throws > 1,
-                Moment::Move | Moment::Landing | Moment::Capture => state.moves_played() > 1,
-            })
-    }
-
-    #[inline]
-    pub fn observe(&self, measure: Measure) -> Observation {
-        let (state, verdict) = (self.machine.state(), self.verdict());
-        let each_game = |amount: u64| Observation { amount: amount as i64, units: 1 };
-        let whether = |holds: bool| each_game(u64::from(holds));
-        let if_finished = |observation| if verdict.is_some() { observation } else { Observation::default() };
-        match measure {
-            Measure::Turns => if_finished(each_game(state.turn().into())),
-            Measure::Moves => if_finished(each_game(state.moves_played())),
-            Measure::FirstPlayerWins => if_finished(whether(verdict == Some(Verdict::Winner(0)))),
-            Measure::Draws => whether(verdict == Some(Verdict::Draw)),
-            Measure::Stalled => whether(state.status() == Status::Stalled),
-            Measure::Capped => whether(state.status() == Status::Capped),
-            Measure::Finished => whether(verdict.is_some()),
-            Measure::Choices => {
-                Observation { amount: self.choices as i64, units: state.moves_played() as i64 }
-            }
-            Measure::Captures => each_game(state.captured()),
-            Measure::LeadChanges => each_game(self.lead_changes),
-            // It has games of its own.
-            Measure::Skill => Observation::default(),
-            Measure::Declared(index) => {
-                let total = self.machine.tallies()[index];
-                let is_ratio = self.machine.game().measure_is_ratio[index];
-                Observation { amount: total.added, units: if is_ratio { total.per } else { 1 } }
-            }
-            Measure::Ending(ending) => {
-                whether(matches!(state.status(), Status::Finished { clause, .. } if clause == ending))
-            }
-        }
     }
 }

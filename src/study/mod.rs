@@ -1,11 +1,13 @@
 //! Questions that take many games to answer.
 
+pub mod casting;
 pub mod check;
 pub mod claims;
 pub mod command;
 pub mod compare;
 pub mod meaning;
 pub mod measures;
+mod observer;
 pub mod parallel;
 pub mod parting;
 pub mod perft;
@@ -15,6 +17,7 @@ pub mod runner;
 pub mod simulate;
 pub mod solve;
 pub mod statistics;
+pub mod strength;
 pub mod sweep;
 
 pub use rule_set::{Chosen, RuleSet};

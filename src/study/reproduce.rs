@@ -4,11 +4,14 @@ use serde::Serialize;
 use serde_json::Value;
 
 /// The commands that are run again. With [`HARMLESS_OPTIONS`] alone they write no file.
-const COMMANDS: [&str; 8] = ["simulate", "compare", "sweep", "claims", "solve", "perft", "run", "replay"];
+const COMMANDS: [&str; 9] =
+    ["simulate", "compare", "sweep", "claims", "advice", "solve", "perft", "run", "replay"];
 
 /// Listed one by one, so that an option added later is refused until someone has thought about it.
 const HARMLESS_OPTIONS: &[&str] = &[
+    "--advice",
     "--agents",
+    "--blunders",
     "--choose",
     "--claim",
     "--controls",
@@ -33,7 +36,8 @@ const HARMLESS_OPTIONS: &[&str] = &[
 ];
 
 /// Options that take a value and change no figure. They are left out.
-const DROPPED_OPTIONS: &[&str] = &["--format", "--results", "--save", "--save-example", "--svg", "--threads"];
+pub const DROPPED_OPTIONS: &[&str] =
+    &["--format", "--results", "--save", "--save-example", "--svg", "--threads"];
 
 /// Keys that reports of the first release lack, and which restate or explain other figures.
 const ADDED_KEYS: &[&str] = &[

@@ -1,4 +1,5 @@
-//! What a study is handed: workers to share its work among, and someone to tell how far it has come.
+//! What a study is handed: workers to share its work among, someone to tell how far it has come, and a place to keep
+//! the players that it learns.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -59,13 +60,13 @@ impl dyn Workers + '_ {
 
 /// Someone who is told how far a study has come, and may stop it.
 pub trait Progress: Sync {
-    /// So many steps lie ahead. `unit` is a plural: `games`.
+    /// So many steps lie ahead, counted afresh. `unit` is a plural: `games`, or before them `lessons`.
     fn expect(&self, _steps: u64, _unit: &'static str) {}
 
-    /// So many more games or combinations are done.
+    /// So many more of them are done.
     fn advance(&self, steps: u64);
 
-    /// Asked between batches of games, between rule sets, and at each position of an exact count.
+    /// Asked between batches of games, between rule sets, after each game of learning, and at each position of an exact count.
     fn says_stop(&self) -> bool {
         false
     }
@@ -74,6 +75,22 @@ pub trait Progress: Sync {
 /// Nobody is watching.
 impl Progress for () {
     fn advance(&self, _: u64) {}
+}
+
+/// Where learnt players are kept. It may lose or damage any of them, which costs only the time to learn them again.
+pub trait PlayerStore: Sync {
+    fn recall(&self, name: &str) -> Option<Vec<u8>>;
+
+    fn keep(&self, name: &str, bytes: Vec<u8>);
+}
+
+/// Nothing is kept.
+impl PlayerStore for () {
+    fn recall(&self, _: &str) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn keep(&self, _: &str, _: Vec<u8>) {}
 }
 
 /// The study was told to stop, and gives no figure.
@@ -110,16 +127,26 @@ impl<F> Halt<F> {
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
     pub workers: &'a dyn Workers,
+    pub store: &'a dyn PlayerStore,
     progress: &'a dyn Progress,
     is_counted: bool,
 }
 
 impl<'a> Runner<'a> {
     /// On the calling thread, unwatched.
-    pub const ALONE: Self = Self { workers: &InTurn, progress: &(), is_counted: false };
+    pub const ALONE: Self = Self { workers: &InTurn, store: &(), progress: &(), is_counted: false };
 
     pub fn new(workers: &'a dyn Workers, progress: &'a dyn Progress) -> Self {
-        Self { workers, progress, is_counted: true }
+        Self { workers, store: &(), progress, is_counted: true }
+    }
+
+    pub fn keeping_players_in(self, store: &'a dyn PlayerStore) -> Self {
+        Self { store, ..self }
+    }
+
+    /// On the calling thread.
+    pub fn alone(self) -> Self {
+        Self { workers: &InTurn, ..self }
     }
 
     /// For work within one step, which can still be stopped.

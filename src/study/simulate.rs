@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::measures::{Measure, Observer, fingerprint};
+use super::casting::{Cast, Casting};
+use super::measures::Measure;
+use super::observer::{Observer, fingerprint};
 use super::parallel::{GameFault, share_games};
 use super::runner::{Halt, Runner};
-use super::statistics::{Estimate, Observation, Range, Sample};
-use crate::agents::AgentSpec;
+use super::statistics::{Count, Estimate, Observation, Range, Sample};
+use super::strength::Strength;
+use crate::agents::{AgentSpec, Mind};
 use crate::apparatus::{Apparatus, ClauseId};
 use crate::compile::{Game, Verdict};
 use crate::diagnostic::Diagnostic;
@@ -54,6 +57,14 @@ impl Plan {
         Self { games, seed, agents, max_turns, measures, counts_clauses: false, skill, parting_effort: 100 }
     }
 
+    pub fn casting<'a>(&'a self, game: &'a Arc<Game>) -> Casting<'a> {
+        Casting { game, agents: &self.agents, seed: self.seed, games: 1..self.games + 1, duel: None }
+    }
+
+    pub fn is_random(&self) -> bool {
+        self.agents.iter().all(|agent| *agent == AgentSpec::Random)
+    }
+
     /// The trial of skill, if it is to be played.
     pub fn skill_trial(&self) -> Option<SkillGames> {
         self.measures.contains(&Measure::Skill).then_some(self.skill)
@@ -69,7 +80,7 @@ impl Plan {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClauseUse {
     pub times: u64,
-    pub games: u64,
+    pub games: Count,
 }
 
 /// What the games came to.
@@ -77,7 +88,9 @@ pub struct ClauseUse {
 pub struct Summary {
     pub games: u64,
     /// By player.
-    pub wins: Vec<u64>,
+    pub wins: Vec<Count>,
+    /// The games that ended with neither a winner nor a draw.
+    pub no_winner: Count,
     /// In all games together.
     pub moves: u64,
     pub samples: Vec<(Measure, Sample)>,
@@ -86,6 +99,8 @@ pub struct Summary {
     pub first_capped: Option<u64>,
     /// No throw and no choice had an alternative, so there is only one game. That the games agreed is not enough.
     pub is_exact: bool,
+    /// Of each different skilled agent.
+    pub strengths: Vec<Strength>,
     /// By clause id; empty unless the plan asked.
     clauses: Vec<ClauseUse>,
 }
@@ -109,24 +124,35 @@ impl Summary {
         self.clauses.get(clause.0 as usize).copied()
     }
 
-    /// So many of the games, as a share of them all.
-    pub fn share(&self, games: u64) -> Option<Estimate> {
-        Estimate::share(games, self.games).map(|it| if self.is_exact { it.exact() } else { it })
+    pub fn share(&self, games: &Count) -> Option<Estimate> {
+        games.share().map(|it| if self.is_exact { it.exact() } else { it })
     }
 
+    /// Whether anyone ever had more than one move.
+    pub fn had_choices(&self) -> bool {
+        self.estimate(Measure::Choices).is_some_and(|it| it.value > 1.0)
+    }
+
+    /// `learner` is the learnt player who had the game, if one did.
     #[inline]
-    pub(super) fn add(&mut self, game_number: u64, observer: &Observer) {
+    pub(super) fn add(&mut self, game_number: u64, learner: Option<usize>, observer: &Observer) {
         self.games += 1;
         self.is_exact = !observer.had_alternative;
         self.moves += observer.machine.state().moves_played();
+        for (player, wins) in self.wins.iter_mut().enumerate() {
+            wins.add(learner, observer.verdict() == Some(Verdict::Winner(player)));
+        }
+        self.no_winner.add(learner, observer.verdict() == Some(Verdict::NoWinner));
         match observer.machine.state().status() {
-            Status::Finished { verdict: Verdict::Winner(player), .. } => self.wins[player] += 1,
             Status::Stalled => self.first_stalled = self.first_stalled.or(Some(game_number)),
             Status::Capped => self.first_capped = self.first_capped.or(Some(game_number)),
             _ => {}
         }
         for (measure, sample) in &mut self.samples {
-            sample.add(observer.observe(*measure));
+            let observation = observer.observe(*measure);
+            sample.add(observation);
+            // Skill is measured by other agents.
+            sample.by_learner.add(learner.filter(|_| *measure != Measure::Skill), observation);
             sample.is_exact = self.is_exact && *measure != Measure::Skill;
             if sample.range == Range::SHARE && observer.had_several_occasions(*measure) {
                 sample.range = Range::COUNT;
@@ -134,7 +160,7 @@ impl Summary {
         }
         for (total, times) in self.clauses.iter_mut().zip(&observer.applied) {
             total.times += times;
-            total.games += u64::from(*times > 0);
+            total.games.add(learner, *times > 0);
         }
     }
 
@@ -142,13 +168,14 @@ impl Summary {
         self.games += other.games;
         self.is_exact |= other.is_exact;
         self.moves += other.moves;
-        self.wins.iter_mut().zip(&other.wins).for_each(|(wins, more)| *wins += more);
+        self.wins.iter_mut().zip(&other.wins).for_each(|(wins, more)| wins.merge(more));
+        self.no_winner.merge(&other.no_winner);
         self.first_stalled = self.first_stalled.into_iter().chain(other.first_stalled).min();
         self.first_capped = self.first_capped.into_iter().chain(other.first_capped).min();
         self.samples.iter_mut().zip(&other.samples).for_each(|((_, sample), (_, more))| sample.merge(more));
         for (total, more) in self.clauses.iter_mut().zip(&other.clauses) {
             total.times += more.times;
-            total.games += more.games;
+            total.games.merge(&more.games);
         }
     }
 }
@@ -156,6 +183,7 @@ impl Summary {
 /// A plan made ready for one game, to be shared by the threads.
 pub(super) struct Simulation<'a> {
     plan: &'a Plan,
+    pub cast: &'a Cast,
     game: Arc<Game>,
     watch: Watch,
     pub measures: Vec<Measure>,
@@ -163,14 +191,14 @@ pub(super) struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    pub fn new(apparatus: &Apparatus, game: &Arc<Game>, plan: &'a Plan) -> Self {
+    pub fn new(apparatus: &Apparatus, game: &Arc<Game>, plan: &'a Plan, cast: &'a Cast) -> Self {
         let wanted = plan.measures.iter().copied();
         let measures: Vec<_> = Measure::basic(apparatus, game).into_iter().chain(wanted).unique().collect();
         let (watch, clause_count) = match plan.counts_clauses {
             true => (Watch::Everything, apparatus.clause_ids().len()),
             false => (Measure::watch(&measures), 0),
         };
-        Self { plan, game: game.clone(), watch, measures, clause_count }
+        Self { plan, cast, game: game.clone(), watch, measures, clause_count }
     }
 
     /// Each thread needs its own. A shared one would lie in memory among the things that its maker
@@ -181,7 +209,8 @@ impl<'a> Simulation<'a> {
 
     pub fn observer<'p>(&self, program: &'p Program) -> Observer<'p> {
         let machine = Machine::new(program, self.plan.max_turns);
-        let mut observer = Observer::new(machine, &self.plan.agents, self.plan.seed, &self.measures);
+        let mut observer =
+            Observer::new(machine, &self.plan.agents, &self.cast.minds, self.plan.seed, &self.measures);
         observer.applied = vec![0; self.clause_count];
         observer
     }
@@ -190,7 +219,9 @@ impl<'a> Simulation<'a> {
         let blank = |it: &Measure| (*it, Sample::new(it.scale(), it.range(&self.game, self.plan.max_turns)));
         Summary {
             games: 0,
-            wins: vec![0; self.game.players.len()],
+            wins: vec![Count::default(); self.game.players.len()],
+            no_winner: Count::default(),
+            strengths: self.cast.strengths.clone(),
             moves: 0,
             samples: self.measures.iter().map(blank).collect(),
             first_stalled: None,
@@ -213,9 +244,11 @@ impl<'a> Simulation<'a> {
             let mut sample = Sample::new(Measure::Skill.scale(), Range::SHARE);
             for number in numbers {
                 let seat = (number - 1) as usize % players;
-                let mut seats = vec![AgentSpec::Random; players];
-                seats[seat] = AgentSpec::Search(trial.iterations);
-                let mut observer = Observer::new(Machine::new(&program, max_turns), &seats, seed, &[]);
+                let (mut seats, mut minds) = (vec![AgentSpec::Random; players], vec![Mind::Random; players]);
+                (seats[seat], minds[seat]) =
+                    (AgentSpec::Search(trial.iterations), Mind::Search(trial.iterations));
+                let mut observer =
+                    Observer::new(Machine::new(&program, max_turns), &seats, &minds, seed, &[]);
                 observer.play(number)?;
                 let has_won = observer.verdict() == Some(Verdict::Winner(seat));
                 sample.add(Observation { amount: has_won.into(), units: 1 });
@@ -231,15 +264,16 @@ pub fn simulate(
     apparatus: &Apparatus,
     game: &Arc<Game>,
     plan: &Plan,
+    cast: &Cast,
     runner: Runner,
 ) -> Result<Summary, Halt<GameFault>> {
-    let simulation = Simulation::new(apparatus, game, plan);
+    let simulation = Simulation::new(apparatus, game, plan, cast);
     let shares = share_games(1..plan.games + 1, runner, |numbers| {
         let program = simulation.program();
         let (mut observer, mut summary) = (simulation.observer(&program), simulation.empty_summary());
         for number in numbers {
             observer.play(number)?;
-            summary.add(number, &observer);
+            summary.add(number, cast.learner_in(number), &observer);
         }
         Ok(summary)
     })?;
@@ -250,9 +284,10 @@ pub fn simulate(
 }
 
 /// Equal for rule sets that give the same records in each of the plan's games.
-pub(super) fn records_fingerprint(game: &Arc<Game>, plan: &Plan) -> Result<u64, GameFault> {
+pub(super) fn records_fingerprint(game: &Arc<Game>, plan: &Plan, cast: &Cast) -> Result<u64, GameFault> {
     let program = Program::new(game.clone(), Watch::Nothing);
-    let mut observer = Observer::new(Machine::new(&program, plan.max_turns), &plan.agents, plan.seed, &[]);
+    let mut observer =
+        Observer::new(Machine::new(&program, plan.max_turns), &plan.agents, &cast.minds, plan.seed, &[]);
     (1..=plan.games).try_fold(0, |so_far, number| {
         observer.play(number)?;
         Ok(fingerprint(so_far, observer.record_fingerprint()))

@@ -105,8 +105,10 @@ pub const FORMS: &[&str] = &[
     "show game with seed 1",
     r#"measure captures "Men taken" { ... }"#,
     "on capture add taken",
+    r#"advice keep-home "Leave the last man at home" { ... }"#,
     r#"claim even-game "Neither side is favoured" { ... }"#,
     "agents random, random",
+    "on request",
     "circular for king-safety = immune",
 ];
 

@@ -1,8 +1,8 @@
-//! What a file says about its own game: examples, snapshots, measures and claims.
+//! What a file says about its own game: examples, snapshots, measures, advice and claims.
 
 use super::expression::Expr;
 use super::statement::Block;
-use super::tree::{Choice, Grounds, Name, ReadingSet, Setting, Text, Word};
+use super::tree::{Choice, Grounds, Name, ReadingSet, Setting, Target, Text, Word};
 use crate::diagnostic::Span;
 
 /// An `example` or a `snapshot`.
@@ -83,6 +83,8 @@ pub struct Measure {
 pub struct Tally {
     pub moment: Moment,
     pub is_denominator: bool,
+    /// `on MOMENT of winner add AMOUNT`: it counts only if the mover goes on to win.
+    pub is_of_winner: bool,
     pub amount: Expr,
 }
 
@@ -97,6 +99,16 @@ pub enum Moment {
     GameEnd,
 }
 
+/// A way of playing, as the moves that go against it. They stay legal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Advice {
+    pub name: Name,
+    pub statement: Text,
+    pub grounds: Grounds,
+    pub targets: Vec<Target>,
+    pub span: Span,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Claim {
     pub name: Name,
@@ -106,6 +118,8 @@ pub struct Claim {
     pub settings: Vec<Setting>,
     /// As written: `random`, `search:200`.
     pub agents: Vec<Word>,
+    /// It takes long, and is tested only when it is asked for.
+    pub is_on_request: bool,
     /// Readings drawn from the very words that the claim cites.
     pub circular_for: Vec<ReadingSet>,
     /// A measure compared with a number or with another measure.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::expression::Expr;
-use super::script::{Claim, Measure, Script};
+use super::script::{Advice, Claim, Measure, Script};
 use super::statement::Block;
 use crate::diagnostic::Span;
 
@@ -144,6 +144,7 @@ pub enum Item {
     Example(Script),
     Snapshot(Script),
     Measure(Measure),
+    Advice(Advice),
     Claim(Claim),
 }
 
@@ -306,7 +307,7 @@ pub enum Shape {
 }
 
 /// How the second player's view of the board is got from the first's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum View {
     #[default]
     HalfTurn,
@@ -340,7 +341,7 @@ pub enum Splitting {
     Neither,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Holder {
     Game,
     Player,
@@ -403,7 +404,7 @@ pub enum Action {
     Effects(Block),
 }
 
-/// An `any ...` line of a `forbid` or `skip`.
+/// An `any ...` line of a `forbid`, `skip` or `advice`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     pub stage: Stage,
@@ -414,7 +415,7 @@ pub struct Target {
 }
 
 /// The part of a move that a `forbid` or `skip` looks at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
     Move,
     Landing,

@@ -37,7 +37,7 @@ pub fn complete(cursor: &Cursor) -> (Vec<Completion>, Span) {
 
 fn kind(thing: &Named) -> Kind {
     match thing {
-        Named::Clause(_) | Named::Measure(_) | Named::Claim(_) => Kind::Clause,
+        Named::Clause(_) | Named::Measure(_) | Named::Advice(_) | Named::Claim(_) => Kind::Clause,
         Named::Member(..) => Kind::Constant,
         Named::Local(_) => Kind::Local,
         Named::Crux(_) => Kind::Crux,

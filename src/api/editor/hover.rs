@@ -65,6 +65,10 @@ pub fn describe(thing: &Named, apparatus: &Apparatus) -> String {
             paragraphs.push(format!("**measure {name}**: {}", escape_markdown(&measure.description.text)));
             &measure.grounds.evidence
         }
+        Named::Advice(advice) => {
+            paragraphs.push(format!("**advice {name}**: {}", escape_markdown(&advice.statement.text)));
+            &advice.grounds.evidence
+        }
         Named::Claim(claim) => {
             paragraphs.push(format!("**claim {name}**: {}", escape_markdown(&claim.statement.text)));
             &claim.grounds.evidence

@@ -6,7 +6,7 @@ use crate::corpus::{Corpus, Passage};
 use crate::diagnostic::{FileId, Span};
 
 use crate::input;
-use crate::syntax::{self, Claim, Measure, Name, Rule, Token, TokenKind};
+use crate::syntax::{self, Advice, Claim, Measure, Name, Rule, Token, TokenKind};
 
 /// Something that has a name.
 pub enum Named<'a> {
@@ -20,6 +20,7 @@ pub enum Named<'a> {
     Source(&'a Source),
     Passage(&'a Corpus, &'a Passage),
     Measure(&'a Measure),
+    Advice(&'a Advice),
     Claim(&'a Claim),
 }
 
@@ -35,6 +36,7 @@ impl<'a> Named<'a> {
             Named::Reading(id) => &apparatus.reading(id).name,
             Named::Source(source) => &source.name,
             Named::Measure(measure) => &measure.name,
+            Named::Advice(advice) => &advice.name,
             Named::Claim(claim) => &claim.name,
         };
         (&name.text, name.span)
@@ -169,7 +171,8 @@ impl Surroundings {
     /// Everything that could be named here.
     pub fn candidates<'a>(&'a self, apparatus: &'a Apparatus) -> Vec<Named<'a>> {
         let clauses = apparatus.clause_ids().map(Named::Clause);
-        let measures = apparatus.measures.iter().map(Named::Measure);
+        let measures =
+            apparatus.measures.iter().map(Named::Measure).chain(apparatus.advice.iter().map(Named::Advice));
         match self.slot() {
             Slot::Prose | Slot::LineStart => Vec::new(),
             Slot::Source => apparatus.corpora.iter().map(Named::Source).collect(),

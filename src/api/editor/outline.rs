@@ -43,6 +43,7 @@ fn symbols(items: &[Item], text: &str) -> Vec<Symbol> {
             Item::Example(script) => leaf(&script.title, "example", Kind::Script, script.span),
             Item::Snapshot(script) => leaf(&script.title, "snapshot", Kind::Script, script.span),
             Item::Measure(measure) => leaf(&measure.name, "measure", Kind::Measure, measure.span),
+            Item::Advice(advice) => leaf(&advice.name, "advice", Kind::Claim, advice.span),
             Item::Claim(claim) => leaf(&claim.name, "claim", Kind::Claim, claim.span),
             Item::Source { name, path } => leaf(name, &path.text, Kind::Source, name.span),
             Item::Include(path) => leaf(path, "include", Kind::Include, path.span),

@@ -1,5 +1,7 @@
 //! Following one game: played by agents, from a record, or by hand.
 
+mod blunders;
+mod opponents;
 mod replay;
 mod saved;
 mod typed;
@@ -8,7 +10,8 @@ use std::io::Write;
 
 use serde::Serialize;
 
-pub use replay::replay;
+pub(super) use opponents::Opponents;
+pub use replay::{ReplayRequest, replay};
 pub use saved::{SavedGame, holds_record, is_only_of_agents};
 pub use typed::{Heard, TypedGame};
 
@@ -26,6 +29,8 @@ use crate::session::comments::Comments;
 use crate::session::transcript::{self, Line};
 use crate::session::{GameResult, Session, moves_and_throws, record};
 use crate::study::RuleSet;
+use crate::study::casting::Casting;
+use crate::study::runner::Runner;
 use crate::study::simulate::Plan;
 
 /// A game as far as it went.
@@ -84,10 +89,19 @@ pub fn run<'a>(
     request: &RunRequest,
     story: &mut dyn Write,
     keep: Option<&dyn Fn(String) -> Result>,
+    runner: Runner,
 ) -> Result<GameReport<'a>> {
     let RunRequest { seed, game_number, max_turns, boards, .. } = *request;
     let rules @ RuleSet { apparatus, choices, game, .. } = &chosen.compile()?;
     let agents = AgentSpec::for_seats(&request.agents, &game.players).map_err(Error::Request)?;
+    let casting = Casting {
+        game,
+        agents: &agents,
+        seed,
+        games: game_number..game_number.saturating_add(1),
+        duel: None,
+    };
+    let cast = casting.cast(runner).map_err(|halt| halt.map(|it| Error::in_play(apparatus, it.fault)))?;
     let (program, broke) = (rules.program(Watch::Everything), |fault| Error::in_play(apparatus, fault));
     let mut session = Session::start(apparatus, &program, max_turns).map_err(broke)?;
     let seating =
@@ -96,11 +110,12 @@ pub fn run<'a>(
     let (heading, seats) = (transcript::heading(apparatus, choices), seating.text(&game.players));
     let opening = commentary.opening(&session);
     let mut told = write!(story, "{heading}Seed {seed}, game {game_number}; {seats}\n{opening}");
-    let mut players = Players::new(&agents, seed);
+    let mut players = Players::new(&cast.minds, seed);
     players.begin(game_number);
     let mut step = Ok(true);
     // A reader who has stopped listening, as `head` does, still wants the record.
     while matches!(step, Ok(true)) && (told.is_ok() || keep.is_some()) {
+        runner.go_on()?;
         step = session.step(&mut players);
         told = told.and_then(|()| write!(story, "{}", commentary.news(&session)));
     }

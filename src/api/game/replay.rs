@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::GameReport;
+use super::blunders::{Blunder, Critic};
 use super::saved::{Prepared, SavedGame};
 use crate::agents::ThrowStream;
 use crate::api::{Error, Result};
@@ -17,6 +18,7 @@ use crate::report::document::Document;
 use crate::session::commentary::{Boards, Commentary};
 use crate::session::{Act, Explanation, Session, record, transcript};
 use crate::study::RuleSet;
+use crate::study::runner::Runner;
 use crate::wording::wrapped;
 
 #[derive(Serialize)]
@@ -24,15 +26,25 @@ pub(super) struct Replayed {
     seed: Option<u64>,
     refused: Option<Refused>,
     recorded_result: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    blunders: Option<Vec<Blunder>>,
 }
 
-/// `seed` supplies the throws, if none are given. A move or throw that the rules refuse is among its
-/// findings: see [`GameReport::refusal`].
+#[derive(Clone, Copy)]
+pub struct ReplayRequest {
+    /// Supplies the throws, if none are given.
+    pub seed: Option<u64>,
+    pub boards: Boards,
+    /// Marks the moves that give away so many hundredths of a game.
+    pub blunders: Option<u8>,
+}
+
+/// A move or throw that the rules refuse is among its findings: see [`GameReport::refusal`].
 pub fn replay<'a>(
     prepared: &Prepared<'a>,
-    seed: Option<u64>,
-    boards: Boards,
+    ReplayRequest { seed, boards, blunders }: ReplayRequest,
     story: &mut dyn Write,
+    runner: Runner,
 ) -> Result<GameReport<'a>> {
     let Prepared { saved, rules: rules @ RuleSet { apparatus, choices, game, .. }, program, max_turns } =
         prepared;
@@ -45,9 +57,16 @@ pub fn replay<'a>(
         let remark = format!("Recorded under \"{title}\"; replayed under this file's readings.");
         write!(story, "{}", wrapped(&remark, 0))?;
     }
-    write!(story, "{}{}", commentary.opening(&session), commentary.news(&session))?;
-    let mut narrate =
-        |session: &Session| write!(story, "{}", commentary.news(session)).and_then(|()| story.flush());
+    write!(story, "{}", commentary.opening(&session))?;
+    let mut critic = blunders.map(Critic::new);
+    let mut narrate = |session: &Session| {
+        runner.go_on()?;
+        if let Some(critic) = &mut critic {
+            commentary.remark = critic.watch(session, runner)?.unwrap_or_default();
+        }
+        Ok(write!(story, "{}", commentary.news(session)).and_then(|()| story.flush())?)
+    };
+    narrate(&session)?;
     let stream = seed.map(|seed| ThrowStream::new(seed, 1));
     let mut refused = follow(&mut session, &saved.record.acts, stream, &mut narrate)?;
     if let Some(refused) =
@@ -63,12 +82,13 @@ pub fn replay<'a>(
         let other = recorded_result.iter().filter(|it| **it != record::outcome(&result));
         ending.lines(transcript::result_text(apparatus, &result));
         ending.paragraphs(0, other.map(|recorded| format!("The record has another result: {recorded}.")));
+        ending.paragraphs(0, critic.iter().map(|critic| critic.summary(&game.players)));
         if !session.legal_moves().is_empty() {
             ending.lines(transcript::menu(&session));
         }
         ending.conjectures(&rules.conjectures());
     }
-    let replayed = Some(Replayed { seed, refused, recorded_result });
+    let replayed = Some(Replayed { seed, refused, recorded_result, blunders: critic.map(|it| it.blunders) });
     Ok(GameReport { replayed, ..GameReport::new(rules, &session, result, ending) })
 }
 
@@ -110,7 +130,7 @@ pub(super) fn follow(
     session: &mut Session,
     acts: &[Act],
     mut spare: Option<ThrowStream>,
-    after_each: &mut dyn FnMut(&Session) -> std::io::Result<()>,
+    after_each: &mut dyn FnMut(&Session) -> Result,
 ) -> Result<Option<Refused>> {
     let (mut acts, mut waiting) = (acts.iter().peekable(), VecDeque::new());
     loop {

@@ -1,5 +1,6 @@
 //! A game played by typing.
 
+use super::opponents::{Opponents, hints_table};
 use super::replay::follow;
 use super::saved::Prepared;
 use crate::agents::AgentSpec;
@@ -8,13 +9,16 @@ use crate::apparatus::Choices;
 use crate::apparatus::grounds::Depth;
 use crate::diagnostic::FileId;
 use crate::engine::{Fault, Prompt};
+use crate::report::writers;
 use crate::session::commentary::{Boards, Commentary};
 use crate::session::comments::{Comments, Spacing};
 use crate::session::seats::{Seat, Seating};
 use crate::session::{Session, record, transcript};
+use crate::study::runner::Runner;
 
 const HELP: &str = "\
 Type a move, or its number. Or:
+  hint         the chance of winning after each move
   why MOVE     why a move is not allowed
   undo         take back the last thing that you typed
   board        the board again
@@ -32,7 +36,7 @@ impl Prepared<'_> {
             self.saved.record.players.iter().flat_map(|name| name.text.parse()).collect();
         let seats = match listed {
             [] if recorded.contains(&Seat::Human) => recorded,
-            [] => person_against(Seat::Agent(AgentSpec::Search(200))),
+            [] => person_against(Seat::Agent(AgentSpec::SKILLED)),
             [other] => person_against(other.clone()),
             all => all.to_vec(),
         };
@@ -57,6 +61,8 @@ pub struct TypedGame<'a> {
     comments: Comments,
     choices: &'a Choices,
     seating: Seating,
+    opponents: Opponents,
+    runner: Runner<'a>,
     /// Whether the position has been shown to the person whose turn it is.
     is_told: bool,
     unread: String,
@@ -66,6 +72,7 @@ impl<'a> TypedGame<'a> {
     pub fn new(
         Prepared { saved, rules, program, max_turns }: &'a Prepared,
         seating: Seating,
+        runner: Runner<'a>,
     ) -> Result<Self> {
         let (apparatus, choices) = (rules.apparatus, &rules.choices);
         let mut session =
@@ -82,7 +89,17 @@ impl<'a> TypedGame<'a> {
         let unread = format!("{heading}Seed {seed}; {seats}. Type `help` for help.\n{opening}");
         let result = session.result().ok();
         let comments = Comments::of(&saved.record, &session, result.as_ref());
-        Ok(Self { session, commentary, comments, choices, seating, is_told: false, unread })
+        Ok(Self {
+            session,
+            commentary,
+            comments,
+            choices,
+            seating,
+            opponents: Opponents::default(),
+            runner,
+            is_told: false,
+            unread,
+        })
     }
 
     /// All that there is to tell since this was last called.
@@ -113,7 +130,7 @@ impl<'a> TypedGame<'a> {
     /// Makes the next throw or move, if it is not a person's to make.
     pub fn plays_by_itself(&mut self) -> Result<bool> {
         let is_automatic = self.seating.is_automatic(&self.session);
-        self.seating.act(&mut self.session).map(|()| is_automatic).map_err(|fault| self.broke(fault))
+        self.opponents.act(&self.seating, &mut self.session, self.runner).map(|()| is_automatic)
     }
 
     /// What the mover is asked, or how the game has ended.
@@ -146,6 +163,7 @@ impl<'a> TypedGame<'a> {
             "quit" | "exit" => heard = Heard::Quit,
             "help" | "?" => self.unread += HELP,
             "board" | "moves" => self.look_again(),
+            "hint" | "hints" => self.hint()?,
             "undo" => self.undo()?,
             // The name of a file may hold a `#`.
             "save" => {
@@ -185,6 +203,22 @@ impl<'a> TypedGame<'a> {
         let refusal = taken.map_err(|fault| self.broke(fault))?;
         self.unread.extend(refusal.iter().map(|why| transcript::explanation_text(why, Depth::Quotation)));
         Ok(refusal.is_none())
+    }
+
+    /// From the skilled player at the board, if there is one.
+    fn hint(&mut self) -> Result {
+        if self.session.legal_moves().is_empty() {
+            self.unread += "There is no move to choose yet.\n";
+            return Ok(());
+        }
+        let seated = self.seating.seats.iter().find_map(|seat| match seat {
+            Seat::Agent(agent) if agent.learns() => Some(agent),
+            _ => None,
+        });
+        let hints =
+            self.opponents.hints(seated.unwrap_or(&AgentSpec::SKILLED), &self.session, self.runner)?;
+        self.unread += &writers::text(&hints_table(&hints, self.session.mover()));
+        Ok(())
     }
 
     fn why(&mut self, notation: &str) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::agents::{AgentSpec, Players};
+use crate::agents::Players;
 use crate::compile::Game;
 use crate::engine::{DEFAULT_MAX_TURNS, Machine, Program, Prompt, Watch};
 use crate::study::simulate::DEFAULT_SEED;
@@ -14,12 +14,12 @@ pub type Clock<'a> = &'a dyn Fn() -> Duration;
 pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 const TRIAL_GAMES: u32 = 3;
 
-/// Whether so many random games would be over in good time, to judge by a few. The workbench stops
-/// neither a search nor a comparison once it has begun.
+/// Whether so many random games would be over in good time, to judge by a few. A search cannot be stopped
+/// once it has begun.
 pub(super) fn affords(game: &Arc<Game>, games: u32, now: Clock) -> bool {
     let program = Program::new(game.clone(), Watch::Nothing);
     let mut machine = Machine::new(&program, DEFAULT_MAX_TURNS);
-    let mut players = Players::new(&vec![AgentSpec::Random; game.players.len()], DEFAULT_SEED);
+    let mut players = Players::at_random(game.players.len(), DEFAULT_SEED);
     let deadline = now() + PATIENCE * TRIAL_GAMES / games.max(TRIAL_GAMES);
     for _ in 0..TRIAL_GAMES {
         let mut prompt = machine.start();

@@ -6,16 +6,20 @@ use super::effort::{Clock, PATIENCE, affords};
 use super::view::View;
 use super::{Setup, clicks};
 use crate::agents::AgentSpec;
+use crate::agents::skilled::Effort;
+use crate::api::game::Opponents;
 use crate::api::{Error, Result};
 use crate::apparatus::Apparatus;
 use crate::engine::{DEFAULT_MAX_TURNS, Watch};
 use crate::session::comments::Comments;
 use crate::session::seats::{Seat, Seating};
 use crate::session::{Act, Explanation, Session, record};
+use crate::study::runner::Runner;
 
 const MAX_ACTS: usize = 20_000;
 const MAX_WRITTEN: usize = 200;
 const MAX_ITERATIONS: u32 = 2_000;
+const MAX_EFFORT: u32 = 500;
 /// The page asks again for any further throws.
 const THROWS_AT_ONCE: usize = 50;
 
@@ -65,7 +69,7 @@ pub struct Played {
     view: View,
 }
 
-pub fn play(apparatus: &Apparatus, request: &PlayRequest, now: Clock) -> Result<Played> {
+pub fn play(apparatus: &Apparatus, request: &PlayRequest, runner: Runner, now: Clock) -> Result<Played> {
     if request.acts.len() > MAX_ACTS {
         return Err(too_long());
     }
@@ -79,7 +83,7 @@ pub fn play(apparatus: &Apparatus, request: &PlayRequest, now: Clock) -> Result<
     let session = &mut Session::start(apparatus, &program, DEFAULT_MAX_TURNS).map_err(broke)?;
     let interruption = follow(session, &request.acts, now)?;
     let refusal = match &request.step {
-        Some(step) if interruption.is_none() => take(session, &seating, step, now)?,
+        Some(step) if interruption.is_none() => take(session, &seating, step, runner, now)?,
         _ => None,
     };
     let result = session.result().map_err(broke)?;
@@ -105,6 +109,9 @@ fn seat(name: &str) -> Result<Seat> {
         Seat::Agent(AgentSpec::Search(iterations)) if iterations > MAX_ITERATIONS => {
             Err(Error::Request(format!("In the workbench a search has at most {MAX_ITERATIONS} iterations.")))
         }
+        Seat::Agent(AgentSpec::Skilled(Effort(effort))) if effort > MAX_EFFORT => {
+            Err(Error::Request(format!("In the workbench the effort of `skilled` is at most {MAX_EFFORT}.")))
+        }
         seat => Ok(seat),
     }
 }
@@ -124,7 +131,13 @@ fn attempt(session: &mut Session, act: &Act) -> Result<Option<Explanation>> {
     session.take(act).map_err(|fault| Error::in_play(session.apparatus(), fault))
 }
 
-fn take(session: &mut Session, seating: &Seating, step: &Step, now: Clock) -> Result<Option<Explanation>> {
+fn take(
+    session: &mut Session,
+    seating: &Seating,
+    step: &Step,
+    runner: Runner,
+    now: Clock,
+) -> Result<Option<Explanation>> {
     let (apparatus, game) = (session.apparatus(), session.machine().program().game());
     let broke = |fault| Error::in_play(apparatus, fault);
     let refusal = match (step, seating.agent_to_move(session)) {
@@ -143,7 +156,7 @@ fn take(session: &mut Session, seating: &Seating, step: &Step, now: Clock) -> Re
                 "A search would take too long in this game. Choose a quicker player.".into(),
             ));
         }
-        (Step::Advance, Some(_)) => seating.act(session).map(|()| None).map_err(broke)?,
+        (Step::Advance, Some(_)) => Opponents::default().act(seating, session, runner).map(|()| None)?,
         (Step::Advance, None) => None,
     };
     if refusal.is_none() {

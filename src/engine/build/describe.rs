@@ -11,7 +11,7 @@ use crate::compile::ir::{Guard, Motion, Notation, Slot, Veto, Way};
 use crate::compile::{Kind, PileId, Square};
 use crate::engine::event::Event;
 use crate::engine::run::{Core, Move, MoveCode, Test};
-use crate::plan::{Detail, stage_of};
+use crate::plan::{Detail, staged};
 
 /// A move as planned, before any trigger.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,6 +89,7 @@ pub struct Describer {
     spent: Each,
     square_slots: Vec<Slot>,
     notation: Vec<Piece>,
+    advice: Judge,
 }
 
 impl Describer {
@@ -105,6 +106,10 @@ impl Describer {
                 }
             }
         });
+    }
+
+    pub fn is_ill_advised(&self, core: &mut Core, chosen: &Move) -> bool {
+        !self.advice.0.is_empty() && self.with_plan(core, chosen, |core| self.advice.refusing(core).is_some())
     }
 
     fn with_plan<T>(&self, core: &mut Core, chosen: &Move, look: impl FnOnce(&mut Core) -> T) -> T {
@@ -181,6 +186,7 @@ impl Builder<'_> {
             spent: self.each(&form.spent),
             square_slots: form.square_slots.0.clone(),
             notation: form.notation.0.iter().map(piece).collect(),
+            advice: self.judge(&staged(&form.advice, form)),
         }
     }
 
@@ -211,8 +217,7 @@ impl Builder<'_> {
     pub fn refusals(&self, core: &mut Core, index: usize) -> Vec<Refusal> {
         const ENOUGH: usize = 20_000;
         let form = &self.game.sides[self.player].forms[index];
-        let staged = |veto: &Veto| Veto { stage: stage_of(veto, form), ..veto.clone() };
-        let judge = self.judge(&form.vetoes.iter().map(staged).collect::<Vec<_>>());
+        let judge = self.judge(&staged(&form.vetoes, form));
         let (conditions, describer) = (self.guards(form.requirements()), self.describer(index));
         let found = Arc::new(Mutex::new(Vec::new()));
         let sink = found.clone();

@@ -7,7 +7,7 @@ use super::values::Number;
 use crate::compile::ir::{Expr, Question, Slot};
 use crate::engine::fault::{MAX_DEPTH, MAX_MOVES_IN_POSITION, Problem};
 use crate::engine::run::{Core, Move};
-use crate::engine::state::{Cursor, mixed};
+use crate::engine::state::mixed;
 use crate::plan::form_bit;
 
 /// The answer of a `most` that has run out of tries.
@@ -23,20 +23,14 @@ struct Asking {
     heeds: u64,
 }
 
-/// The position and how far the turn has got, hashed with a small number.
-#[inline(always)]
-fn situation(core: &Core, salt: u64) -> u64 {
-    let Cursor { next, step, thrown, again, .. } = core.state.position.cursor;
-    let cursor =
-        (next as u64) << 56 ^ (step as u64) << 33 ^ u64::from(again) << 32 ^ u64::from(thrown as u32);
-    mixed(core.state.position.fingerprint().wrapping_add(salt.wrapping_mul(0xD6E8_FEB8_6659_FD93)), cursor)
-}
-
 impl Asking {
     fn key(&self, core: &Core, bound: i32) -> u64 {
         let occasion = u64::from(core.is_stuck) << 63 | u64::from(core.is_repeated) << 62;
         let what = occasion | (self.same_as as u64) << 32 | u64::from(bound as u32);
-        let key = mixed(situation(core, core.memory.era).wrapping_add(core.asking & self.heeds), what);
+        let key = mixed(
+            core.state.position.situation(core.memory.era).wrapping_add(core.asking & self.heeds),
+            what,
+        );
         self.borrowed.iter().fold(key, |key, slot| mixed(key, core.get(*slot) as u64))
     }
 
@@ -215,7 +209,7 @@ impl RunSearch<'_> {
         if bound == 1 {
             return self.asking.first_move(core).is_some().into();
         }
-        let key = situation(core, self.number);
+        let key = core.state.position.situation(self.number);
         if let Some(longest) = core.memory.get(key) {
             // It may have been reached by fewer moves, and so under a greater bound.
             return bound.min(longest);

@@ -11,10 +11,11 @@ pub(super) use heaps::Heap;
 pub(super) use laps::Lap;
 pub(super) use layout::{Cell, Hand, Layer, Layout};
 pub use position::Position;
-pub(super) use position::{Cursor, NOT_BEGUN, mixed, set_bits};
+pub(super) use position::{NOT_BEGUN, mixed, set_bits};
 
 use crate::apparatus::ClauseId;
 use crate::compile::{Game, Kind, Pass, PileId, Square, Verdict};
+use crate::plan::words_for;
 use position::{Bookmark, Rare};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -108,6 +109,21 @@ impl State {
         self.position.cursor.mover
     }
 
+    /// Whose turn will be next, as things stand.
+    pub fn next_player(&self) -> usize {
+        self.position.cursor.next
+    }
+
+    /// Among the steps of the turn.
+    pub fn step(&self) -> usize {
+        self.position.cursor.step
+    }
+
+    /// Whether the last throw of this turn was one that says `again`.
+    pub fn again(&self) -> bool {
+        self.position.cursor.again
+    }
+
     /// The number of the present turn, from 1; once the game is over, how many were played.
     pub fn turn(&self) -> u32 {
         self.progress.turn
@@ -133,6 +149,29 @@ impl State {
 
     fn heap(&self, pile: PileId, square: Square) -> Heap {
         self.position.heap(self.layout().layer(pile), square.0 as i32)
+    }
+
+    /// Shows each square that has such pieces, with their count and marks.
+    #[inline]
+    pub fn for_each_heap(&self, pile: PileId, mut look: impl FnMut(Square, i32, u32)) {
+        let layer = self.layout().layer(pile);
+        for word in 0..words_for(self.layout().square_count) {
+            for square in set_bits(self.position.bits(layer.bits(word, false))).map(|bit| 64 * word + bit) {
+                let Heap { count, marks } = self.position.heap(layer, square as i32);
+                look(Square(square as u32), count, marks);
+            }
+        }
+    }
+
+    /// Shows each value of which a player holds throws, with their count.
+    #[inline]
+    pub fn for_each_held(&self, player: usize, mut look: impl FnMut(i32, i32)) {
+        let hand = Hand::of(player);
+        let mut show = |value| look(value, self.position.held(hand, value));
+        match self.position.small_values(hand) {
+            Some(values) => set_bits(values).for_each(|value| show(value as i32)),
+            None => self.position.values_held(hand).into_iter().for_each(show),
+        }
     }
 
     /// The pieces that are not on the first pass of their track over their square, with their number.

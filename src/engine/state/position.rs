@@ -114,7 +114,16 @@ impl Position {
         (board ^ rest).wrapping_add(self.keys[0].wrapping_mul(self.cursor.mover as u64))
     }
 
-    /// The same for the pieces alone.
+    /// The same with how far the turn has got, and with a number of the caller's.
+    #[inline(always)]
+    pub fn situation(&self, salt: u64) -> u64 {
+        let Cursor { next, step, thrown, again, .. } = self.cursor;
+        let cursor =
+            (next as u64) << 56 ^ (step as u64) << 33 ^ u64::from(again) << 32 ^ u64::from(thrown as u32);
+        mixed(self.fingerprint().wrapping_add(salt.wrapping_mul(0xD6E8_FEB8_6659_FD93)), cursor)
+    }
+
+    /// A fingerprint of the pieces alone.
     #[inline(always)]
     pub(in crate::engine) fn board_hash(&self) -> u64 {
         self.hash[Part::Board as usize]

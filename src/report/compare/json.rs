@@ -163,7 +163,7 @@ fn parting<'a>(pair: [&'a RuleSet; 2], parting: &'a Parting) -> PartingGame<'a> 
         turn: parting.turn,
         moves,
         throws,
-        share: Estimate::share(parting.arises_in.0, parting.arises_in.1),
+        share: parting.arises_in.share(),
         sides: [0, 1].map(side),
         scene: story.scene,
     }

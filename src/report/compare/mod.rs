@@ -20,7 +20,9 @@ use crate::session::moves_and_throws;
 use crate::study::RuleSet;
 use crate::study::compare::{Comparison, Contrast};
 use crate::study::parting::{Parting, Relation};
+use crate::study::simulate::Summary;
 use crate::study::statistics::Difference;
+use crate::study::strength::Strength;
 
 impl Report for Comparison<'_> {
     fn compose(&self, document: &mut Document, medium: Medium) {
@@ -35,6 +37,11 @@ impl Report for Comparison<'_> {
         self.as_json(arguments)
     }
 
+    fn random_play(&self, arguments: &[String]) -> Option<Vec<String>> {
+        (self.plans[0].is_random() && self.summaries.iter().any(Summary::had_choices))
+            .then(|| arguments.to_vec())
+    }
+
     fn data(&self) -> Table {
         self.unrounded()
     }
@@ -44,6 +51,10 @@ impl<'a> Comparison<'a> {
     /// Whether under some rule set no throw or choice had an alternative.
     pub fn has_one_game(&self) -> bool {
         self.summaries.iter().any(|summary| summary.is_exact)
+    }
+
+    pub fn strengths(&self) -> impl Iterator<Item = &Strength> {
+        self.summaries.iter().flat_map(|summary| &summary.strengths)
     }
 
     /// The crux whose readings are compared, unless files are.
@@ -84,7 +95,8 @@ impl<'a> Comparison<'a> {
     fn record_contrasts(&self) -> impl Iterator<Item = (usize, Contrast)> {
         (1..).zip(&self.rivals).filter_map(|(index, rival)| {
             let share = rival.changed_record?;
-            let difference = Difference { value: share.value, interval: share.interval?, p: 0.0 };
+            let difference =
+                Difference { value: share.value, interval: share.interval?, p: 0.0, is_stable: None };
             let measure = "record".to_owned();
             Some((index, Contrast { measure, difference, corrected_p: 0.0, is_meaningful: true }))
         })

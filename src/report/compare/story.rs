@@ -48,8 +48,8 @@ impl Story {
 }
 
 fn frequency(parting: &Parting) -> String {
-    let (parted, games) = parting.arises_in;
-    match Estimate::share(parted, games) {
+    let (parted, games) = (parting.arises_in.hits, parting.arises_in.games);
+    match parting.arises_in.share() {
         _ if parting.acts.is_empty() => "They differ from the very start of every game.".to_owned(),
         _ if parted == games => format!("The dispute arose in every one of {}.", counted(games, "game")),
         Some(share) if parted > 0 => format!(

@@ -3,10 +3,11 @@
 use super::Comparison;
 use crate::report::document::{Document, Table};
 use crate::report::figures::{self, CAVEAT, Precision};
+use crate::report::players;
 use crate::study::compare::Contrast;
 use crate::study::measures::Measure;
 use crate::study::simulate::Plan;
-use crate::study::statistics::{Estimate, Scale};
+use crate::study::statistics::{ALPHA, Estimate, Scale};
 use crate::wording::{counted, thousands};
 
 /// How many rivals stand beside the first rule set in one table for a terminal.
@@ -113,9 +114,21 @@ impl Comparison<'_> {
         if let Some(warning) = self.rough_warning() {
             document.gap().paragraph(0, &warning);
         }
+        self.add_players(document);
         document.subsection(&format!("Beyond chance, against `{}`:", self.contenders[0].name));
         for index in rivals {
             document.hanging("  ", &self.finding(&rows, index), 4);
+        }
+    }
+
+    fn add_players(&self, document: &mut Document) {
+        if self.strengths().next().is_some() {
+            let named = self.contenders.iter().zip(&self.summaries);
+            let named = named.flat_map(|(rules, it)| it.strengths.iter().map(|it| (rules.name.as_str(), it)));
+            document.strengths(self.strengths()).gap().table(2, players::table(named));
+        }
+        if self.plans[0].skill_trial().is_some() {
+            document.gap().paragraph(0, players::SKILL);
         }
     }
 
@@ -178,9 +191,18 @@ impl Comparison<'_> {
         let name = &self.contenders[index].name;
         let clear: Vec<_> =
             self.record_change(index).into_iter().chain(rows.iter().filter_map(clear)).collect();
-        match clear.is_empty() {
-            true => format!("{name}: no difference in the figures."),
-            false => format!("{name}: {}.", clear.join("; ")),
+        let is_unstable = |row: &&Row| {
+            self.contrast(index, &row.name).is_some_and(|it| it.corrected_p < ALPHA && !it.is_clear())
+        };
+        let unstable =
+            rows.iter().filter(is_unstable).map(|row| format!(" The learners disagree on {}.", row.name));
+        let unstable: String = unstable.collect();
+        match (clear.is_empty(), self.strengths().next()) {
+            (true, None) => format!("{name}: no difference in the figures."),
+            (true, Some(_)) => {
+                format!("{name}: no difference that the luck of play and learning could not make.{unstable}")
+            }
+            (false, _) => format!("{name}: {}.{unstable}", clear.join("; ")),
         }
     }
 
@@ -228,6 +250,7 @@ impl Comparison<'_> {
         for remark in (1..self.contenders.len()).filter_map(changed).chain(self.rough_warning()) {
             document.gap().line(&remark);
         }
+        self.add_players(document);
         let key = "A star marks a difference that chance does not explain, after Holm's correction.";
         document.gap().line(&format!("{key} {CAVEAT}")).conjectures(&self.conjectures());
     }

@@ -128,4 +128,6 @@ export interface Answers {
   rules: Rules;
   play: Played;
   compare: Compared;
+  progress: { done: number; of: number; unit: string } | null;
+  stop: boolean;
 }

@@ -8,6 +8,7 @@ import { sitting, withPair } from "./sitting.js";
 
 const PLAYERS = [
   ["human", "a person"],
+  ["skilled", "a skilled player"],
   ["random", "random moves"],
   ["greedy", "greedy"],
   ["search:200", "search"],
@@ -19,7 +20,7 @@ const PLAYERS = [
 /** @type {(rules: Rules, actions: Actions) => void} */
 export function showChoices(rules, actions) {
   const { setup } = sitting;
-  sitting.seats = rules.players.map((_, seat) => sitting.seats[seat] ?? "search:200");
+  sitting.seats = rules.players.map((_, seat) => sitting.seats[seat] ?? "skilled");
   fill("seats", ...rules.players.map((name, seat) => {
     const options = PLAYERS.map(([value, label]) => option(value, label, sitting.seats[seat]));
     const select = make("select", { id: `seat-${seat}` }, ...options);

@@ -5,14 +5,16 @@
 import { clause, passages } from "./grounds.js";
 import { button, field, fill, make, option, part, plate } from "./page.js";
 import { account } from "./play.js";
-import { ask, troubleNotice } from "./server.js";
+import { troubleNotice } from "./server.js";
 import { sitting, withPair } from "./sitting.js";
+import { Work } from "./work.js";
 
 /** @typedef {(crux: string, reading: string, acts: Act[]) => void} PlayOn */
 
 /** @type {Crux[]} */
 let cruxes = [];
 let latest = 0;
+const work = new Work("comparing");
 
 /**
  * What was compared before is cleared, since it was played under other rules.
@@ -21,6 +23,7 @@ let latest = 0;
 export function offerCruxes(open, wanted = field("crux").value) {
   cruxes = open.filter((crux) => crux.readings.length > 1);
   latest++;
+  work.stop();
   part("wish").hidden = cruxes.length === 0;
   fill("crux", ...cruxes.map(({ name }) => option(name, name, wanted)));
   fill("comparison");
@@ -43,7 +46,7 @@ export function listenToCompare(playOn) {
     const [crux, ...readings] = ["crux", "first", "second"].map((id) => field(id).value);
     const [games, turn] = [field("games").valueAsNumber, ++latest];
     fill("progress", `Playing ${games} games under each reading…`);
-    const sections = await ask("compare", { setup: sitting.setup, crux, readings, games }).then(
+    const sections = await work.ask("compare", { setup: sitting.setup, crux, readings, games }, () => offerCruxes(cruxes)).then(
       (compared) => [...clauses(compared, crux), ...parting(compared, crux, playOn), ...figures(compared, games)],
       (error) => [troubleNotice(error)],
     );

@@ -5,8 +5,9 @@
 import { listenToBoard, markSquares, showBoard } from "./board.js";
 import { explanation } from "./grounds.js";
 import { button, capitalised, field, fill, make, message, part } from "./page.js";
-import { ask, troubleNotice } from "./server.js";
+import { troubleNotice } from "./server.js";
 import { freshSeed, keep, sitting } from "./sitting.js";
+import { Work } from "./work.js";
 
 /** Milliseconds in which to see one move before an agent makes the next. */
 const BEAT = 550;
@@ -17,11 +18,14 @@ let shown;
 let picked = [];
 let [latest, timer, isPaused] = [0, 0, false];
 
+const work = new Work("learning");
+
 const isAsking = () => part("play").ariaBusy === "true";
 
 /** Abandons whatever has been asked or is about to be. */
 export function halt() {
   clearTimeout(timer);
+  work.stop();
   part("play").ariaBusy = "false";
   return ++latest;
 }
@@ -34,7 +38,7 @@ export async function play(step) {
   const turn = halt();
   const acts = step && shown ? shown.acts : sitting.acts;
   part("play").ariaBusy = "true";
-  const played = await ask("play", { ...sitting, acts, step }).catch((error) => {
+  const played = await work.ask("play", { ...sitting, acts, step }, () => goTo(sitting.acts, true)).catch((error) => {
     if (turn === latest) fill("refusal", troubleNotice(error));
   });
   if (turn !== latest) return;

@@ -19,7 +19,7 @@ class Trouble extends Error {
  * @returns {Promise<Answers[Topic]>}
  */
 export async function ask(topic, question) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(question) };
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(question), keepalive: topic === "stop" };
   const response = await fetch(`api/${topic}`, request).catch(() => {
     throw new Error("The workbench has stopped. Run `ludus serve` again; your game is kept in this page.");
   });

@@ -10,7 +10,7 @@ export const freshSeed = () => Math.floor(Math.random() * 1_000_000);
 const fresh = (file) => ({
   setup: { file, choose: /** @type {Pair[]} */ ([]), set: /** @type {Pair[]} */ ([]) },
   seed: freshSeed(),
-  seats: ["human", "search:200"],
+  seats: ["human", "skilled"],
   own_throws: false,
   shows_tracks: false,
   /** They may run on past what the present rules allow, so that changing back loses nothing. */

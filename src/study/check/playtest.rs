@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::agents::{AgentSpec, Players};
+use crate::agents::Players;
 use crate::apparatus::{Apparatus, Choices, ClauseId, ReadingId};
 use crate::compile::compile;
 use crate::diagnostic::Diagnostic;
@@ -139,7 +139,7 @@ impl<'a> Playtester<'a> {
         number: u64,
         applied: &mut BTreeSet<ClauseId>,
     ) -> Result<u64, Fault> {
-        let mut players = Players::new(&vec![AgentSpec::Random; machine.game().players.len()], self.seed);
+        let mut players = Players::at_random(machine.game().players.len(), self.seed);
         players.begin(number);
         let mut seen = vec![false; self.apparatus.clause_ids().len()];
         let (mut prompt, mut effort) = (machine.start()?, 0);

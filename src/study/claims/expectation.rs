@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, ParamValue, ReadingId};
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::study::measures::Measure;
+use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
+use crate::study::measures::{Aspect, Measure};
 use crate::study::statistics::Scale;
-use crate::syntax::{Binary, Claim, Expr, ExprKind};
+use crate::syntax::{Advice, Binary, Claim, Expr, ExprKind, Name};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Operand {
@@ -24,10 +24,75 @@ pub struct Expectation {
     pub other: Operand,
 }
 
+/// What can be asked of a piece of advice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    /// Whether a skilled player who follows it beats one who does the opposite.
+    Pays,
+    /// Whether one who plays as he likes follows it: more often than not, and more often than by chance.
+    IsFollowed,
+}
+
+impl Question {
+    /// As a claim asks it.
+    pub fn about(self, name: &Name) -> Expr {
+        let word = |text: &str| Name { text: text.to_owned(), span: name.span };
+        let alone = |name: Name| Box::new(Expr { span: name.span, kind: ExprKind::Name(name) });
+        let kind = match self {
+            Self::Pays => ExprKind::Phrase(vec![name.clone(), word("pays")]),
+            Self::IsFollowed => ExprKind::Binary(Binary::Equal, alone(name.clone()), alone(word("followed"))),
+        };
+        Expr { kind, span: name.span }
+    }
+
+    fn in_claim<'a>(apparatus: &'a Apparatus, expr: &Expr) -> Result<Option<(&'a Advice, Self)>, Diagnostic> {
+        let is_measure = |name: &Name| Measure::find(apparatus, &name.text).is_ok();
+        let (name, question) = match &expr.kind {
+            ExprKind::Phrase(words) if words.len() == 2 && words[1].text.eq_ignore_ascii_case("pays") => {
+                (&words[0], Self::Pays)
+            }
+            ExprKind::Binary(Binary::Equal, left, right) => match (&left.kind, &right.kind) {
+                (ExprKind::Name(name), ExprKind::Name(word))
+                    if word.text.eq_ignore_ascii_case("followed")
+                        && !(is_measure(name) && is_measure(word)) =>
+                {
+                    (name, Self::IsFollowed)
+                }
+                _ => return Ok(None),
+            },
+            _ => return Ok(None),
+        };
+        let advice =
+            find_advice(apparatus, &name.text).map_err(|why| located(Code::UnknownName, name.span, &why))?;
+        Ok(Some((advice, question)))
+    }
+
+    fn expectation(self) -> Expectation {
+        let [measure, other] = match self {
+            Self::Pays => [Aspect::FollowerWins, Aspect::OppositeWins],
+            Self::IsFollowed => [Aspect::Followed, Aspect::ByChance],
+        }
+        .map(Measure::Advice);
+        Expectation { measure, accepted: &[Ordering::Greater], other: Operand::Measure(other) }
+    }
+}
+
+pub fn find_advice<'a>(apparatus: &'a Apparatus, name: &str) -> Result<&'a Advice, String> {
+    apparatus.advice.iter().find(|advice| advice.name.text == name).ok_or_else(|| {
+        let known: Vec<_> = apparatus.advice.iter().map(|advice| advice.name.text.as_str()).collect();
+        let help = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| match known[..] {
+            [] => "Declare it first: `advice NAME \"What it says\" { any move when CONDITION }`.".to_owned(),
+            _ => format!("The advice is: {}.", known.join(", ")),
+        });
+        format!("there is no advice called `{name}`. {help}")
+    })
+}
+
 /// A claim whose names are all known.
 pub struct CheckedClaim<'a> {
     pub claim: &'a Claim,
     pub expectation: Expectation,
+    pub advice: Option<(&'a Advice, Question)>,
     pub agents: Vec<AgentSpec>,
     pub circular_for: Vec<ReadingId>,
 }
@@ -92,11 +157,21 @@ fn malformed(expr: &Expr) -> Diagnostic {
         expr.span,
         "a claim compares one measure with a number or another measure",
     )
-    .help("Write `expect finished > 99%` or `expect moves > turns`. Declare a `measure` for anything more.")
+    .help("Write `expect finished > 99%` or `expect moves > turns`. Declare a `measure` for anything more. Of advice, write `expect NAME pays` or `expect NAME is followed`.")
+}
+
+pub fn can_duel(agents: &[AgentSpec]) -> bool {
+    agents.first().is_some_and(|first| first.learns() && agents.iter().all(|it| it == first))
 }
 
 impl<'a> CheckedClaim<'a> {
-    pub fn new(apparatus: &Apparatus, claim: &'a Claim) -> Result<Self, Vec<Diagnostic>> {
+    /// Those that are asked for stand in for its own, if they can answer it.
+    pub fn agents<'s>(&'s self, asked: &'s [AgentSpec]) -> &'s [AgentSpec] {
+        let is_duel = matches!(self.advice, Some((_, Question::Pays)));
+        if asked.is_empty() || is_duel && !can_duel(asked) { &self.agents } else { asked }
+    }
+
+    pub fn new(apparatus: &'a Apparatus, claim: &'a Claim) -> Result<Self, Vec<Diagnostic>> {
         let mut faults = Vec::new();
         let mut agents = Vec::new();
         for word in &claim.agents {
@@ -112,9 +187,19 @@ impl<'a> CheckedClaim<'a> {
             .flat_map(|set| set.readings.iter().map(|it| (&set.crux.text, &it.text)));
         let circular_for =
             named.filter_map(|(crux, reading)| apparatus.find_choice(crux, reading).ok()).collect();
-        match Expectation::read(apparatus, &claim.expectation) {
-            Ok(expectation) if faults.is_empty() => {
-                return Ok(Self { claim, expectation, agents, circular_for });
+        let read = Question::in_claim(apparatus, &claim.expectation).and_then(|advice| match advice {
+            Some((_, question)) => Ok((advice, question.expectation())),
+            None => Ok((None, Expectation::read(apparatus, &claim.expectation)?)),
+        });
+        match read {
+            Ok((Some((_, Question::Pays)), _)) if !agents.is_empty() && !can_duel(&agents) => {
+                let message = "only equally skilled players can show whether advice pays";
+                let fault = Diagnostic::error(Code::MalformedClaim, claim.agents[0].span, message);
+                faults.push(fault.help("Write `agents skilled`, or leave the line out."));
+            }
+            Ok((advice, expectation)) if faults.is_empty() => {
+                agents.extend((advice.is_some() && agents.is_empty()).then_some(AgentSpec::SKILLED));
+                return Ok(Self { claim, expectation, advice, agents, circular_for });
             }
             Ok(_) => {}
             Err(fault) => faults.push(fault),

@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use super::expectation::{Expectation, Operand};
-use crate::study::measures::Measure;
+use crate::study::measures::{Aspect, Measure};
 use crate::study::simulate::Summary;
-use crate::study::statistics::{Estimate, Scale, Spread};
+use crate::study::statistics::{Estimate, Luck, Scale, Spread};
 
 /// No more games than this can be asked for.
 const MOST_GAMES: f64 = 1e12;
@@ -52,6 +52,15 @@ impl Sides {
         }
     }
 
+    /// Whether every learnt player's own games put the sides in the same order.
+    fn is_stable(self) -> Option<bool> {
+        let (first, second) = match self {
+            Self::MeasureAndNumber(it, number) => ((number, None), (it.value, it.luck)),
+            Self::Measures(it, other) => ((other.value, other.luck), (it.value, it.luck)),
+        };
+        Luck::of_difference(first, second).map(|luck| luck.agrees(self.gap(), 0.0))
+    }
+
     /// The chance of so wide a gap if the sides were really equal, had `times` as many games given these figures.
     fn chance(self, times: f64) -> f64 {
         let grown = |it: Spread| if times > 1.0 { it.with_games(it.games * times) } else { it };
@@ -70,6 +79,7 @@ pub(super) struct Judgement {
     /// Whether the figures as they stand meet the expectation.
     pub is_met: bool,
     pub is_exact: bool,
+    pub is_stable: Option<bool>,
     sides: Option<Sides>,
     /// None if more games would not help, since skill has games of its own.
     games: Option<u64>,
@@ -89,8 +99,15 @@ impl Judgement {
         };
         let sides = spread(expectation.measure).and_then(|it| match expectation.other {
             Operand::Number(number) => Some(Sides::MeasureAndNumber(it, number)),
+            // To follow advice is also to follow it more often than not.
+            Operand::Measure(chance @ Measure::Advice(Aspect::ByChance)) if spread(chance)?.value < 0.5 => {
+                Some(Sides::MeasureAndNumber(it, 0.5))
+            }
             Operand::Measure(other) => Some(Sides::Measures(it, spread(other)?)),
         });
+        // Advice that changed no move has not been tried.
+        let sides = sides
+            .filter(|_| summary.estimate(Measure::Advice(Aspect::Occasions)).is_none_or(|it| it.value > 0.0));
         let has_skill = expectation.measures().any(|it| it == Measure::Skill);
         let order = sides.and_then(|it| it.gap().partial_cmp(&0.0)).unwrap_or(Ordering::Equal);
         Self {
@@ -98,6 +115,7 @@ impl Judgement {
             compared_with: expectation.measures().nth(1).and_then(estimate),
             is_met: expectation.accepted.contains(&order),
             is_exact: sides.is_some() && summary.is_exact && !has_skill,
+            is_stable: sides.and_then(Sides::is_stable),
             sides,
             games: (!has_skill).then_some(summary.games),
         }

@@ -7,32 +7,46 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+pub use expectation::{Question, can_duel, find_advice};
 pub use judgement::TestOutcome;
 
+use super::casting::{Cast, Casting, cast_all};
+use super::measures::{Aspect, Measure};
 use super::parallel::GameFault;
-use super::runner::{Runner, Stopped};
-use super::simulate::{Plan, simulate};
+use super::runner::{Halt, Runner, Stopped};
+use super::simulate::{Plan, Summary, simulate};
 use super::statistics::{ALPHA, Estimate, holm};
+use super::strength::Strength;
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, Choices, CruxId, ReadingId};
-use crate::compile::{Game, compile};
+use crate::compile::{Game, compile, compile_advised};
 use crate::diagnostic::{self, Code, Diagnostic};
-use crate::syntax::Claim;
+use crate::session::examples::is_own;
+use crate::syntax::{Advice, Claim};
 use expectation::CheckedClaim;
 use judgement::Judgement;
+
+/// Each reading needs players of its own, so no more than so many are tried unless they are asked for.
+const MOST_READINGS_TO_LEARN: usize = 8;
 
 pub struct Request<'a> {
     pub claims: Vec<&'a Claim>,
     /// The cruxes whose other readings are tried, one at a time.
     pub cruxes: Vec<CruxId>,
+    /// Whether those were asked for by name.
+    pub has_named_cruxes: bool,
     /// Its agents, if it has any, stand in for those of each claim.
     pub plan: Plan,
 }
 
 /// One claim under each reading.
 #[derive(Clone, Debug)]
-pub struct TestedClaim<'a> {
-    pub claim: &'a Claim,
+pub struct TestedClaim {
+    pub claim: Claim,
+    /// The name of the advice that it is about, and what it asks of it.
+    pub advice: Option<(String, Question)>,
+    /// Whether there were too many other readings to learn.
+    pub leaves_readings_out: bool,
     pub agents: Vec<AgentSpec>,
     /// The names of the one or two measures that it compares.
     pub measures: Vec<String>,
@@ -53,6 +67,13 @@ pub struct ClaimResult {
     /// A reading in force was drawn from the very words that the claim cites.
     pub is_circular: bool,
     pub is_control: bool,
+    /// Under skilled play, whether every learner's own games come out on the same side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub is_stable: Option<bool>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub strength: Vec<Strength>,
+    #[serde(flatten)]
+    pub heed: Option<Heed>,
     /// About how many games would decide it. None if it is decided, or if nothing suggests that more would help.
     pub games_needed: Option<u64>,
     /// How the rules broke down, if they did.
@@ -61,20 +82,54 @@ pub struct ClaimResult {
     pub faulty_game: Option<GameFault>,
     #[serde(skip)]
     pub choices: Choices,
+    #[serde(skip)]
+    pub had_choices: bool,
+}
+
+/// Of the games in which a piece of advice was tried.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Heed {
+    /// In a game, on average: the choices among moves of which some went against it and some did not.
+    pub occasions: f64,
+    /// Those that stalled or reached the turn limit.
+    pub unfinished: u64,
 }
 
 /// A set of games that one or more claims need.
-struct Job {
+struct Job<'a> {
     choices: Choices,
     game: Arc<Game>,
+    advice: Option<(&'a Advice, Question)>,
+    /// The same game, compiled with any advice.
+    played: Arc<Game>,
     plan: Plan,
+}
+
+impl Heed {
+    fn of(summary: &Summary) -> Option<Self> {
+        let occasions = summary.estimate(Measure::Advice(Aspect::Occasions))?.value;
+        Some(Self { occasions, unfinished: summary.games - summary.count(Measure::Finished) })
+    }
+}
+
+impl Job<'_> {
+    fn casting(&self) -> Casting<'_> {
+        let duel = matches!(self.advice, Some((_, Question::Pays))).then_some(&self.played);
+        Casting { duel, ..self.plan.casting(&self.game) }
+    }
 }
 
 /// Claims that are ready to be tested.
 pub struct ClaimTests<'a> {
     apparatus: &'a Apparatus,
-    jobs: Vec<Job>,
-    claims: Vec<(CheckedClaim<'a>, Vec<Case>)>,
+    jobs: Vec<Job<'a>>,
+    claims: Vec<Cases<'a>>,
+}
+
+struct Cases<'a> {
+    checked: CheckedClaim<'a>,
+    cases: Vec<Case>,
+    leaves_readings_out: bool,
 }
 
 struct Case {
@@ -82,11 +137,22 @@ struct Case {
     job: usize,
 }
 
-/// All that is wrong with the file's claims under these choices. Plays no game.
+/// All that is wrong with the file's claims and advice under these choices. Plays no game.
 pub fn faults(apparatus: &Apparatus, choices: &Choices) -> Vec<Diagnostic> {
-    let plan = Plan::new(0, 0, Vec::new(), 0);
-    let request = Request { claims: apparatus.claims.iter().collect(), cruxes: Vec::new(), plan };
-    ClaimTests::new(apparatus, choices, &request).err().unwrap_or_default()
+    // A variant may well have dropped what the advice of its base speaks of.
+    let is_inherited = |advice: &Advice| !is_own(apparatus, advice.span.file);
+    let concerns_it = |claim: &&Claim| {
+        let advice = CheckedClaim::new(apparatus, claim).ok().and_then(|it| it.advice);
+        is_own(apparatus, claim.span.file)
+            || !claim.is_on_request && !advice.is_some_and(|it| is_inherited(it.0))
+    };
+    let (claims, plan) =
+        (apparatus.claims.iter().filter(concerns_it).collect(), Plan::new(0, 0, Vec::new(), 0));
+    let request = Request { claims, cruxes: Vec::new(), has_named_cruxes: false, plan };
+    let mut faults = ClaimTests::new(apparatus, choices, &request).err().unwrap_or_default();
+    let own = apparatus.advice.iter().filter(|advice| !is_inherited(advice));
+    faults.extend(own.filter_map(|advice| compile_advised(apparatus, choices, advice).err()).flatten());
+    faults
 }
 
 impl<'a> ClaimTests<'a> {
@@ -121,17 +187,21 @@ impl<'a> ClaimTests<'a> {
             request.cruxes.iter().filter(is_open).flat_map(|crux| apparatus.crux(*crux).reading_ids());
         let rivals =
             readings.filter(|it| !chosen.has(*it)).filter_map(|it| Some((Some(it), with(&[it]).ok()?)));
-        let mut cases = Vec::new();
+        let (mut rivals, mut cases) = (rivals.collect::<Vec<_>>(), Vec::new());
+        let leaves_readings_out = checked.agents(&request.plan.agents).iter().any(AgentSpec::learns)
+            && !request.has_named_cruxes
+            && rivals.len() > MOST_READINGS_TO_LEARN;
+        rivals.retain(|_| !leaves_readings_out);
         for (reading, choices) in [(None, chosen.clone())].into_iter().chain(rivals) {
             cases.push(Case { reading, job: self.add_job(&checked, choices, &request.plan)? });
         }
-        self.claims.push((checked, cases));
+        self.claims.push(Cases { checked, cases, leaves_readings_out });
         Ok(())
     }
 
     fn add_job(
         &mut self,
-        checked: &CheckedClaim,
+        checked: &CheckedClaim<'a>,
         choices: Choices,
         plan: &Plan,
     ) -> Result<usize, Vec<Diagnostic>> {
@@ -139,18 +209,29 @@ impl<'a> ClaimTests<'a> {
             Some(job) => job.game.clone(),
             None => Arc::new(compile(self.apparatus, &choices)?),
         };
-        let listed = if plan.agents.is_empty() { &checked.agents } else { &plan.agents };
-        let agents = AgentSpec::for_seats(listed, &game.players).map_err(|why| {
+        let advice = checked.advice;
+        if matches!(advice, Some((_, Question::Pays))) && game.players.len() < 2 {
+            let (span, message) =
+                (checked.claim.expectation.span, "advice can pay only against another player");
+            return Err(vec![
+                Diagnostic::error(Code::MalformedClaim, span, message).help("This game has only one."),
+            ]);
+        }
+        let agents = AgentSpec::for_seats(checked.agents(&plan.agents), &game.players).map_err(|why| {
             let (message, help) = why.split_once('\n').unwrap_or((&why, ""));
             let span = checked.claim.agents.last().unwrap_or(&checked.claim.name).span;
             vec![Diagnostic::error(Code::MalformedClaim, span, message).help(help)]
         })?;
-        let known = self.jobs.iter().position(|job| job.choices == choices && job.plan.agents == agents);
-        let index = known.unwrap_or_else(|| {
-            self.jobs.push(Job { choices, game, plan: Plan { agents, ..plan.clone() } });
-            self.jobs.len() - 1
-        });
-        self.jobs[index].plan.measures.extend(checked.expectation.measures());
+        let is_same = |job: &Job| job.choices == choices && job.plan.agents == agents && job.advice == advice;
+        let index = self.jobs.iter().position(is_same).unwrap_or(self.jobs.len());
+        if index == self.jobs.len() {
+            let advised =
+                advice.map(|(advice, _)| compile_advised(self.apparatus, &choices, advice)).transpose()?;
+            let played = advised.map_or_else(|| game.clone(), Arc::new);
+            self.jobs.push(Job { choices, game, advice, played, plan: Plan { agents, ..plan.clone() } });
+        }
+        let occasions = advice.map(|_| Measure::Advice(Aspect::Occasions));
+        self.jobs[index].plan.measures.extend(checked.expectation.measures().chain(occasions));
         Ok(index)
     }
 
@@ -159,13 +240,18 @@ impl<'a> ClaimTests<'a> {
         self.jobs.iter().map(|job| job.plan.games_in_all()).sum()
     }
 
-    pub fn test(&self, runner: Runner) -> Result<Vec<TestedClaim<'a>>, Stopped> {
+    pub fn test(&self, runner: Runner) -> Result<Vec<TestedClaim>, Stopped> {
         let apparatus = self.apparatus;
-        let play = |job: &Job| {
-            simulate(apparatus, &job.game, &job.plan, runner).map(Ok).or_else(|halt| halt.fault().map(Err))
+        let casts = cast_all(&self.jobs.iter().map(Job::casting).collect::<Vec<_>>(), runner)?;
+        runner.expect(self.games_in_all(), "games");
+        let play = |(job, cast): (&Job, Result<Cast, GameFault>)| {
+            let played = cast
+                .map_err(Halt::Fault)
+                .and_then(|it| simulate(apparatus, &job.played, &job.plan, &it, runner));
+            played.map(Ok).or_else(|halt| halt.fault().map(Err))
         };
-        let played = self.jobs.iter().map(play).collect::<Result<Vec<_>, _>>()?;
-        let test = |(checked, cases): &(CheckedClaim<'a>, Vec<Case>)| {
+        let played = self.jobs.iter().zip(casts).map(play).collect::<Result<Vec<_>, _>>()?;
+        let test = |Cases { checked, cases, leaves_readings_out }: &Cases| {
             let judge = |case: &Case| {
                 played[case.job]
                     .as_ref()
@@ -177,11 +263,14 @@ impl<'a> ClaimTests<'a> {
             let open = corrected.iter().filter(|p| **p >= ALPHA).count();
             let results = cases.iter().zip(judgements).zip(corrected).map(|((case, judgement), p)| {
                 let (choices, fault) = (self.jobs[case.job].choices.clone(), played[case.job].as_ref().err());
+                let summary = played[case.job].as_ref().ok();
                 ClaimResult {
                     reading: case.reading.map(|it| apparatus.reading_label(it)),
                     verdict: match fault {
                         Some(_) => TestOutcome::BrokeDown,
-                        None if p < ALPHA => TestOutcome::of(judgement.is_met),
+                        None if p < ALPHA && judgement.is_stable != Some(false) => {
+                            TestOutcome::of(judgement.is_met)
+                        }
                         None => TestOutcome::Undecided,
                     },
                     games_needed: (p >= ALPHA).then(|| judgement.games_needed(ALPHA / open as f64)).flatten(),
@@ -192,11 +281,17 @@ impl<'a> ClaimTests<'a> {
                     is_exact: judgement.is_exact,
                     is_circular: checked.circular_for.iter().any(|it| choices.has(*it)),
                     is_control: case.reading.is_some_and(|it| apparatus.reading(it).is_control),
+                    is_stable: judgement.is_stable,
+                    strength: summary.map(|it| it.strengths.clone()).unwrap_or_default(),
+                    heed: summary.and_then(Heed::of),
+                    had_choices: summary.is_some_and(Summary::had_choices),
                     choices,
                 }
             });
             TestedClaim {
-                claim: checked.claim,
+                claim: checked.claim.clone(),
+                advice: checked.advice.map(|(advice, question)| (advice.name.text.clone(), question)),
+                leaves_readings_out: *leaves_readings_out,
                 agents: self.jobs[cases[0].job].plan.agents.clone(),
                 measures: checked.expectation.measures().map(|it| it.name(apparatus)).collect(),
                 results: results.collect(),

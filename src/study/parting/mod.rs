@@ -14,10 +14,12 @@ pub use correspondence::Fact;
 pub use view::{OwnMove, View};
 
 use super::RuleSet;
+use super::casting::Cast;
 use super::parallel::{GameFault, share_games};
 use super::runner::{Halt, Runner};
 use super::simulate::Plan;
-use crate::agents::{AgentSpec, Players};
+use super::statistics::Count;
+use crate::agents::{AgentSpec, Mind, Players};
 use crate::compile::Game;
 use crate::engine::{Program, Watch};
 use crate::session::Act;
@@ -91,8 +93,8 @@ pub struct Parting {
     pub turn: u32,
     /// What each of the two makes of it.
     pub views: [View; 2],
-    /// The dispute arose in so many of the seeded games, out of so many.
-    pub arises_in: (u64, u64),
+    /// The seeded games in which the dispute arose.
+    pub arises_in: Count,
 }
 
 impl Parting {
@@ -113,7 +115,7 @@ struct Cases {
 /// What some games in lockstep came to.
 #[derive(Default)]
 struct Survey {
-    games: u64,
+    parted: Count,
     work: u64,
     is_quick_unsound: bool,
     cases: BTreeMap<Dispute, Cases>,
@@ -135,7 +137,7 @@ impl Survey {
     }
 
     fn merge(mut self, other: Self) -> Self {
-        self.games += other.games;
+        self.parted.merge(&other.parted);
         self.work += other.work;
         self.is_quick_unsound |= other.is_quick_unsound;
         other.cases.iter().for_each(|(dispute, it)| self.note(*dispute, it.count, it.number, &it.steps));
@@ -147,6 +149,7 @@ struct Search<'a> {
     programs: &'a [Program; 2],
     correspondence: Correspondence<'a>,
     plan: &'a Plan,
+    cast: &'a Cast,
 }
 
 impl Search<'_> {
@@ -157,18 +160,19 @@ impl Search<'_> {
     fn survey(
         &self,
         games: Range<u64>,
-        agents: &[AgentSpec],
+        (agents, cast): (&[AgentSpec], &Cast),
         move_check: MoveCheck,
         runner: Runner,
     ) -> Result<Survey, Halt<GameFault>> {
         let shares = share_games(games, runner, |numbers| {
             let (mut lockstep, mut survey) = (self.lockstep(), Survey::default());
-            let mut players = Players::new(agents, self.plan.seed);
+            let mut players = Players::new(&cast.minds, self.plan.seed);
             for number in numbers {
                 players.begin(number);
-                survey.games += 1;
                 let played = lockstep.play(&mut players, move_check, usize::MAX);
-                if let Some(dispute) = played.map_err(|it| fault_in(self.plan.seed, number, agents, it))? {
+                let dispute = played.map_err(|it| fault_in(self.plan.seed, number, agents, it))?;
+                survey.parted.add(cast.learner_in(number), dispute.is_some());
+                if let Some(dispute) = dispute {
                     survey.note(dispute, 1, number, &lockstep.steps);
                 }
             }
@@ -180,17 +184,20 @@ impl Search<'_> {
     /// The planned games, and then random ones until one parts or patience runs out.
     fn survey_until_parted(&self, runner: Runner) -> Result<Survey, Halt<GameFault>> {
         let Plan { games, agents, .. } = self.plan;
-        let mut survey = self.survey(1..EXACT_GAMES.min(*games) + 1, agents, MoveCheck::Exact, runner)?;
-
-        let rest = self.survey(survey.games + 1..games + 1, agents, survey.move_check(), runner)?;
+        let planned = (&agents[..], self.cast);
+        let mut survey = self.survey(1..EXACT_GAMES.min(*games) + 1, planned, MoveCheck::Exact, runner)?;
+        let rest = self.survey(survey.parted.games + 1..games + 1, planned, survey.move_check(), runner)?;
         survey = survey.merge(rest);
-        let (work_limit, random) = (
-            survey.work + FURTHER_WORK * self.plan.parting_effort / 100,
-            vec![AgentSpec::Random; agents.len()],
-        );
-        while survey.cases.is_empty() && survey.games < games + FURTHER_GAMES && survey.work < work_limit {
-            let round = survey.games + 1..survey.games + 1 + ROUND;
-            survey = survey.merge(self.survey(round, &random, MoveCheck::Quick, runner.uncounted())?);
+        let work_limit = survey.work + FURTHER_WORK * self.plan.parting_effort / 100;
+        let names = vec![AgentSpec::Random; agents.len()];
+        let cast = Cast { minds: vec![Mind::Random; agents.len()], strengths: Vec::new() };
+        while survey.cases.is_empty()
+            && survey.parted.games < games + FURTHER_GAMES
+            && survey.work < work_limit
+        {
+            let round = survey.parted.games + 1..survey.parted.games + 1 + ROUND;
+            survey =
+                survey.merge(self.survey(round, (&names, &cast), MoveCheck::Quick, runner.uncounted())?);
         }
         Ok(survey)
     }
@@ -201,8 +208,13 @@ fn fault_in(seed: u64, game_number: u64, agents: &[AgentSpec], (rule_set, fault)
 }
 
 /// Plays the plan's games under both rule sets, and shrinks one that parts
-/// in the commonest way. The plan is that of the first; a fault names the first as 0 and the second as 1.
-pub fn find(pair: [&RuleSet; 2], plan: &Plan, runner: Runner) -> Result<Relation, Halt<GameFault>> {
+/// in the commonest way. The plan and the cast are those of the first; a fault names the first as 0 and the second as 1.
+pub fn find(
+    pair: [&RuleSet; 2],
+    plan: &Plan,
+    cast: &Cast,
+    runner: Runner,
+) -> Result<Relation, Halt<GameFault>> {
     let [first, second] = pair.map(|contender| &*contender.game);
     let blame = |number, blamed| Halt::Fault(fault_in(plan.seed, number, &plan.agents, blamed));
     let parting = |dispute, acts: Vec<Act>, facts, arises_in| {
@@ -211,21 +223,21 @@ pub fn find(pair: [&RuleSet; 2], plan: &Plan, runner: Runner) -> Result<Relation
     };
     if let Some(dispute) = unlike_equipment(first, second) {
         runner.advance(plan.games);
-        return parting(dispute, Vec::new(), Vec::new(), (plan.games, plan.games)).map_err(|it| blame(1, it));
+        return parting(dispute, Vec::new(), Vec::new(), Count::new(plan.games, plan.games))
+            .map_err(|it| blame(1, it));
     }
     if first.plays_like(second) {
         runner.advance(plan.games);
         return Ok(Relation::SameRules);
     }
     let programs = &pair.map(|contender| contender.program(Watch::Nothing));
-    let search = Search { programs, correspondence: Correspondence::new(pair), plan };
+    let search = Search { programs, correspondence: Correspondence::new(pair), plan, cast };
     let survey = search.survey_until_parted(runner)?;
     let move_check = survey.move_check();
-    let parted = survey.cases.values().map(|cases| cases.count).sum();
     let Some((commonest, Cases { number, steps, .. })) =
         survey.cases.into_iter().max_by_key(|(_, it)| it.count)
     else {
-        return Ok(Relation::NoDifference { games: survey.games });
+        return Ok(Relation::NoDifference { games: survey.parted.games });
     };
     let (mut lockstep, mut follower) = (search.lockstep(), Follower::new(first.players.len(), plan.seed));
     let steps = shrink(&mut lockstep, &mut follower, move_check, commonest, steps, plan.parting_effort);
@@ -234,7 +246,7 @@ pub fn find(pair: [&RuleSet; 2], plan: &Plan, runner: Runner) -> Result<Relation
         lockstep.play(&mut follower, MoveCheck::Written, steps.len()).map_err(|it| blame(number, it))?;
     let facts = search.correspondence.differences(lockstep.machines.each_ref().map(|it| it.state()));
     // The further games were random and were stopped at the first find, so they give no fair share.
-    let arises_in = (if survey.games > plan.games { 0 } else { parted }, plan.games);
+    let arises_in = if survey.parted.games > plan.games { Count::new(0, plan.games) } else { survey.parted };
     parting(dispute.unwrap_or(commonest), lockstep.acts, facts, arises_in).map_err(|it| blame(number, it))
 }
 

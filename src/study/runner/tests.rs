@@ -57,7 +57,8 @@ fn a_study_that_is_stopped_gives_no_figure() {
     let plan = Plan::new(4, 1, vec![AgentSpec::Random; 2], 50);
     let first = RuleSet::new(tab, choices.clone()).unwrap();
     is_whole_or_stopped(4, |runner| {
-        unless_stopped(simulate(tab, &first.game, &plan, runner)).map(|it| it.moves.to_string())
+        let cast = plan.casting(&first.game).cast(runner).ok()?;
+        unless_stopped(simulate(tab, &first.game, &plan, &cast, runner)).map(|it| it.moves.to_string())
     });
     is_whole_or_stopped(8, |runner| {
         let compared = compare(&[first.clone(), first.clone()], &[plan.clone(), plan.clone()], runner);
@@ -67,6 +68,7 @@ fn a_study_that_is_stopped_gives_no_figure() {
     let request = claims::Request {
         claims: tab.claims.iter().take(1).collect(),
         cruxes: Vec::new(),
+        has_named_cruxes: false,
         plan: plan.clone(),
     };
     let tests = ClaimTests::new(tab, choices, &request).unwrap();

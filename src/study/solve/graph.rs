@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::key::KeyWriter;
+use super::perfect::best_for;
 use super::{Allowance, Bounds, Ending, Refusal, Stake, TOLERANCE};
 use crate::engine::{Fault, Machine, Prompt, State};
 use crate::study::runner::{Runner, Stopped};
@@ -37,6 +38,15 @@ pub struct Graph {
     edges: Vec<u32>,
     /// By throw table, in the order of a throw's edges.
     chances: Vec<Vec<f64>>,
+    positions: FxHashMap<Box<[u8]>, u32>,
+}
+
+/// For each node, the least and the most that it is worth.
+pub struct Values {
+    bounds: Vec<[f64; 2]>,
+    /// When each last moved, in an order in which a won position comes after the move that wins it.
+    settled_at: Vec<u64>,
+    changes: u64,
 }
 
 struct Explorer<'p> {
@@ -149,7 +159,7 @@ impl Graph {
             }
             next += 1;
         }
-        Ok(Self { nodes: explorer.nodes, edges, chances })
+        Ok(Self { nodes: explorer.nodes, edges, chances, positions: explorer.positions })
     }
 
     pub fn positions(&self) -> usize {
@@ -160,25 +170,52 @@ impl Graph {
         self.nodes.iter().any(|node| matches!(node.kind, Kind::Over(Ending::Finished { outcome: 0, .. })))
     }
 
-    /// Raises one set of values from the worst and lowers another from the best. The true value is
-    /// between them after every round, so the error is known and not estimated.
     pub(super) fn bounds(&self, stake: Stake, runner: Runner) -> Result<Bounds, Stopped> {
+        let (values, is_settled) = self.settle(stake, 1, runner)?;
+        Ok(Bounds { least: values.bounds[0][0], most: values.bounds[0][1], is_settled })
+    }
+
+    pub(super) fn outcomes(&self, runner: Runner) -> Result<Values, Stopped> {
+        Ok(self.settle(Stake::Outcome, self.nodes.len(), runner)?.0)
+    }
+
+    /// Raises one set of values from the worst and lowers another from the best, until those of the first so many
+    /// nodes meet. The true value is between them after every round, so the error is known and not estimated.
+    fn settle(&self, stake: Stake, wanted: usize, runner: Runner) -> Result<(Values, bool), Stopped> {
         let initial = |node: &Node| match node.kind {
             Kind::Over(ending) => ending.value(stake).map_or(stake.extremes(), |value| [value; 2]),
             _ => stake.extremes(),
         };
-        let mut values: Vec<_> = self.nodes.iter().map(initial).collect();
+        let bounds = self.nodes.iter().map(initial).collect();
+        let mut values = Values { bounds, settled_at: vec![0; self.nodes.len()], changes: 0 };
         let (mut rounds, mut is_settled) = (0..MAX_EDGES_FOLLOWED / self.edges.len().max(1_000), false);
         while !is_settled && rounds.next().is_some() {
             runner.go_on()?;
-            is_settled = !self.pass_back(&mut values) || values[0][1] - values[0][0] <= TOLERANCE;
+            is_settled = !self.pass_back(&mut values)
+                || values.bounds[..wanted].iter().all(|[least, most]| most - least <= TOLERANCE);
         }
-        Ok(Bounds { least: values[0][0], most: values[0][1], is_settled })
+        Ok((values, is_settled))
+    }
+
+    /// None in a position that is not in the graph.
+    pub(super) fn best_moves(&self, key: &[u8], values: &Values) -> Vec<usize> {
+        let Some(&index) = self.positions.get(key) else { return Vec::new() };
+        let (node, index) = (&self.nodes[index as usize], index as usize);
+        let next = |edge: usize| self.edges[node.edges.start + edge] as usize;
+        let middle = |node: usize| values.bounds[node][0].midpoint(values.bounds[node][1]);
+        let worths: Vec<_> = (0..node.edges.len()).map(|edge| middle(next(edge))).collect();
+        let mut best = best_for(usize::from(matches!(node.kind, Kind::SecondPlayer)), &worths);
+        // He who is sure to win must not go round in circles.
+        let gains_ground = |edge: &usize| values.settled_at[next(*edge)] < values.settled_at[index];
+        if middle(index).abs() == 1.0 && best.iter().any(gains_ground) {
+            best.retain(gains_ground);
+        }
+        best
     }
 
     /// Returns whether any value has moved.
-    fn pass_back(&self, values: &mut [[f64; 2]]) -> bool {
-        let mut has_moved = false;
+    fn pass_back(&self, Values { bounds: values, settled_at, changes }: &mut Values) -> bool {
+        let before = *changes;
         for (index, node) in self.nodes.iter().enumerate().rev() {
             let next = self.edges[node.edges.clone()].iter().map(|next| values[*next as usize]);
             let new = match node.kind {
@@ -191,9 +228,12 @@ impl Graph {
             };
             if let Some(new) = new {
                 let old = std::mem::replace(&mut values[index], new);
-                has_moved |= new[0] > old[0] + STANDSTILL || new[1] < old[1] - STANDSTILL;
+                if new[0] > old[0] + STANDSTILL || new[1] < old[1] - STANDSTILL {
+                    *changes += 1;
+                    settled_at[index] = *changes;
+                }
             }
         }
-        has_moved
+        *changes > before
     }
 }

@@ -6,9 +6,12 @@
 
 mod graph;
 mod key;
+mod perfect;
 mod search;
 
 use serde::Serialize;
+
+pub use perfect::perfect;
 
 use super::runner::{Runner, Stopped};
 use crate::compile::Verdict;

@@ -21,6 +21,13 @@ impl<T: Into<Refusal>> From<T> for Halt {
     }
 }
 
+impl Halt {
+    /// For one who has no other method left.
+    pub fn refusal(self) -> Refusal {
+        if let Self::Refused(refusal) = self { refusal } else { Refusal::TooManyPositions }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Known {
     least: f64,
@@ -72,6 +79,21 @@ impl<'p> Search<'p> {
         let least = self.value(worst)?;
         let most = if self.has_met_unresolved { self.value(best)? } else { least };
         Ok(Bounds { least, most, is_settled: true })
+    }
+
+    /// After each move: 1 if the first player wins, -1 if he loses, and 0 if neither can make sure of winning.
+    pub(super) fn outcomes_after(&mut self, state: &State, moves: &[Move]) -> Result<Vec<f64>, Halt> {
+        let mut outcome_after = |chosen: Move| -> Result<f64, Halt> {
+            for target in [1.0, 0.0] {
+                self.machine.restore(state);
+                let prompt = self.machine.play(chosen)?;
+                if self.test(prompt, target, 0)? >= target {
+                    return Ok(target);
+                }
+            }
+            Ok(-1.0)
+        };
+        moves.iter().map(|chosen| outcome_after(*chosen)).collect()
     }
 
     fn value(&mut self, unresolved: f64) -> Result<f64, Halt> {

@@ -4,11 +4,13 @@
 
 #[cfg(test)]
 pub mod calibration;
+mod learners;
 mod spread;
 mod sums;
 
 use serde::Serialize;
 
+pub use learners::{ByLearner, Count, Luck, Means};
 pub use spread::{Range, Spread};
 use sums::{Powers, Sums};
 
@@ -62,6 +64,7 @@ pub struct Sample {
     has_other_units: bool,
     /// Of the amounts and the units.
     sums: Sums<2>,
+    pub by_learner: ByLearner,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -74,6 +77,8 @@ pub struct Estimate {
     pub standard_error: f64,
     /// The games that had something to measure.
     pub games: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub learners: Option<Means>,
     #[serde(skip)]
     pub is_exact: bool,
     /// The interval supposes that no game is far more extreme than those seen, and the games are too few or
@@ -84,7 +89,8 @@ pub struct Estimate {
 
 impl Sample {
     pub fn new(scale: Scale, range: Range) -> Self {
-        Self { scale, range, is_exact: false, games: 0, has_other_units: false, sums: Sums::default() }
+        let (sums, by_learner) = Default::default();
+        Self { scale, range, is_exact: false, games: 0, has_other_units: false, sums, by_learner }
     }
 
     #[inline]
@@ -108,6 +114,7 @@ impl Sample {
         self.is_exact |= other.is_exact;
         self.has_other_units |= other.has_other_units;
         self.sums.merge(&other.sums);
+        self.by_learner.merge(&other.by_learner);
         self.range = self.range.or(other.range);
     }
 
@@ -124,6 +131,10 @@ impl Sample {
 
     /// None if there was nothing to measure, such as the length of games that never finish.
     pub fn spread(&self) -> Option<Spread> {
+        Some(Spread { luck: self.by_learner.luck(), ..self.spread_among_games()? })
+    }
+
+    fn spread_among_games(&self) -> Option<Spread> {
         let ([amount, units], games) = (self.sums.totals.map(|sum| sum as f64), self.games as f64);
         if units == 0.0 {
             return None;
@@ -147,7 +158,7 @@ impl Sample {
 
     /// The standard deviation among games, of a measure that has one unit for each game.
     pub fn deviation(&self) -> Option<f64> {
-        self.spread().map(|it| it.standard_error * it.games.sqrt())
+        self.spread_among_games().map(|it| it.standard_error * it.games.sqrt())
     }
 }
 
@@ -155,18 +166,36 @@ impl Estimate {
     pub fn of(scale: Scale, spread: &Spread) -> Self {
         let Spread { value, standard_error, games, range, .. } = *spread;
         let is_rough = range != Range::SHARE && is_rough(games as u64, standard_error);
-        let interval = spread.interval();
-        Self { scale, value, interval, standard_error, games: games as u64, is_exact: false, is_rough }
+        let (interval, learners) = (spread.interval(), spread.luck.map(|luck| luck.means));
+        let errors = spread.luck.map(|luck| luck.error).filter(|error| error.is_finite());
+        let standard_error = errors.into_iter().fold(standard_error, f64::max);
+        Self {
+            scale,
+            value,
+            interval,
+            standard_error,
+            games: games as u64,
+            learners,
+            is_exact: false,
+            is_rough,
+        }
     }
 
     pub fn share(hits: u64, games: u64) -> Option<Self> {
-        (games > 0)
-            .then(|| Self::of(Scale::Share, &Spread::of_share(hits as f64 / games as f64, games as f64)))
+        Count::new(hits, games).share()
     }
 
     /// The same figure, where no other games are possible.
     pub fn exact(self) -> Self {
         Self { interval: Some([self.value; 2]), is_exact: true, is_rough: false, ..self }
+    }
+}
+
+impl Count {
+    pub fn share(&self) -> Option<Estimate> {
+        let spread = Spread::of_share(self.hits as f64 / self.games as f64, self.games as f64);
+        (self.games > 0)
+            .then(|| Estimate::of(Scale::Share, &Spread { luck: self.by_learner.luck(), ..spread }))
     }
 }
 
@@ -179,6 +208,9 @@ pub struct Difference {
     pub interval: [f64; 2],
     /// Two-sided and uncorrected.
     pub p: f64,
+    /// Under skilled play, whether it goes the same way for every learner.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub is_stable: Option<bool>,
 }
 
 impl Difference {
@@ -187,7 +219,7 @@ impl Difference {
         let (a, b) = (first.spread()?, second.spread()?);
         let (value, games) = (b.value - a.value, a.games.min(b.games));
         if first.is_exact && second.is_exact {
-            return Some(Self { value, interval: [value; 2], p: f64::from(value == 0.0) });
+            return Some(Self { value, interval: [value; 2], p: f64::from(value == 0.0), is_stable: None });
         }
         let powers = if *pairs == Pairs::default() {
             let [a, b] = [first, second].map(|it| it.sums.powers(it.weights()));
@@ -212,6 +244,7 @@ impl Difference {
             },
             unseen: unseen(&a).max(unseen(&b)).max(value.abs()),
             is_yes_or_no: false,
+            luck: Luck::of_difference((a.value, a.luck), (b.value, b.luck)),
         };
         if a.is_yes_or_no && b.is_yes_or_no {
             spread.unseen = 2.0;
@@ -220,7 +253,8 @@ impl Difference {
                 spread.standard_error = (spread.standard_error.powi(2) + 1.0 / (a.games * b.games)).sqrt();
             }
         }
-        Some(Self { value, interval: spread.interval()?, p: rounded(spread.chance_of_zero()) })
+        let is_stable = spread.luck.map(|luck| luck.agrees(value, 0.0));
+        Some(Self { value, interval: spread.interval()?, p: rounded(spread.chance_of_zero()), is_stable })
     }
 }
 

@@ -6,7 +6,7 @@
 
 use statrs::distribution::{Beta, ContinuousCDF, Normal, StudentsT};
 
-use super::{ALPHA, Z, rounded};
+use super::{ALPHA, Luck, Z, rounded};
 
 /// Student's t needs so many games, and so many more for each unit of the squared skew.
 const FEW_GAMES: u64 = 30;
@@ -44,6 +44,8 @@ pub struct Spread {
     /// However alike the games were, another may differ from their mean by this much.
     pub unseen: f64,
     pub is_yes_or_no: bool,
+    /// If learnt players played. It can only widen an interval.
+    pub luck: Option<Luck>,
 }
 
 impl Spread {
@@ -58,6 +60,7 @@ impl Spread {
             range: Range::SHARE,
             unseen: 1.0,
             is_yes_or_no: true,
+            luck: None,
         }
     }
 
@@ -71,12 +74,14 @@ impl Spread {
         step: f64,
     ) -> Self {
         let unseen = (value - range.least.max(0.0)).abs().max(step);
-        Self { value, standard_error, skew, games, range, unseen, is_yes_or_no: false }
+        Self { value, standard_error, skew, games, range, unseen, is_yes_or_no: false, luck: None }
     }
 
     /// What it would be if so many games had given the same figures.
     pub fn with_games(self, games: f64) -> Self {
-        Self { standard_error: self.deviation() / (games - 1.0).sqrt(), games, ..self }
+        let standard_error = self.deviation() / (games - 1.0).sqrt();
+        let luck = self.luck.map(|luck| luck.with_more_games(self.standard_error, standard_error));
+        Self { standard_error, games, luck, ..self }
     }
 
     fn deviation(&self) -> f64 {
@@ -158,8 +163,13 @@ impl Spread {
         if self.value == 0.0 {
             1.0
         } else {
-            (2.0 * self.tail(-self.value.signum(), self.value.abs())).min(1.0)
+            let gap = self.value.abs();
+            (2.0 * self.tail(-self.value.signum(), gap)).max(self.chance_by_luck(gap)).min(1.0)
         }
+    }
+
+    fn chance_by_luck(&self, gap: f64) -> f64 {
+        self.luck.map_or(0.0, |luck| luck.chance(gap))
     }
 
     /// The two-sided chance of each gap on that side. Many claims are tested together, which asks for chances
@@ -168,11 +178,19 @@ impl Spread {
     fn chances(&self, side: f64) -> impl Fn(f64) -> f64 {
         let is_guess = !self.is_regular() && self.reach(side) < self.room(side);
         let half_width = if is_guess { (self.end(side) - self.value).abs() } else { 0.0 };
-        move |gap| match gap {
+        let among_games = move |gap| match gap {
             0.0 => 1.0,
             _ if is_guess && half_width < gap && gap < self.room(side) => (2.0 * self.tail(side, gap))
                 .max(ALPHA * (half_width / gap).powf(1.0 + 0.75 * self.games.ln())),
             _ => (2.0 * self.tail(side, gap)).min(1.0),
+        };
+        // What lies beyond the range is as impossible for one learner as for another.
+        move |gap| {
+            if gap < self.room(side) {
+                among_games(gap).max(self.chance_by_luck(gap))
+            } else {
+                among_games(gap)
+            }
         }
     }
 
@@ -203,10 +221,15 @@ impl Spread {
 
     /// At 95%. An amount measured in a single game has none.
     pub fn interval(&self) -> Option<[f64; 2]> {
-        match self.is_yes_or_no {
-            true => Some([-1.0, 1.0].map(|side| self.end_for_share(side))),
-            false => (self.games > 1.0).then(|| [-1.0, 1.0].map(|side| self.end(side))),
-        }
+        let [low, high] = match self.is_yes_or_no {
+            true => [-1.0, 1.0].map(|side| self.end_for_share(side)),
+            false => (self.games > 1.0).then(|| [-1.0, 1.0].map(|side| self.end(side)))?,
+        };
+        let Some(luck) = self.luck else { return Some([low, high]) };
+        let [lower, higher] = [-1.0, 1.0].map(|side| {
+            rounded(self.value + side * luck.half_width()).clamp(self.range.least, self.range.greatest)
+        });
+        Some([low.min(lower), high.max(higher)]).filter(|ends| ends.iter().all(|end| end.is_finite()))
     }
 
     /// Wilson's, but the exact one where his covers too seldom: in few games, and close to none or all.

@@ -27,9 +27,11 @@ pub use records::Records;
 use super::Chosen;
 use super::meaning::keeps_a_record;
 use super::measures::{BUILT_IN, Measure};
+use super::parallel::GameFault;
 use super::runner::{Halt, Runner, Stopped};
 use super::simulate::{Plan, Summary, fault_in_brief, records_fingerprint, simulate};
 use super::statistics::{Estimate, Scale};
+use super::strength::Strength;
 use crate::agents::{AgentSpec, Chance};
 use crate::apparatus::{ChoiceError, Choices, ReadingId};
 use crate::compile::{Game, compile};
@@ -85,6 +87,9 @@ pub struct Row {
     /// A fingerprint of the records of some games, if the rules keep one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub record: Option<String>,
+    /// Of its skilled players, if it has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub strength: Vec<Strength>,
     /// Why it could not be played.
     pub fault: Option<String>,
 }
@@ -124,7 +129,16 @@ impl MeasureInfo {
     pub fn estimate(&self, figure: Figure) -> Estimate {
         let Figure { mean, interval, standard_error, games } = figure;
         let scale = self.scale();
-        Estimate { scale, value: mean, interval, standard_error, games, is_exact: false, is_rough: false }
+        Estimate {
+            scale,
+            value: mean,
+            interval,
+            standard_error,
+            games,
+            learners: None,
+            is_exact: false,
+            is_rough: false,
+        }
     }
 }
 
@@ -228,6 +242,7 @@ impl<'a> Sweep<'a> {
             is_exact: Some(is_exact),
             meaningless: self.measures.iter().filter(is_meaningless).map(|it| it.name(apparatus)).collect(),
             record: played.and_then(|it| it.record).map(|it| format!("{it:016x}")),
+            strength: played.map(|it| it.summary.strengths.clone()).unwrap_or_default(),
             fault: outcome.err().map(Halt::fault).transpose()?,
         })
     }
@@ -239,10 +254,11 @@ impl<'a> Sweep<'a> {
         })?);
         let agents = AgentSpec::for_seats(&self.plan.agents, &game.players).map_err(Halt::Fault)?;
         let plan = Plan { seed, agents, ..self.plan.clone() };
-        let summary = simulate(apparatus, &game, &plan, runner)
-            .map_err(|halt| halt.map(|it| it.in_brief(apparatus)))?;
+        let in_brief = |halt: Halt<GameFault>| halt.map(|it| it.in_brief(apparatus));
+        let cast = plan.casting(&game).cast(runner).map_err(in_brief)?;
+        let summary = simulate(apparatus, &game, &plan, &cast, runner).map_err(in_brief)?;
         let common = Plan { seed: self.plan.seed, games: plan.games.min(RECORDED_GAMES), ..plan };
-        let record = keeps_a_record(&game).then(|| records_fingerprint(&game, &common)).transpose();
+        let record = keeps_a_record(&game).then(|| records_fingerprint(&game, &common, &cast)).transpose();
         Ok(Played { game, summary, record: record.map_err(|it| Halt::Fault(it.in_brief(apparatus)))? })
     }
 }

@@ -57,7 +57,7 @@ pub const PLACES: &[(R, &str)] = &[
     (R::in_reading, "directly inside a `reading`"),
     (R::in_effects, "inside a `move`, `step`, trigger or `end`"),
     (R::in_move, "directly inside a `move` or `option`"),
-    (R::in_forbid, "inside a `forbid` or `skip`"),
+    (R::in_forbid, "inside a `forbid`, `skip` or `advice`"),
     (R::in_permit, "inside a `permit`"),
     (R::in_step, "directly inside a `step`"),
     (R::in_example, "inside an `example` or `snapshot`"),

@@ -171,7 +171,7 @@ impl Parser {
         Ok(Action::Offer { moves: node.names(), repeatedly: node.has(R::Repeatedly), otherwise })
     }
 
-    fn targets(&mut self, line: &Line, grounds: &mut Grounds) -> Parsed<Vec<Target>> {
+    pub(super) fn targets(&mut self, line: &Line, grounds: &mut Grounds) -> Parsed<Vec<Target>> {
         let stages = [(R::Landing, Stage::Landing), (R::Step, Stage::Step), (R::Passing, Stage::Passing)];
         let targets = self.body(R::in_forbid, line, grounds, |parser, mut node, _| {
             Ok(Target {

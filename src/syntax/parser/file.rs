@@ -69,6 +69,7 @@ impl Parser {
             R::Example => Item::Example(self.script(node, line)?),
             R::Snapshot => Item::Snapshot(self.script(node, line)?),
             R::Measure => Item::Measure(self.measure(node, line)?),
+            R::Advice => Item::Advice(self.advice(node, line)?),
             R::Claim => Item::Claim(self.claim(node, line)?),
             R::Replace => {
                 node.first();

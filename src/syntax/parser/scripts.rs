@@ -1,12 +1,12 @@
-//! Examples, snapshots, measures and claims.
+//! Examples, snapshots, measures, advice and claims.
 
 use super::file::{choice, reading_set};
 use super::{Parsed, Parser, R};
 use crate::syntax::grammar::Node;
 use crate::syntax::layout::Line;
 use crate::syntax::{
-    Claim, Expectation, Grounds, Measure, Moment, Position, Script, ScriptAction, ScriptLine, Shown, Tally,
-    faults,
+    Advice, Claim, Expectation, Grounds, Measure, Moment, Position, Script, ScriptAction, ScriptLine, Shown,
+    Tally, faults,
 };
 
 impl Parser {
@@ -67,7 +67,12 @@ impl Parser {
         let mut grounds = Grounds::default();
         let tallies = self.body(R::in_measure, line, &mut grounds, |parser, mut node, _| {
             let amount = parser.expression(&mut node)?;
-            Ok(Tally { moment: moment(&node), is_denominator: node.has(R::Per), amount })
+            Ok(Tally {
+                moment: moment(&node),
+                is_denominator: node.has(R::Per),
+                is_of_winner: node.has(R::Winner),
+                amount,
+            })
         })?;
         if tallies.iter().all(|tally| tally.is_denominator) {
             return Err(self.report(faults::missing_line(line, "on MOMENT add AMOUNT")));
@@ -76,14 +81,22 @@ impl Parser {
         Ok(Measure { name, description, grounds, tallies, span: line.span })
     }
 
+    pub(super) fn advice(&mut self, mut node: Node, line: &Line) -> Parsed<Advice> {
+        let mut grounds = Grounds::default();
+        let targets = self.targets(line, &mut grounds)?;
+        Ok(Advice { name: node.name(), statement: node.string(), grounds, targets, span: line.span })
+    }
+
     pub(super) fn claim(&mut self, mut node: Node, line: &Line) -> Parsed<Claim> {
         let (mut grounds, mut agents, mut expectation) = (Grounds::default(), None, None);
         let (mut choices, mut settings, mut circular_for) = (Vec::new(), Vec::new(), Vec::new());
+        let mut is_on_request = false;
         self.body(R::in_claim, line, &mut grounds, |parser, mut node, line| {
             match node.rule {
                 R::Choose => choices.push(choice(&mut node)),
                 R::Set => settings.push(parser.setting(&mut node)?),
                 R::Circular => circular_for.push(reading_set(&mut node)),
+                R::On => is_on_request = true,
                 R::Agents => parser.once(&mut agents, Some(node.names()), line)?,
                 _ => {
                     let expected = parser.expression(&mut node)?;
@@ -102,6 +115,7 @@ impl Parser {
             choices,
             settings,
             agents: agents.unwrap_or_default(),
+            is_on_request,
             circular_for,
             expectation,
             span: line.span,

@@ -6,8 +6,8 @@ use super::VolumeStudy;
 use crate::api::{self, ClaimsRequest, Result};
 use crate::apparatus::grounds::Support;
 use crate::diagnostic::Diagnostic;
-use crate::report::claims::{ClaimsReport, prospect, rough_warning};
-use crate::report::figures;
+use crate::report::claims::{ClaimsReport, meaning, prospect, rough_warning};
+use crate::report::{figures, players};
 use crate::study::claims::{ClaimResult, TestedClaim};
 use crate::study::statistics::Estimate;
 
@@ -26,6 +26,8 @@ struct Claim {
     statement: String,
     support: Support,
     expectation: String,
+    /// What the figures of a claim about advice are.
+    meaning: Option<&'static str>,
     /// Its own `choose` and `set` lines.
     given: Vec<String>,
     agents: Vec<String>,
@@ -38,6 +40,10 @@ struct Claim {
 #[derive(Serialize)]
 pub(super) struct Claims {
     tested: Vec<Claim>,
+    /// The statements of those that are tested only on request.
+    untested: Vec<String>,
+    /// Of any skilled players.
+    strength: Vec<String>,
     command: String,
     #[serde(skip)]
     pub faults: Vec<Diagnostic>,
@@ -49,10 +55,12 @@ impl VolumeStudy<'_> {
             return Ok(None);
         }
         let request =
-            ClaimsRequest { claims: Vec::new(), cruxes: Vec::new(), sampling: self.effort.sampling.clone() };
+            ClaimsRequest { names: Vec::new(), cruxes: Vec::new(), sampling: self.effort.sampling.clone() };
         let report = api::claims(&self.volume.chosen(), &request, self.runner.uncounted())?;
         Ok(Some(Claims {
             faults: report.faults(),
+            untested: report.untested.iter().map(|claim| claim.statement.text.clone()).collect(),
+            strength: players::strengths(report.strengths()),
             tested: report.tested.iter().map(|tested| Claim::of(&report, tested)).collect(),
             command: self.command("claims", &format!("--games {}", self.plan.games)),
         }))
@@ -62,7 +70,7 @@ impl VolumeStudy<'_> {
 impl Claim {
     fn of(
         report: &ClaimsReport,
-        tested @ TestedClaim { claim, agents, measures, results }: &TestedClaim,
+        tested @ TestedClaim { claim, agents, measures, results, advice, .. }: &TestedClaim,
     ) -> Self {
         let verdict = |result: &ClaimResult| {
             let written = |estimate: Option<Estimate>| match estimate {
@@ -84,7 +92,8 @@ impl Claim {
         Self {
             statement: claim.statement.text.clone(),
             support: Support::of(report.rules.apparatus, &claim.grounds),
-            expectation: report.expectation(tested).to_owned(),
+            expectation: report.expectation(tested),
+            meaning: advice.as_ref().map(|(_, question)| meaning(*question)),
             given: report.given(tested, " = "),
             agents: agents.iter().map(ToString::to_string).collect(),
             verdicts: results.iter().map(verdict).collect(),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Effort, VolumeStudy};
+use crate::report::players;
 use crate::report::svg::{CurveRow, Drawing, SpecificationCurve};
 use crate::report::sweep::{MOST_FAULTS, is_telling, lead_remark, options, records_remark, unseen_remark};
 use crate::study::runner::Halt;
@@ -59,6 +60,8 @@ pub(super) struct Influences {
     records: Option<String>,
     unseen: Option<String>,
     measures: Vec<Dependence>,
+    /// Of any skilled players.
+    strength: Vec<String>,
     findings: Vec<Finding>,
     command: String,
 }
@@ -100,6 +103,7 @@ impl VolumeStudy<'_> {
             faults_by_crux: design.factors.iter().enumerate().map(faults_with).collect(),
             records: records.as_ref().map(|it| records_remark(it, design)),
             unseen: unseen_remark(&results),
+            strength: players::strengths(results.rows.iter().flat_map(|row| &row.strength)),
             measures: measures.map(|(index, _)| Dependence::of(&results, index)).collect(),
             findings: findings.clone(),
             command: self.command("sweep", &format!("--samples {samples} --games {games}")),

@@ -8,8 +8,8 @@ use crate::api::compare::Lineup;
 use crate::api::{Error, Result};
 use crate::apparatus::{Apparatus, Crux};
 use crate::diagnostic::Diagnostic;
-use crate::report::figures;
 use crate::report::svg::Drawing;
+use crate::report::{figures, players};
 use crate::study::RuleSet;
 use crate::study::compare::compare;
 use crate::study::measures::Measure;
@@ -32,6 +32,8 @@ pub(super) struct CruxComparison {
     /// The measures that need no plot, each with its one value and its interval.
     unchanged: Vec<[String; 3]>,
     rough_warning: Option<String>,
+    /// Of any skilled players.
+    strength: Vec<String>,
     /// Whether under some reading no throw or choice had an alternative.
     has_one_game: bool,
     command: String,
@@ -139,6 +141,7 @@ impl VolumeStudy<'_> {
             left_out,
             breakdowns,
             rough_warning: report.rough_warning(),
+            strength: players::strengths(report.strengths()),
             plots,
             unchanged,
             has_one_game: report.has_one_game(),

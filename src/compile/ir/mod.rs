@@ -3,7 +3,12 @@
 //! All values are `i32`: truths are 0 and 1, squares and places count from 1 with 0 for nowhere,
 //! players from 0 with -1 for nobody. Two rule sets that compare equal here play alike.
 
+mod sifted;
+
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+
+pub use sifted::{Mesh, Run, Squares};
 
 use super::pieces::PileId;
 use super::route::Route;
@@ -26,9 +31,13 @@ impl<T> PartialEq for Tag<T> {
     }
 }
 
+impl<T> Hash for Tag<T> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
 /// A local value, by its offset in the current frame. Each question opens a new frame, and
 /// reaches the names of its asker by negative offsets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot(pub i32);
 
 impl Slot {
@@ -56,7 +65,7 @@ impl Slot {
     pub const FRAME: i32 = 512;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
     Equal,
     NotEqual,
@@ -66,7 +75,7 @@ pub enum Comparison {
     GreaterOrEqual,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arithmetic {
     Add,
     Subtract,
@@ -75,7 +84,7 @@ pub enum Arithmetic {
     Modulo,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reduction {
     Count,
     Sum,
@@ -84,7 +93,7 @@ pub enum Reduction {
 }
 
 /// What the turn keeps track of by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Register {
     Thrown,
     Again,
@@ -95,21 +104,21 @@ pub enum Register {
 }
 
 /// The piles of certain owners and kinds that bear all of certain marks.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Piles {
     pub ids: Vec<PileId>,
     pub marks: u32,
 }
 
 /// Where pieces are looked for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Extent {
     Everywhere,
     Square(Box<Expr>),
     Squares(Box<List>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Expr {
     Const(i32),
     Slot(Slot),
@@ -180,7 +189,7 @@ pub enum Expr {
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum List {
     /// `closed` marks the places of a loop.
     Fixed {
@@ -245,43 +254,8 @@ pub enum List {
     Sifted(Squares),
 }
 
-/// Different squares, found sixty-four at a time: those of the runs that pass every mesh.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Squares {
-    pub runs: Vec<Run>,
-    pub sieve: Vec<Mesh>,
-}
-
-/// Some squares that share a word of bits, in rising or falling order.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Run {
-    pub word: usize,
-    pub bits: u64,
-    pub descends: bool,
-}
-
-/// A condition on a square.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Mesh {
-    /// A word for each sixty-four squares of the board.
-    Among(Arc<[u64]>),
-    /// The same for each square that the expression may give, and last for any other value.
-    Table(Expr, Arc<[u64]>),
-    /// Whether either pile has a piece there, or with `is_crowd` two or more.
-    Holding {
-        piles: [PileId; 2],
-        is_crowd: bool,
-        wanted: bool,
-    },
-    /// The same for all squares.
-    When(Expr),
-    /// Judged square by square.
-    Each(Slot, Expr),
-    Unless(Vec<Mesh>),
-}
-
 /// Some or all of the pieces in certain piles.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Selection {
     pub piles: Piles,
     pub extent: Extent,
@@ -296,7 +270,7 @@ pub enum Verdict {
     NoWinner,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Effect {
     /// The effects of one clause, for those who watch.
     Clause(Tag<ClauseId>, Vec<Effect>),
@@ -368,14 +342,14 @@ pub enum Effect {
 }
 
 /// Where pieces are sent without a walk.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Spot {
     pub square: Expr,
     pub pass: Expr,
 }
 
 /// Where a walk begins, on a route that passes some square more than once.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Start {
     /// Holds the node. A planned motion has it as its last choice.
     pub node: Slot,
@@ -383,7 +357,7 @@ pub struct Start {
     pub follows_a_motion: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Motion {
     pub pile: PileId,
     /// The marks that the pile must bear.
@@ -399,7 +373,7 @@ pub struct Motion {
     pub span: Tag<Span>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Way {
     To(Spot),
     Carry(Expr, Walk),
@@ -415,7 +389,7 @@ impl Way {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Walk {
     pub route: Arc<Route>,
     /// When each link of the game is open.
@@ -424,34 +398,34 @@ pub struct Walk {
 }
 
 /// A condition, and the clause that states it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Guard {
     pub clause: Tag<ClauseId>,
     pub condition: Expr,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Veto {
     pub stage: Stage,
     pub guard: Guard,
     pub permits: Vec<Guard>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Header {
     Choose(Slot, List),
     Let(Slot, Expr),
     When(Guard),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Notation {
     Text(String),
     Value(super::Kind, Expr),
 }
 
 /// A move with one option picked for each of its `use` lines.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Form {
     /// The move, then its options.
     pub clauses: Tag<Vec<ClauseId>>,
@@ -461,6 +435,8 @@ pub struct Form {
     /// `when` lines that follow the motion.
     pub conditions: Vec<Guard>,
     pub vetoes: Vec<Veto>,
+    /// What makes it ill-advised, if the game was compiled with a piece of advice.
+    pub advice: Vec<Veto>,
     pub spent: List,
     pub effects: Vec<Effect>,
     /// The choices that are squares.
@@ -485,7 +461,7 @@ impl Form {
 }
 
 /// A `can` or `most`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Question {
     pub player: usize,
     pub asker: u64,
@@ -496,21 +472,21 @@ pub struct Question {
     pub span: Tag<Span>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Step {
     pub guard: Guard,
     pub action: Action,
     pub span: Tag<Span>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Action {
     Throw(usize),
     Offer { forms: Vec<usize>, repeatedly: bool, otherwise: Option<Vec<Effect>> },
     Effects(Vec<Effect>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Ending {
     pub guard: Guard,
     pub effects: Vec<Effect>,
@@ -538,6 +514,25 @@ pub struct Side {
     pub tallies: Vec<Tally>,
     /// The `expect` conditions of an example.
     pub probes: Vec<Expr>,
+}
+
+/// Leaves out what only looks on.
+impl Hash for Side {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self {
+            setup,
+            on_turn_start,
+            on_turn_end,
+            on_throw,
+            steps,
+            forms,
+            endings,
+            score,
+            tallies: _,
+            probes: _,
+        } = self;
+        (setup, on_turn_start, on_turn_end, on_throw, steps, forms, endings, score).hash(hasher);
+    }
 }
 
 /// The `position` of an example.

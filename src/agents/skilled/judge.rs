@@ -1,0 +1,91 @@
+//! What a position is worth at a glance, and which moves a player allows himself.
+
+use super::network::{Network, Outlook};
+use super::senses::{Senses, Sight};
+use crate::compile::Verdict;
+use crate::engine::{Fault, Machine, Move, Prompt, Status};
+
+/// How a game is likely to end for one player.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Prospect {
+    pub win: f32,
+    /// The chance that nobody wins.
+    pub even: f32,
+    /// What he plays for: a win, or failing that his share of a game that nobody wins.
+    pub worth: f32,
+}
+
+impl Prospect {
+    /// Less than any that a position has.
+    pub(super) const NONE: Self = Self { win: 0.0, even: 0.0, worth: f32::MIN };
+
+    /// `outlook` is by seat.
+    #[inline(always)]
+    pub(super) fn of(outlook: &Outlook, player: usize, players: usize) -> Self {
+        let (win, even) = (outlook[player], outlook[players]);
+        Self { win, even, worth: win + even / players.max(2) as f32 }
+    }
+}
+
+/// The outlook, by seat, of a game that is over.
+pub(super) fn outcome(machine: &Machine) -> Outlook {
+    let ending = match machine.state().status() {
+        Status::Finished { verdict: Verdict::Winner(winner), .. } => winner,
+        _ => machine.game().players.len(),
+    };
+    std::array::from_fn(|index| f32::from(index == ending))
+}
+
+pub(super) struct Judge<'a> {
+    pub senses: &'a Senses,
+    pub network: &'a Network,
+    pub sight: &'a mut Sight,
+    /// See [`super::Thinker::follower`].
+    pub follower: Option<usize>,
+    /// A measure of the work done that is the same on every computer.
+    pub steps: u64,
+}
+
+/// So many inputs make as much work as trying a move.
+const INPUTS_IN_STEP: usize = 128;
+
+impl Judge<'_> {
+    /// By seat.
+    pub fn outlook(&mut self, machine: &mut Machine, prompt: Prompt) -> Result<Outlook, Fault> {
+        self.steps += 1;
+        if prompt == Prompt::Over {
+            return Ok(outcome(machine));
+        }
+        self.senses.look(machine, prompt, self.follower, self.sight)?;
+        self.steps += (self.sight.inputs.len() / INPUTS_IN_STEP) as u64;
+        let mut outlook = self.network.outlook(&self.sight.inputs);
+        outlook[..machine.game().players.len()].rotate_right(machine.state().mover());
+        Ok(outlook)
+    }
+
+    pub fn prospect(
+        &mut self,
+        machine: &mut Machine,
+        prompt: Prompt,
+        player: usize,
+    ) -> Result<Prospect, Fault> {
+        Ok(Prospect::of(&self.outlook(machine, prompt)?, player, machine.game().players.len()))
+    }
+
+    /// Adds the legal moves that the mover allows himself. Where all are against the advice, or none, that is all.
+    pub fn allowed(&self, machine: &mut Machine, allowed: &mut Vec<Move>) -> Result<(), Fault> {
+        let (before, count) = (allowed.len(), machine.moves().len());
+        if let Some(follower) = self.follower.filter(|_| count > 1) {
+            for index in 0..count {
+                let candidate = machine.moves()[index];
+                if machine.is_ill_advised(candidate)? != (machine.state().mover() == follower) {
+                    allowed.push(candidate);
+                }
+            }
+        }
+        if allowed.len() == before {
+            allowed.extend(machine.moves());
+        }
+        Ok(())
+    }
+}

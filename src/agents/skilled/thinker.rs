@@ -1,0 +1,83 @@
+//! A learnt player at the board.
+
+use super::Skilled;
+use super::judge::Prospect;
+use super::look_ahead::LookAhead;
+use super::rest_of_turn::TurnSearch;
+use super::senses::Sight;
+use crate::agents::Chance;
+use crate::engine::{Fault, Machine, Move, Program};
+
+/// At the usual effort: the lines followed at once through a turn, and the steps for it.
+const BEAM: u64 = 10;
+const STEPS_FOR_A_TURN: u64 = 1_000;
+/// The same for a move in a game without chance.
+const STEPS_AHEAD: u64 = 1_000;
+
+/// The space in which learnt players think about the games of one program.
+pub struct Thinker<'p> {
+    /// It has no turn limit, which is no rule of the game.
+    machine: Machine<'p>,
+    sight: Sight,
+    turn: TurnSearch,
+    ahead: LookAhead,
+    has_chance: bool,
+    /// The seat that follows the game's advice, while all the others do the opposite.
+    pub follower: Option<usize>,
+    /// All that it has taken.
+    pub(super) steps: u64,
+}
+
+impl<'p> Thinker<'p> {
+    pub fn new(program: &'p Program) -> Self {
+        let (machine, has_chance) =
+            (Machine::new(program.unwatched(), u32::MAX), program.game().has_chance());
+        let (sight, turn, ahead) = Default::default();
+        Self { machine, sight, turn, ahead, has_chance, follower: None, steps: 0 }
+    }
+
+    /// Must come between games.
+    pub fn forget(&mut self) {
+        self.turn.forget();
+    }
+
+    /// An index into the moves of a machine that is asking for one.
+    pub fn choose(&mut self, player: &Skilled, game: &Machine, chance: &mut Chance) -> Result<usize, Fault> {
+        let index_of = |chosen: Move| game.moves().iter().position(|it| *it == chosen);
+        if let Some(index) = self.turn.planned(game.state()).and_then(index_of) {
+            return Ok(index);
+        }
+        let mut candidates = Vec::new();
+        self.machine.restore(game.state());
+        self.machine.prompt()?;
+        player.judge(&mut self.sight, self.follower).allowed(&mut self.machine, &mut candidates)?;
+        let whim = Some(chance.below(u32::MAX as usize) as u64);
+        let best = if let [only] = candidates[..] { only } else { self.best(player, &candidates, whim)?.0 };
+        Ok(index_of(best).unwrap_or_default())
+    }
+
+    /// For the mover, after each of the legal moves.
+    pub fn prospects(&mut self, player: &Skilled, game: &Machine) -> Result<Vec<Prospect>, Fault> {
+        let prospect = |next: &Move| {
+            self.machine.restore(game.state());
+            Ok(self.best(player, &[*next], None)?.1)
+        };
+        game.moves().iter().map(prospect).collect()
+    }
+
+    fn best(
+        &mut self,
+        player: &Skilled,
+        candidates: &[Move],
+        whim: Option<u64>,
+    ) -> Result<(Move, Prospect), Fault> {
+        let (machine, judge) = (&mut self.machine, &mut player.judge(&mut self.sight, self.follower));
+        let [beam, for_a_turn, ahead] = [BEAM, STEPS_FOR_A_TURN, STEPS_AHEAD].map(|it| player.effort.of(it));
+        let best = match self.has_chance {
+            true => self.turn.best(judge, machine, candidates, (beam as usize, for_a_turn)),
+            false => self.ahead.best(judge, machine, candidates, ahead, whim),
+        };
+        self.steps += judge.steps;
+        best
+    }
+}

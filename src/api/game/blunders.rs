@@ -1,0 +1,82 @@
+//! The moves of a record that threw away much of the mover's chance.
+
+use serde::Serialize;
+
+use super::opponents::{Hint, Opponents, percent};
+use crate::agents::AgentSpec;
+use crate::api::Result;
+use crate::session::Session;
+use crate::study::runner::Runner;
+use crate::wording::counted;
+
+#[derive(Serialize)]
+pub(super) struct Blunder {
+    /// Among the moves of the game, from 1.
+    number: u64,
+    turn: u32,
+    player: String,
+    played: Hint,
+    best: Hint,
+}
+
+pub(super) struct Critic {
+    opponents: Opponents,
+    /// A move is a blunder if it gives away so many hundredths of a game.
+    points: u8,
+    /// The choice that is awaited: its number and turn, its player, and its moves.
+    choice: Option<(u64, u32, String, Vec<Hint>)>,
+    pub blunders: Vec<Blunder>,
+}
+
+impl Critic {
+    pub fn new(points: u8) -> Self {
+        Self { opponents: Opponents::default(), points, choice: None, blunders: Vec::new() }
+    }
+
+    /// To be called at the start and after each act. Gives a line on the move just made, if that was a blunder.
+    pub fn watch(&mut self, session: &Session, runner: Runner) -> Result<Option<String>> {
+        let next = session.state().moves_played() + 1;
+        let made =
+            self.choice.take_if(|(number, ..)| *number < next).and_then(|(number, turn, player, hints)| {
+                let played = hints
+                    .iter()
+                    .find(|it| Some(&*it.notation) == session.acts().last().map(|act| act.written()))?;
+                let blunder =
+                    Blunder { number, turn, player, played: played.clone(), best: hints[0].clone() };
+                ((hints[0].worth - played.worth) * 100.0 >= self.points.into()).then_some(blunder)
+            });
+        if self.choice.is_none() && session.legal_moves().len() > 1 {
+            let hints = self.opponents.hints(&AgentSpec::SKILLED, session, runner)?;
+            self.choice = Some((next, session.state().turn(), session.mover().to_owned(), hints));
+        }
+        let line = made.as_ref().map(|Blunder { played, best, .. }| {
+            format!(
+                "    ?? a blunder: {} after it, but {} after {}\n",
+                played.outlook(),
+                best.outlook(),
+                best.notation
+            )
+        });
+        self.blunders.extend(made);
+        Ok(line)
+    }
+
+    pub fn summary(&self, players: &[String]) -> String {
+        let of_player = |player: &String| {
+            let own = self.blunders.iter().filter(|it| it.player == *player);
+            format!("{player} made {}", counted(own.count() as u64, "blunder"))
+        };
+        format!(
+            "In the estimate of a skilled player, {}. A blunder, marked ??, gives away {} in a hundred or more of a game.",
+            players.iter().map(of_player).collect::<Vec<_>>().join(" and "),
+            self.points
+        )
+    }
+}
+
+impl Hint {
+    fn outlook(&self) -> String {
+        let draws = (self.nobody_wins >= 0.05).then(|| format!(" and {} to draw", percent(self.nobody_wins)));
+        format!("{} to win{}", percent(self.wins), draws.unwrap_or_default())
+    }
+}

@@ -1,0 +1,126 @@
+//! What a report says of those who played its games.
+
+use itertools::Itertools;
+
+use super::document::{Document, Table};
+use super::figures;
+use crate::agents::AgentSpec;
+use crate::agents::skilled::{Effort, Score};
+use crate::input::printable;
+use crate::study::command::quoted;
+use crate::study::reproduce::{DROPPED_OPTIONS, without_options};
+use crate::study::strength::{Strength, Trial};
+use crate::wording::{counted, thousands};
+
+/// Why the measure `skill` is not the last word.
+pub const SKILL: &str = "The measure skill rests on a short search, which plays long games badly and may miss the skill \
+                         that there is. `--agents skilled,random` is the stronger test.";
+
+/// For the head of a report on random play. `arguments` are those of its command, if it has one.
+pub(super) fn random_play(arguments: &[String]) -> Document {
+    let mut document = Document::default();
+    let warning = "Play is random here, and good players may find otherwise.";
+    let kept = without_options(arguments, &[DROPPED_OPTIONS, &["--agents", "--shard"]].concat());
+    if kept.is_empty() {
+        document.paragraph(0, &format!("{warning} The agent `skilled` shows how they play."));
+    } else {
+        let command = format!("  ludus {} --agents skilled", kept.iter().map(|it| quoted(it)).join(" "));
+        document.paragraph(0, &format!("{warning} For skilled play:")).line(&printable(&command));
+    }
+    document
+}
+
+/// `98.2% of 500 games (96.1% to 99.3%)`, and those that nobody won.
+fn winnings(trial: &Trial) -> String {
+    let Some(share) = trial.share() else { return "none".to_owned() };
+    let Score { drawn, unfinished, .. } = trial.score;
+    let others = [(drawn, "drawn"), (unfinished, "unfinished")].into_iter().filter(|(games, _)| *games > 0);
+    let others: String =
+        others.map(|(games, fate)| format!("; {} {fate}", thousands(games.into()))).collect();
+    format!(
+        "{} of {} ({}{others})",
+        figures::value(&share),
+        counted(share.games, "game"),
+        figures::interval(&share)
+    )
+}
+
+fn harder(strength: &Strength) -> String {
+    match strength.agent.parse() {
+        Ok(AgentSpec::Skilled(Effort(effort))) if effort < Effort::GREATEST.0 => {
+            format!(" `--agents skilled:{}` learns longer.", Effort::GREATEST.0.min(3 * effort))
+        }
+        _ => String::new(),
+    }
+}
+
+const LUCK: &str =
+    "Intervals allow for the luck of learning, and nothing is called clear unless all the learners agree.";
+
+/// Of the players of one rule set.
+pub fn strength(strength: &Strength) -> String {
+    let Strength { agent, learners, against_greedy, against_half_learnt, .. } = strength;
+    let growth = match strength.is_improving {
+        true => format!("so they were still improving.{}", harder(strength)),
+        false => "which does not show that they were still improving.".to_owned(),
+    };
+    format!(
+        "`{agent}` is {}, learnt apart from about {} each. Against `greedy` they won {}. Against themselves when half \
+         learnt they won {}, {growth}",
+        counted(*learners as u64, "player"),
+        counted(strength.games_learnt_from, "game"),
+        winnings(against_greedy),
+        winnings(against_half_learnt),
+    )
+}
+
+/// Of the players of one rule set or of many, in a paragraph for each agent.
+pub fn strengths<'a>(all: impl IntoIterator<Item = &'a Strength>) -> Vec<String> {
+    let all = all.into_iter().collect_vec();
+    let of_agent = |agent: &String| {
+        let own = all.iter().copied().filter(|it| it.agent == *agent).collect_vec();
+        if own.iter().all_equal() {
+            return strength(own[0]);
+        }
+        let shares = own.iter().filter_map(|it| it.against_greedy.share());
+        let shares =
+            shares.sorted_by(|a, b| a.value.total_cmp(&b.value)).map(|it| figures::value(&it)).collect_vec();
+        let at = |index: usize| shares.get(index).map_or("-", String::as_str);
+        let improving = own.iter().filter(|it| it.is_improving).count();
+        format!(
+            "`{agent}` is {}, learnt apart for each of {} sets of rules. Against `greedy` they won from {} to {} of \
+             their games, and {} at the median. They were still clearly improving under {improving} of the sets.{}",
+            counted(own[0].learners as u64, "player"),
+            own.len(),
+            at(0),
+            at(shares.len().saturating_sub(1)),
+            at(shares.len() / 2),
+            if improving > 0 { harder(own[0]) } else { String::new() },
+        )
+    };
+    let luck = (!all.is_empty()).then(|| LUCK.to_owned());
+    all.iter().map(|it| &it.agent).unique().map(of_agent).chain(luck).collect()
+}
+
+impl Document {
+    /// Nothing, unless there were skilled players.
+    pub fn strengths<'a>(&mut self, all: impl IntoIterator<Item = &'a Strength>) -> &mut Self {
+        match strengths(all).join(" ") {
+            text if text.is_empty() => self,
+            text => self.gap().paragraph(0, &text),
+        }
+    }
+}
+
+/// A row for each rule set, by its name.
+pub fn table<'a>(all: impl Iterator<Item = (&'a str, &'a Strength)>) -> Table {
+    let mut table = Table::new(["players of", "won against greedy", "still improving"]);
+    for (name, strength) in all {
+        table.push([
+            name,
+            &winnings(&strength.against_greedy),
+            if strength.is_improving { "yes" } else { "not clearly" },
+        ]);
+    }
+    table
+}

@@ -1,0 +1,251 @@
+//! Playing one game to measure it.
+
+use super::meaning::tallies;
+use super::measures::{Aspect, Measure};
+use super::parallel::GameFault;
+use super::statistics::Observation;
+use crate::agents::skilled::follower_in;
+use crate::agents::{AgentSpec, Mind, Players, leader};
+use crate::compile::{Kind, Verdict};
+use crate::engine::{Event, Fault, Machine, Prompt, Status};
+use crate::syntax::Moment;
+
+/// A share of the legal moves is added up in so many parts.
+const PARTS: i64 = 10_000;
+
+/// What came of a piece of advice in one game. See [`Aspect`].
+#[derive(Default)]
+struct Heed {
+    occasions: i64,
+    followed: i64,
+    /// In [`PARTS`].
+    by_chance: i64,
+    /// For each legal move of the present position.
+    is_ill_advised: Vec<bool>,
+}
+
+impl Heed {
+    fn note(&mut self, machine: &mut Machine, chosen: usize) -> Result<(), Fault> {
+        let moves = machine.moves().len();
+        self.is_ill_advised.clear();
+        for index in 0..moves {
+            self.is_ill_advised.push(machine.is_ill_advised(machine.moves()[index])?);
+        }
+        let allowed = self.is_ill_advised.iter().filter(|is_ill| !**is_ill).count();
+        if (1..moves).contains(&allowed) {
+            self.occasions += 1;
+            self.followed += i64::from(!self.is_ill_advised[chosen]);
+            self.by_chance += PARTS * allowed as i64 / moves as i64;
+        }
+        Ok(())
+    }
+}
+
+/// The fingerprint of a series with one more item.
+pub(super) fn fingerprint(so_far: u64, item: u64) -> u64 {
+    (so_far.rotate_left(23) ^ item).wrapping_add(1 << 32).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+/// Plays one game after another, and answers for the last.
+pub struct Observer<'p> {
+    pub(super) machine: Machine<'p>,
+    players: Players<'p>,
+    seats: Vec<AgentSpec>,
+    seed: u64,
+    game_number: u64,
+    follows_lead: bool,
+    /// If advice is measured.
+    heed: Option<Heed>,
+    /// How often each clause applied, by its id; empty unless asked for, of a program that watches everything.
+    pub(super) applied: Vec<u64>,
+    choices: u64,
+    lead_changes: u64,
+    throws: u64,
+    /// Whether any throw could have fallen otherwise, or any move had another beside it.
+    pub(super) had_alternative: bool,
+}
+
+impl<'p> Observer<'p> {
+    pub fn new(
+        machine: Machine<'p>,
+        seats: &[AgentSpec],
+        minds: &[Mind],
+        seed: u64,
+        measures: &[Measure],
+    ) -> Self {
+        Self {
+            machine,
+            players: Players::new(minds, seed),
+            seats: seats.to_vec(),
+            seed,
+            game_number: 1,
+            heed: measures.iter().any(|it| matches!(it, Measure::Advice(_))).then(Heed::default),
+            follows_lead: measures.contains(&Measure::LeadChanges),
+            applied: Vec::new(),
+            choices: 0,
+            lead_changes: 0,
+            throws: 0,
+            had_alternative: false,
+        }
+    }
+
+    pub fn play(&mut self, game_number: u64) -> Result<(), GameFault> {
+        self.players.begin(game_number);
+        self.game_number = game_number;
+        let is_plain = !self.follows_lead && self.applied.is_empty() && self.heed.is_none();
+        let played = if is_plain { self.run(|_, _| Ok(()), |_, _| Ok(())) } else { self.run_attentively() };
+        let seed = self.seed;
+        played.map_err(|fault| GameFault {
+            fault,
+            seed,
+            game_number,
+            agents: self.seats.clone(),
+            rule_set: 0,
+        })
+    }
+
+    /// `look` is called at the start and after each throw and move, and `weigh` with each choice before it is played.
+    #[inline(always)]
+    fn run(
+        &mut self,
+        mut look: impl FnMut(&mut Self, Prompt) -> Result<(), Fault>,
+        weigh: impl Fn(&mut Self, usize) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let tables = &self.machine.game().throws;
+        let (mut moves, mut choices, mut throws, mut has_chance) = (0, 0, 0, false);
+        let mut prompt = self.machine.start()?;
+        loop {
+            look(self, prompt)?;
+            prompt = match prompt {
+                Prompt::Move => {
+                    let index = self.players.choose(&self.machine)?;
+                    weigh(self, index)?;
+                    (moves, choices) = (moves + 1, choices + self.machine.moves().len() as u64);
+                    self.machine.play(self.machine.moves()[index])?
+                }
+                Prompt::Throw(table) => {
+                    let throw = self.players.throw(&tables[table]);
+                    throws += 1;
+                    has_chance |= tables[table].outcomes.len() > 1;
+                    self.machine.throw(throw)?
+                }
+                Prompt::Over => break,
+            };
+        }
+        (self.choices, self.throws) = (choices, throws);
+        self.had_alternative = has_chance || choices > moves;
+        Ok(())
+    }
+
+    fn run_attentively(&mut self) -> Result<(), Fault> {
+        self.applied.fill(0);
+        self.lead_changes = 0;
+        let (mut last_turn, mut last_leader) = (0, None);
+        self.heed.iter_mut().for_each(|heed| *heed = Heed::default());
+        let weigh = |this: &mut Self, chosen| {
+            this.heed.as_mut().map_or(Ok(()), |it| it.note(&mut this.machine, chosen))
+        };
+        let look = |this: &mut Self, prompt| {
+            for event in this.machine.drain_events() {
+                if let Event::Applied(clause) = event {
+                    this.applied[clause.0 as usize] += 1;
+                }
+            }
+            let turn = this.machine.state().turn();
+            if this.follows_lead
+                && (std::mem::replace(&mut last_turn, turn) != turn || prompt == Prompt::Over)
+                && let Some(leader) = leader(&mut this.machine)?
+            {
+                this.lead_changes += u64::from(last_leader.replace(leader).is_some_and(|it| it != leader));
+            }
+            Ok(())
+        };
+        self.run(look, weigh)
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        if let Status::Finished { verdict, .. } = self.machine.state().status() {
+            Some(verdict)
+        } else {
+            None
+        }
+    }
+
+    /// Equal for games with the same record. Sweeps store it, so it may never change.
+    pub fn record_fingerprint(&self) -> u64 {
+        let board = &self.machine.game().board;
+        // Places are numbered by each game's own tracks.
+        let plain = |&(kind, value): &(Kind, i32)| {
+            if kind == Kind::Place { board.square_of_place(value) } else { value }
+        };
+        self.machine.state().record().iter().map(|it| plain(it) as u64).fold(0, fingerprint)
+    }
+
+    /// Whether a measure that adds up without units had more than one occasion to.
+    pub fn had_several_occasions(&self, measure: Measure) -> bool {
+        let (game, state) = (self.machine.game(), self.machine.state());
+        let Measure::Declared(index) = measure else { return false };
+        !game.measure_is_ratio[index]
+            && tallies(game, index).any(|tally| match tally.moment {
+                Moment::GameEnd => false,
+                Moment::TurnStart | Moment::TurnEnd => state.turn() > 1,
+                Moment::Throw => self.throws > 1,
+                Moment::Move | Moment::Landing | Moment::Capture => state.moves_played() > 1,
+            })
+    }
+
+    #[inline]
+    pub fn observe(&self, measure: Measure) -> Observation {
+        let (state, verdict) = (self.machine.state(), self.verdict());
+        let each_game = |amount: u64| Observation { amount: amount as i64, units: 1 };
+        let whether = |holds: bool| each_game(u64::from(holds));
+        let if_finished = |observation| if verdict.is_some() { observation } else { Observation::default() };
+        match measure {
+            Measure::Turns => if_finished(each_game(state.turn().into())),
+            Measure::Moves => if_finished(each_game(state.moves_played())),
+            Measure::FirstPlayerWins => if_finished(whether(verdict == Some(Verdict::Winner(0)))),
+            Measure::Draws => whether(verdict == Some(Verdict::Draw)),
+            Measure::Stalled => whether(state.status() == Status::Stalled),
+            Measure::Capped => whether(state.status() == Status::Capped),
+            Measure::Finished => whether(verdict.is_some()),
+            Measure::Choices => {
+                Observation { amount: self.choices as i64, units: state.moves_played() as i64 }
+            }
+            Measure::Captures => each_game(state.captured()),
+            Measure::LeadChanges => each_game(self.lead_changes),
+            // It has games of its own.
+            Measure::Skill => Observation::default(),
+            Measure::Declared(index) => {
+                let total = self.machine.tallies()[index];
+                let is_ratio = self.machine.game().measure_is_ratio[index];
+                let of_winner = match (self.machine.game().winners_tallies[index], verdict) {
+                    (None, _) => 0,
+                    (Some(first), Some(Verdict::Winner(winner))) => {
+                        self.machine.tallies()[first + winner].added
+                    }
+                    (Some(_), _) => return Observation::default(),
+                };
+                Observation {
+                    amount: total.added.saturating_add(of_winner),
+                    units: if is_ratio { total.per } else { 1 },
+                }
+            }
+            Measure::Advice(aspect) => {
+                let (Some(heed), seats) = (&self.heed, self.machine.game().players.len()) else {
+                    return Observation::default();
+                };
+                let follower = follower_in(self.game_number, seats);
+                match aspect {
+                    Aspect::FollowerWins => whether(verdict == Some(Verdict::Winner(follower))),
+                    Aspect::OppositeWins => whether(verdict == Some(Verdict::Winner((follower + 1) % seats))),
+                    Aspect::Followed => Observation { amount: heed.followed, units: heed.occasions },
+                    Aspect::ByChance => Observation { amount: heed.by_chance, units: heed.occasions * PARTS },
+                    Aspect::Occasions => each_game(heed.occasions as u64),
+                }
+            }
+            Measure::Ending(ending) => {
+                whether(matches!(state.status(), Status::Finished { clause, .. } if clause == ending))
+            }
+        }
+    }
+}
