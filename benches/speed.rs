@@ -5,9 +5,11 @@
 #[allow(dead_code, reason = "the differential tests use the rest")]
 mod baselines;
 mod readings;
+mod skilled;
 
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
@@ -95,10 +97,11 @@ fn compile_milliseconds() -> Outcome<f64> {
     Ok(start.elapsed().as_secs_f64() * 1e3 / TIMES as f64)
 }
 
-/// Needs GNU time.
-fn peak_megabytes(games: u32) -> Outcome<f64> {
-    let arguments = ["-f", "%M", LUDUS, "simulate", KALAH, "--games", &games.to_string()];
-    let output = output_of(Command::new("/usr/bin/time").args(arguments))?;
+/// Needs GNU time. Learnt players are kept in `cache`.
+fn peak_megabytes(arguments: &str, cache: &Path) -> Outcome<f64> {
+    let mut time = Command::new("/usr/bin/time");
+    let output =
+        output_of(time.args(["-f", "%M", LUDUS]).args(arguments.split(' ')).env("LUDUS_CACHE", cache))?;
     Ok(String::from_utf8(output.stderr)?.trim().parse::<f64>()? / 1024.0)
 }
 
@@ -179,7 +182,7 @@ fn print_defaults(before: Option<&str>) -> Outcome<()> {
         println!("{name:48} {:8.2} {:8.2} {:8.2}", median(values), values[0], values[ROUNDS - 1]);
     }
     for games in [1_000, 1_000_000] {
-        match peak_megabytes(games) {
+        match peak_megabytes(&format!("simulate {KALAH} --games {games}"), Path::new("")) {
             Ok(peak) => println!("Kalah, peak memory for {games} games: {peak:.1} MB"),
             Err(error) => println!("Memory is left out: {error}"),
         }
@@ -192,14 +195,13 @@ fn main() -> Outcome<()> {
     let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let is_wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
     let before = std::env::var("LUDUS_BEFORE").ok();
-    if is_wanted("defaults") {
-        print_defaults(before.as_deref())?;
-    }
-    if is_wanted("combinations") {
-        readings::print_combinations(before.as_deref())?;
-    }
-    if is_wanted("passes") {
-        readings::print_passes()?;
-    }
-    Ok(())
+    let parts: [(&str, &dyn Fn() -> Outcome<()>); 6] = [
+        ("defaults", &|| print_defaults(before.as_deref())),
+        ("combinations", &|| readings::print_combinations(before.as_deref())),
+        ("passes", &readings::print_passes),
+        ("skilled-speed", &skilled::print_speed),
+        ("skilled-strength", &skilled::print_strength),
+        ("skilled-combinations", &skilled::print_combinations),
+    ];
+    parts.iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, print)| print())
 }

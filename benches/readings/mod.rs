@@ -19,6 +19,10 @@ pub fn combinations(tab: &Variant) -> impl Iterator<Item = Vec<(&str, &str)>> {
     std::iter::repeat_with(draw).filter(|readings| tab.allows(readings))
 }
 
+pub fn options(readings: &[(&str, &str)]) -> String {
+    readings.iter().map(|(crux, reading)| format!(" --choose {crux}={reading}")).collect()
+}
+
 /// Seconds for a move, in a run long enough to time. Start-up is taken off.
 fn cost(program: &str, game: &str) -> Outcome<f64> {
     let start_up = simulate_with(program, &format!("{game} --max-turns 1"), 1, 1)?.seconds;
@@ -36,8 +40,7 @@ pub fn print_combinations(before: Option<&str>) -> Outcome<()> {
     let tab = Variant::open(TAB)?;
     let (mut costs, mut gains) = (Vec::new(), Vec::new());
     for readings in combinations(&tab).take(COMBINATIONS) {
-        let options = readings.iter().map(|(crux, reading)| format!(" --choose {crux}={reading}"));
-        let game = TAB.to_owned() + &options.collect::<String>();
+        let game = TAB.to_owned() + &options(&readings);
         let seconds = cost(LUDUS, &game)?;
         costs.push(seconds / cost(LUDUS, TAB)?);
         // An earlier build may not know all that a reading uses.

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use super::Strategy;
 use super::skilled::Effort;
 use crate::diagnostic::did_you_mean;
+use crate::engine::DEFAULT_MAX_TURNS;
 
+const SKILLED_MAX_TURNS: u32 = 2_000;
 const DEFAULT_ITERATIONS: u32 = 1_000;
 const MAX_ITERATIONS: u32 = 10_000_000;
 
@@ -30,6 +32,11 @@ impl AgentSpec {
 
     pub fn learns(&self) -> bool {
         matches!(self, Self::Skilled(_))
+    }
+
+    /// Where none is asked for. It is lower for skilled players, who think long and can often keep a game going for ever.
+    pub fn turn_limit<'a>(agents: impl IntoIterator<Item = &'a AgentSpec>) -> u32 {
+        if agents.into_iter().any(Self::learns) { SKILLED_MAX_TURNS } else { DEFAULT_MAX_TURNS }
     }
 
     /// One agent for each seat, from a list that names none (random play), one for all, or one each.

@@ -75,7 +75,11 @@ fn test<'a>(
     runner: Runner,
 ) -> Result<ClaimsReport<'a>> {
     let (apparatus, rules) = (chosen.apparatus, chosen.compile()?);
-    let plan = Plan { agents: request.sampling.agents.clone(), ..request.sampling.plan(&rules)? };
+    let Sampling { agents, max_turns, .. } = request.sampling.clone();
+    let seated =
+        claims.iter().flat_map(|claim| claims::agents(apparatus, claim, &agents)).collect::<Vec<_>>();
+    let max_turns = max_turns.unwrap_or(AgentSpec::turn_limit(&seated));
+    let plan = Plan { agents, max_turns, ..request.sampling.plan(&rules)? };
     let named = request.cruxes.iter().map(|name| apparatus.find_crux(name)).collect::<Result<Vec<_>, _>>()?;
     let cruxes = apparatus.cruxes().map(|crux| crux.id).filter(|id| match named.is_empty() {
         true => chosen.held.iter().all(|reading| reading.crux != *id),

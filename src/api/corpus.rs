@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Error, Faults, Result, load, lud_files};
 use crate::apparatus::Apparatus;
-use crate::corpus::{Attachment, Corpus, Difference, Rereading, Shelf, Verdict, read_originals};
+use crate::corpus::{Attachment, Corpus, Difference, Fidelity, Rereading, Shelf, read_originals};
 use crate::diagnostic::{Diagnostic, SourceMap, Span};
 use crate::input::Files;
 use crate::report::attachment::{AttachmentReport, Quotations};
@@ -62,7 +62,7 @@ pub fn attach(
     corpus.take_text(&attachment);
     if request.accept_differences {
         let citations = games.iter().flat_map(|game| &game.citations);
-        let failing = citations.filter(|citation| corpus.verdict(citation) == Some(Verdict::Misquoted));
+        let failing = citations.filter(|citation| corpus.verdict(citation) == Some(Fidelity::Misquoted));
         attachment.accepted.extend(failing.filter_map(Difference::of));
         corpus.take_text(&attachment);
     }
@@ -144,15 +144,15 @@ fn project_of(corpus: &Path, files: &dyn Files) -> PathBuf {
 fn verify(corpus: &Corpus, game: &Quoting, tally: &mut Quotations) -> Faults {
     let mut diagnostics = Vec::new();
     for citation in &game.citations {
-        let verdict = corpus.verdict(citation).unwrap_or(Verdict::Misquoted);
+        let verdict = corpus.verdict(citation).unwrap_or(Fidelity::Misquoted);
         *match verdict {
-            Verdict::Verified => &mut tally.verified,
-            Verdict::Emended => &mut tally.emended,
-            Verdict::Accepted => &mut tally.accepted,
-            Verdict::Misquoted => &mut tally.misquoted,
-            Verdict::Unverified | Verdict::AcrossGap => &mut tally.unverified,
+            Fidelity::Verified => &mut tally.verified,
+            Fidelity::Emended => &mut tally.emended,
+            Fidelity::Accepted => &mut tally.accepted,
+            Fidelity::Misquoted => &mut tally.misquoted,
+            Fidelity::Unverified | Fidelity::AcrossGap => &mut tally.unverified,
         } += 1;
-        if matches!(verdict, Verdict::Misquoted | Verdict::AcrossGap) {
+        if matches!(verdict, Fidelity::Misquoted | Fidelity::AcrossGap) {
             corpus.check_citation(citation, &mut diagnostics);
         }
     }

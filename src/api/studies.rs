@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Chosen, Error, Result};
 use crate::agents::AgentSpec;
-use crate::engine::{DEFAULT_MAX_TURNS, Watch};
+use crate::engine::Watch;
 use crate::report::perft::PerftReport;
 use crate::report::simulate::SimulationReport;
 use crate::report::solve::SolutionReport;
@@ -25,7 +25,8 @@ pub struct Sampling {
     pub seed: u64,
     /// None for random play, one for all seats, or one for each.
     pub agents: Vec<AgentSpec>,
-    pub max_turns: u32,
+    /// None for the one that suits the agents.
+    pub max_turns: Option<u32>,
     /// Besides the basic ones: their names, `clauses` or `all`.
     pub measures: Vec<String>,
     pub skill: SkillGames,
@@ -34,7 +35,7 @@ pub struct Sampling {
 impl Sampling {
     pub fn of_random_games(games: u64) -> Self {
         let (agents, measures, skill) = Default::default();
-        Self { games, seed: DEFAULT_SEED, agents, max_turns: DEFAULT_MAX_TURNS, measures, skill }
+        Self { games, seed: DEFAULT_SEED, agents, max_turns: None, measures, skill }
     }
 
     pub(crate) fn plan(&self, RuleSet { apparatus, game, .. }: &RuleSet) -> Result<Plan> {
@@ -45,7 +46,8 @@ impl Sampling {
             )));
         }
         let agents = AgentSpec::for_seats(&self.agents, &game.players).map_err(Error::Request)?;
-        let mut plan = Plan { skill: self.skill, ..Plan::new(self.games, self.seed, agents, self.max_turns) };
+        let max_turns = self.max_turns.unwrap_or(AgentSpec::turn_limit(&agents));
+        let mut plan = Plan { skill: self.skill, ..Plan::new(self.games, self.seed, agents, max_turns) };
         for name in &self.measures {
             match (Measure::find(apparatus, name), name.as_str()) {
                 (Ok(measure), _) => plan.measures.push(measure),

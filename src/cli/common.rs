@@ -77,6 +77,21 @@ pub struct TurnLimit {
     pub max_turns: u32,
 }
 
+/// The same, where it depends on who plays.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct AgentsTurnLimit {
+    /// Stop a game after this many turns, and count it as capped [default: 10000; under skilled play, 2000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
+    pub max_turns: Option<u32>,
+}
+
+impl AgentsTurnLimit {
+    /// For commands that play many rule sets, some of which never end and would take most of the time.
+    pub fn lowered(limit: clap::Arg) -> clap::Arg {
+        limit.default_value("2000").help("Stop a game after this many turns, and count it as capped")
+    }
+}
+
 #[derive(Clone, Debug, clap::Args)]
 pub struct GameArgs {
     /// A game or variant (.lud)

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::{ChoiceArgs, fail_unless, tell, tell_faults};
+use super::common::{AgentsTurnLimit, ChoiceArgs, fail_unless, tell, tell_faults};
 use super::simulate::SampleArgs;
 use crate::api::edition::{Effort, Findings, Volume, play, volumes};
 use crate::api::text::{counted, printable};
@@ -22,7 +22,7 @@ enum Format {
 
 #[derive(clap::Args)]
 #[command(mut_arg("games", |games| games.default_value("100")))]
-#[command(mut_arg("max_turns", |limit| limit.default_value("2000")))]
+#[command(mut_arg("max_turns", AgentsTurnLimit::lowered))]
 pub struct Args {
     /// Games and variants (.lud), or folders of them
     #[arg(required = true, value_name = "FILE")]

@@ -29,8 +29,8 @@ pub struct Args {
     /// Stop after this many turns [default: as recorded, or 10000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
     max_turns: Option<u32>,
-    /// Mark the moves that, to a skilled player, give away so many hundredths of a game [default: 10]
-    #[arg(long, value_name = "POINTS", num_args = 0..=1, require_equals = true, default_missing_value = "10", value_parser = clap::value_parser!(u8).range(1..=100))]
+    /// Mark the moves that, to a skilled player, give away so many hundredths of a game [default: 5]
+    #[arg(long, value_name = "POINTS", num_args = 0..=1, require_equals = true, default_missing_value = "5", value_parser = clap::value_parser!(u8).range(1..=100))]
     blunders: Option<u8>,
     #[command(flatten)]
     telling: Telling,

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::{GameArgs, Output, TurnLimit, plain_format, save, tell};
+use super::common::{AgentsTurnLimit, GameArgs, Output, plain_format, save, tell};
 use super::record_file::ensure_replaceable;
 use crate::api::game::{self, RunRequest};
 use crate::api::{AgentSpec, DEFAULT_SEED, Format, Result};
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     agents: Vec<AgentSpec>,
     #[command(flatten)]
-    limit: TurnLimit,
+    limit: AgentsTurnLimit,
     /// Keep a record of the game in this file, for `replay`
     #[arg(long, value_name = "RECORD")]
     save: Option<PathBuf>,

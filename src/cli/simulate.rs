@@ -1,6 +1,6 @@
 //! `ludus simulate`, and the options of every command that plays many games.
 
-use super::common::{GameArgs, Output, TurnLimit, table_format};
+use super::common::{AgentsTurnLimit, GameArgs, Output, table_format};
 use crate::api::{self, AgentSpec, DEFAULT_SEED, Format, Result, Sampling, SkillGames};
 use crate::running::Threads;
 
@@ -19,7 +19,7 @@ pub struct SampleArgs {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub agents: Vec<AgentSpec>,
     #[command(flatten)]
-    pub limit: TurnLimit,
+    pub limit: AgentsTurnLimit,
 }
 
 impl SampleArgs {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::{GameArgs, Output, table_format, tell};
+use super::common::{AgentsTurnLimit, GameArgs, Output, table_format, tell};
 use super::simulate::{MeasureArgs, SampleArgs};
 use crate::api::storage::{Row, Shard, json_line};
 use crate::api::text::{counted, thousands};
@@ -16,8 +16,7 @@ const LONG_SWEEP: u64 = 500_000;
 
 #[derive(clap::Args)]
 #[command(mut_arg("games", |games| games.default_value("100")))]
-// Lower than elsewhere, since among many combinations some never end, and those take most of the time.
-#[command(mut_arg("max_turns", |turns| turns.default_value("2000")))]
+#[command(mut_arg("max_turns", AgentsTurnLimit::lowered))]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,

@@ -28,7 +28,7 @@ pub use formats::{Remarks, Tally};
 pub use gaps::{gaps_in, letters_lost};
 use matching::Spelt;
 pub use passage::{Bibliography, Kind, NativeName, Passage, Rendering, Section, Translation};
-pub use quotation::Verdict;
+pub use quotation::Fidelity;
 pub use shelf::{RECORD, Shelf, read_originals};
 pub use transcription::Transcription;
 pub use upgrade::Rereading;

@@ -12,7 +12,7 @@ const MAX_BYTES_SHOWN: usize = 2000;
 
 /// How a quotation stands to the text of its passage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Fidelity {
     /// The text has the quoted words.
     Verified,
     /// The text has the words that the quotation says it emends.
@@ -37,25 +37,25 @@ impl Difference {
 
 impl Corpus {
     /// `None` if the citation quotes nothing or names no passage.
-    pub fn verdict(&self, citation: &Citation) -> Option<Verdict> {
+    pub fn verdict(&self, citation: &Citation) -> Option<Fidelity> {
         let quotation = citation.quotation.as_ref()?;
         let place = self.place_of(&citation.passage.text)?;
         let passage = &self.passages[place];
         if passage.text.is_none() {
-            return Some(if passage.kind == Kind::Lost { Verdict::Misquoted } else { Verdict::Unverified });
+            return Some(if passage.kind == Kind::Lost { Fidelity::Misquoted } else { Fidelity::Unverified });
         }
         let text = self.spelt.passage(&self.passages, place);
         let stands = |words: &Text| Quoted::new(&words.text).find(text).is_some();
         Some(if stands(quotation) {
-            Verdict::Verified
+            Fidelity::Verified
         } else if citation.emending.as_ref().is_some_and(stands) {
-            Verdict::Emended
+            Fidelity::Emended
         } else if forms(citation).any(|words| Quoted::new(&words.text).find_across_gaps(text).is_some()) {
-            Verdict::AcrossGap
+            Fidelity::AcrossGap
         } else if Difference::of(citation).is_some_and(|difference| self.accepted.contains(&difference)) {
-            Verdict::Accepted
+            Fidelity::Accepted
         } else {
-            Verdict::Misquoted
+            Fidelity::Misquoted
         })
     }
 
@@ -87,17 +87,17 @@ impl Corpus {
                 Diagnostic::error(Code::EmptyQuotation, quotation.span, "this quotation has no words")
                     .help(format!("Quote the few words at issue, or cite `{name}` with no quotation."))
             }
-            Some(Verdict::Misquoted) if passage.text.is_none() => {
+            Some(Fidelity::Misquoted) if passage.text.is_none() => {
                 Diagnostic::error(Code::LostPassageQuoted, quotation.span, format!("`{name}` is lost, and has no words to quote"))
                     .help("Cite it with no quotation. If you have read it in the print, give its `text` in your overrides file.")
             }
-            Some(Verdict::Unverified) if self.is_attached() => {
+            Some(Fidelity::Unverified) if self.is_attached() => {
                 unverified(&format!("the attached transcription does not have `{name}`"))
             }
-            Some(Verdict::AcrossGap) => unverified("the text has a gap among these words")
+            Some(Fidelity::AcrossGap) => unverified("the text has a gap among these words")
                 .help("To have them verified, quote the words on each side of the gap apart."),
-            Some(Verdict::Accepted) => unverified("you have accepted that your transcription differs here"),
-            Some(Verdict::Misquoted) => self.misquotation(citation, quotation, passage, &name),
+            Some(Fidelity::Accepted) => unverified("you have accepted that your transcription differs here"),
+            Some(Fidelity::Misquoted) => self.misquotation(citation, quotation, passage, &name),
             _ => return,
         });
     }

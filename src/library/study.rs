@@ -147,7 +147,7 @@ impl Run<'_> {
             }
         };
         let agents = self.study.seats.iter().map(agent).collect::<api::Result<_>>()?;
-        Ok(Sampling { agents, max_turns: game.max_turns, ..self.study.sampling.clone() })
+        Ok(Sampling { agents, max_turns: Some(game.max_turns), ..self.study.sampling.clone() })
     }
 
     fn request(&self, game: &Game) -> api::Result<CompareRequest> {

@@ -227,6 +227,9 @@ impl ClaimsReport<'_> {
             document.gap().paragraph(0, why);
         }
         document.strengths(self.strengths());
+        if self.strengths().next().is_some() {
+            document.gap().line(&format!("The turn limit is {}.", thousands(self.plan.max_turns.into())));
+        }
         if self.results().any(|result| result.games_needed.is_some()) {
             document
                 .gap()

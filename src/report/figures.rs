@@ -74,7 +74,11 @@ impl Precision {
     }
 
     pub fn interval(self, estimate: &Estimate) -> Option<String> {
-        if estimate.is_exact { Some("exact".to_owned()) } else { estimate.interval.map(|it| self.range(it)) }
+        if estimate.is_exact {
+            Some("exact".to_owned())
+        } else {
+            estimate.interval.map(|it| self.for_interval(it).range(it))
+        }
     }
 
     /// `46.0–50.4%`, where room is short.

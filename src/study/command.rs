@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, Choices};
-use crate::engine::DEFAULT_MAX_TURNS;
 
 /// The file, `--choose` and `--set` that name these rules on a command line.
 pub fn command_words(apparatus: &Apparatus, choices: &Choices) -> String {
@@ -25,7 +24,7 @@ pub fn run_command(rules: &str, seed: u64, game_number: u64, agents: &[AgentSpec
     if agents.iter().any(|agent| *agent != AgentSpec::Random) {
         command += &format!(" --agents {}", agents.iter().join(","));
     }
-    if max_turns != DEFAULT_MAX_TURNS {
+    if max_turns != AgentSpec::turn_limit(agents) {
         command += &format!(" --max-turns {max_turns}");
     }
     command

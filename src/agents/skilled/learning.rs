@@ -9,8 +9,9 @@ use crate::agents::Chance;
 use crate::agents::standing::leader;
 use crate::engine::{Fault, Machine, Move, Program, Prompt};
 
-/// Examples are gathered until there are so many, or so many inputs of theirs.
+/// Examples are gathered until there are so many, or those of so many games, or so many inputs.
 const BATCH: usize = 3_000;
+const BATCH_GAMES: u64 = 20;
 const BATCH_INPUTS: usize = 1 << 20;
 
 /// Each is that at the end of learning, and is greater before.
@@ -22,6 +23,10 @@ struct Method {
     trace: f32,
     pace: f32,
 }
+
+/// However short the games, so many moves of each are only being tried; else a poor move's worth is never learnt.
+const STRAYS_IN_A_GAME: f32 = 0.7;
+const MOST_STRAYING: f32 = 0.4;
 
 /// Throws bring variety of themselves, and make each lesson less sure.
 const WITH_CHANCE: Method = Method { straying: 0.01, trace: 0.7, pace: 0.04 };
@@ -50,6 +55,8 @@ pub(super) struct Pupil<'a> {
     /// A game is given up after so many throws and moves.
     patience: u32,
     pub steps: u64,
+    pub games: u64,
+    moves_played: u64,
 }
 
 impl<'a> Pupil<'a> {
@@ -62,7 +69,21 @@ impl<'a> Pupil<'a> {
     ) -> Self {
         let (tutor, machine) = (Tutor::new(&network), Machine::new(program, u32::MAX));
         let (sight, moves, examples, inputs) = Default::default();
-        Self { senses, network, tutor, machine, chance, sight, moves, examples, inputs, patience, steps: 0 }
+        Self {
+            senses,
+            network,
+            tutor,
+            machine,
+            chance,
+            sight,
+            moves,
+            examples,
+            inputs,
+            patience,
+            steps: 0,
+            games: 0,
+            moves_played: 0,
+        }
     }
 
     /// Plays a game against itself. `left` is how much of its learning is still to come, from 1 down to 0.
@@ -71,6 +92,8 @@ impl<'a> Pupil<'a> {
         let last = if self.machine.game().has_chance() { WITH_CHANCE } else { WITHOUT_CHANCE };
         let (straying, trace, pace) =
             (last.straying * (1.0 + 2.5 * left), last.trace + 0.2 * left, last.pace * (1.0 + 5.0 * left));
+        let least_straying = STRAYS_IN_A_GAME * self.games as f32 / self.moves_played.max(1) as f32;
+        let straying = straying.max(least_straying.min(MOST_STRAYING));
         let mut prompt = self.machine.start()?;
         for _ in 0..self.patience {
             self.steps += 1;
@@ -93,7 +116,12 @@ impl<'a> Pupil<'a> {
             let trace = if example.is_astray { 0.0 } else { trace };
             later = std::array::from_fn(|ending| trace * later[ending] + (1.0 - trace) * thought[ending]);
         }
-        if self.examples.len() >= BATCH || self.inputs.len() >= BATCH_INPUTS {
+        (self.games, self.moves_played) =
+            (self.games + 1, self.moves_played + self.machine.state().moves_played());
+        if self.examples.len() >= BATCH
+            || self.games.is_multiple_of(BATCH_GAMES)
+            || self.inputs.len() >= BATCH_INPUTS
+        {
             self.revise(pace);
         }
         Ok(())

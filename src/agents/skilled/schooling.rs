@@ -15,8 +15,8 @@ use crate::engine::{Fault, Machine, Program, Prompt, Watch};
 /// Learning is told in so many parts.
 pub const LESSONS: u64 = 20;
 /// At the usual effort, learning ends after so many steps or games.
-const STEPS: u64 = 5_000_000;
-const GAMES: u64 = 40_000;
+const STEPS: u64 = 4_500_000;
+const GAMES: u64 = 100_000;
 /// A duellist begins as the player who plays freely, and so needs only this part of them.
 const DUEL_DIVISOR: u64 = 2;
 /// Each trial has at most this part of the steps.
@@ -71,15 +71,14 @@ impl Course {
         };
         let [steps, games] =
             [STEPS, GAMES].map(|it| self.effort.of(it / if is_duel { DUEL_DIVISOR } else { 1 }));
-        let (mut half_learnt, mut played, mut lessons) = (network.clone(), 0, 0);
+        let (mut half_learnt, mut lessons) = (network.clone(), 0);
         let mut pupil = Pupil::new(program, &senses, network, record.patience, chance.fork());
         let mut done = if has_choices { 0.0 } else { 1.0 };
         while done < 1.0 {
-            pupil.practise(is_duel.then_some(played as usize % players), 1.0 - done)?;
-            played += 1;
+            pupil.practise(is_duel.then_some(pupil.games as usize % players), 1.0 - done)?;
             let before = std::mem::replace(
                 &mut done,
-                (pupil.steps as f32 / steps as f32).max(played as f32 / games as f32),
+                (pupil.steps as f32 / steps as f32).max(pupil.games as f32 / games as f32),
             );
             if before < 0.5 && done >= 0.5 {
                 half_learnt.clone_from(&pupil.network);
@@ -88,8 +87,8 @@ impl Course {
             let ended = (done.min(1.0) * (LESSONS - 1) as f32) as u64;
             report(ended - std::mem::replace(&mut lessons, ended))?;
         }
-        let (network, effort) = (pupil.network, self.effort);
-        let mut player = Skilled { senses, network, effort, record: Record { games: played, ..record } };
+        let (Pupil { network, games, .. }, effort) = (pupil, self.effort);
+        let mut player = Skilled { senses, network, effort, record: Record { games, ..record } };
         if !is_duel {
             let earlier =
                 Skilled { senses: self::senses(program, &record)?, network: half_learnt, effort, record };

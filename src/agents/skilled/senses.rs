@@ -1,5 +1,7 @@
 //! What a learner is shown of a position. All of it follows from the compiled rules, and is as the mover sees it.
 
+use std::array::from_fn;
+
 use super::network::Input;
 use super::reach::{Ahead, LONGEST_GAP, squares_ahead};
 use crate::agents::standing::margin;
@@ -15,6 +17,8 @@ const GRADES: usize = 16;
 const HEIGHTS: usize = 4;
 /// Of the throws in a hand; greater ones count as the last.
 const THROW_VALUES: usize = 16;
+/// Whose the piece ahead is, whose the one behind, and whether the first is in a pile.
+const GAP_KINDS: usize = 8;
 /// Between pieces of one side, only these gaps are noticed.
 const NEAR_GAPS: u16 = (1 << (LONGEST_GAP / 2)) - 1;
 /// The ways in which a line may run from a square, and what each of its next two squares may be.
@@ -138,7 +142,7 @@ impl Senses {
             step: numbers.next(game.sides[0].steps.len() + 1),
             choices: numbers.next(GRADES),
             hands: numbers.next(players * THROW_VALUES * HEIGHTS),
-            gaps: numbers.next(8 * LONGEST_GAP),
+            gaps: numbers.next(GAP_KINDS * 16),
             lines: numbers.next(usize::from(has_lines) * ahead.len() * 2 * NEIGHBOURS * NEIGHBOURS),
             ..Sections::default()
         };
@@ -306,19 +310,23 @@ impl Senses {
                 sight.gaps[ahead.square as usize][usize::from(owner != mover)] |= ahead.gaps;
             }
         }
-        sight.sums.clear();
-        sight.sums.resize(8 * LONGEST_GAP, 0.0);
+        // Added up without a branch, since this is the most of what a position costs.
+        let (mut sums, mut found) = ([[0_u16; 16]; GAP_KINDS], 0_u128);
         for &(_, owner, square, count) in &sight.heaps {
-            for (behind, mut gaps) in sight.gaps[square].into_iter().enumerate() {
-                let kind = 4 * usize::from(owner != mover) + 2 * behind + usize::from(count > 1);
-                gaps &= if behind == usize::from(owner != mover) { NEAR_GAPS } else { u16::MAX };
-                while gaps != 0 {
-                    sight.sums[kind * LONGEST_GAP + gaps.trailing_zeros() as usize] += count as f32;
-                    gaps &= gaps - 1;
-                }
+            let (side, count) = (usize::from(owner != mover), count.min(u8::MAX.into()) as u16);
+            for (behind, gaps) in sight.gaps[square].into_iter().enumerate() {
+                let kind = 4 * side + 2 * behind + usize::from(count > 1);
+                let gaps = gaps & if behind == side { NEAR_GAPS } else { u16::MAX };
+                sums[kind] =
+                    from_fn(|gap| sums[kind][gap].saturating_add(count * u16::from(gaps & 1 << gap != 0)));
+                found |= u128::from(gaps) << (16 * kind);
             }
         }
-        sight.show_sums(self.sections.gaps, 0.5);
+        while found != 0 {
+            let index = found.trailing_zeros() as usize;
+            sight.show(self.sections.gaps + index, gentle(f32::from(sums.as_flattened()[index]) / 2.0));
+            found &= found - 1;
+        }
     }
 
     /// How often each pile has each pair of neighbours in a line, straight or slanting.

@@ -6,13 +6,19 @@ use super::look_ahead::LookAhead;
 use super::rest_of_turn::TurnSearch;
 use super::senses::Sight;
 use crate::agents::Chance;
+use crate::agents::standing::margin;
+use crate::compile::MAX_PLAYERS;
 use crate::engine::{Fault, Machine, Move, Program};
 
 /// At the usual effort: the lines followed at once through a turn, and the steps for it.
-const BEAM: u64 = 10;
+const BEAM: u64 = 8;
 const STEPS_FOR_A_TURN: u64 = 1_000;
 /// The same for a move in a game without chance.
 const STEPS_AHEAD: u64 = 1_000;
+/// After so many choices with no change in his lead, a player looks no further than one move, or without chance
+/// than so many steps allow. A game that never ends would otherwise take most of a study's time.
+const WEARY_AFTER: u32 = 60;
+const WEARY_STEPS_AHEAD: u64 = 120;
 
 /// The space in which learnt players think about the games of one program.
 pub struct Thinker<'p> {
@@ -22,6 +28,8 @@ pub struct Thinker<'p> {
     turn: TurnSearch,
     ahead: LookAhead,
     has_chance: bool,
+    /// For each seat: his lead, and for how many of his choices it has been that.
+    leads: [(i64, u32); MAX_PLAYERS],
     /// The seat that follows the game's advice, while all the others do the opposite.
     pub follower: Option<usize>,
     /// All that it has taken.
@@ -32,13 +40,14 @@ impl<'p> Thinker<'p> {
     pub fn new(program: &'p Program) -> Self {
         let (machine, has_chance) =
             (Machine::new(program.unwatched(), u32::MAX), program.game().has_chance());
-        let (sight, turn, ahead) = Default::default();
-        Self { machine, sight, turn, ahead, has_chance, follower: None, steps: 0 }
+        let (sight, turn, ahead, leads) = Default::default();
+        Self { machine, sight, turn, ahead, has_chance, leads, follower: None, steps: 0 }
     }
 
     /// Must come between games.
     pub fn forget(&mut self) {
         self.turn.forget();
+        self.leads = Default::default();
     }
 
     /// An index into the moves of a machine that is asking for one.
@@ -47,10 +56,15 @@ impl<'p> Thinker<'p> {
         if let Some(index) = self.turn.planned(game.state()).and_then(index_of) {
             return Ok(index);
         }
-        let mut candidates = Vec::new();
+        let (mover, mut candidates) = (game.state().mover(), game.moves().to_vec());
         self.machine.restore(game.state());
-        self.machine.prompt()?;
-        player.judge(&mut self.sight, self.follower).allowed(&mut self.machine, &mut candidates)?;
+        let (lead, (before, since)) = (margin(&mut self.machine, mover)?, self.leads[mover]);
+        self.leads[mover] = (lead, if lead == before { since.saturating_add(1) } else { 0 });
+        if self.follower.is_some() {
+            self.machine.prompt()?;
+            candidates.clear();
+            player.judge(&mut self.sight, self.follower).allowed(&mut self.machine, &mut candidates)?;
+        }
         let whim = Some(chance.below(u32::MAX as usize) as u64);
         let best = if let [only] = candidates[..] { only } else { self.best(player, &candidates, whim)?.0 };
         Ok(index_of(best).unwrap_or_default())
@@ -72,10 +86,13 @@ impl<'p> Thinker<'p> {
         whim: Option<u64>,
     ) -> Result<(Move, Prospect), Fault> {
         let (machine, judge) = (&mut self.machine, &mut player.judge(&mut self.sight, self.follower));
-        let [beam, for_a_turn, ahead] = [BEAM, STEPS_FOR_A_TURN, STEPS_AHEAD].map(|it| player.effort.of(it));
-        let best = match self.has_chance {
-            true => self.turn.best(judge, machine, candidates, (beam as usize, for_a_turn)),
-            false => self.ahead.best(judge, machine, candidates, ahead, whim),
+        let (effort, is_weary) = (player.effort, self.leads[machine.state().mover()].1 > WEARY_AFTER);
+        let best = if self.has_chance {
+            let steps = if is_weary { 0 } else { effort.of(STEPS_FOR_A_TURN) };
+            self.turn.best(judge, machine, candidates, (effort.of(BEAM) as usize, steps))
+        } else {
+            let steps = effort.of(if is_weary { WEARY_STEPS_AHEAD } else { STEPS_AHEAD });
+            self.ahead.best(judge, machine, candidates, steps, whim)
         };
         self.steps += judge.steps;
         best

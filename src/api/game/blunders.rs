@@ -67,7 +67,7 @@ impl Critic {
             format!("{player} made {}", counted(own.count() as u64, "blunder"))
         };
         format!(
-            "In the estimate of a skilled player, {}. A blunder, marked ??, gives away {} in a hundred or more of a game.",
+            "In the estimate of a skilled player, {}. A blunder, marked ??, lowers the chance of winning by {} points or more.",
             players.iter().map(of_player).collect::<Vec<_>>().join(" and "),
             self.points
         )

@@ -79,7 +79,8 @@ pub struct RunRequest {
     /// Among those that `simulate` plays from the seed.
     pub game_number: u64,
     pub agents: Vec<AgentSpec>,
-    pub max_turns: u32,
+    /// None for the one that suits the agents.
+    pub max_turns: Option<u32>,
     pub boards: Boards,
 }
 
@@ -94,6 +95,7 @@ pub fn run<'a>(
     let RunRequest { seed, game_number, max_turns, boards, .. } = *request;
     let rules @ RuleSet { apparatus, choices, game, .. } = &chosen.compile()?;
     let agents = AgentSpec::for_seats(&request.agents, &game.players).map_err(Error::Request)?;
+    let max_turns = max_turns.unwrap_or(AgentSpec::turn_limit(&agents));
     let casting = Casting {
         game,
         agents: &agents,

@@ -24,6 +24,12 @@ pub(super) struct Row {
 }
 
 impl Row {
+    /// The finest that any of its figures needs. A bound on what never happened would ask for far more.
+    fn precision(&self) -> Option<Precision> {
+        let all = || self.estimates.iter().flatten();
+        all().filter(|it| it.value != 0.0).map(Precision::of).max().or_else(|| all().map(Precision::of).max())
+    }
+
     /// Whether it is a kind of ending that no game had.
     fn is_empty(&self) -> bool {
         self.estimates.iter().flatten().all(|it| it.scale == Scale::Share && it.value == 0.0)
@@ -144,7 +150,7 @@ impl Comparison<'_> {
         let names = columns.iter().map(|index| self.contenders[*index].name.as_str());
         let mut table = Table::new([""].into_iter().chain(names));
         for row in rows {
-            let precision = row.estimates.iter().flatten().map(Precision::of).max();
+            let precision = row.precision();
             let mut line =
                 |label: &str, cell: &dyn Fn(usize, &Estimate, Precision) -> Option<String>, blank: &str| {
                     let cells =
@@ -159,7 +165,7 @@ impl Comparison<'_> {
             line(&row.name, &|_, estimate, precision| Some(precision.number(estimate.value)), "-");
             let interval = |_, estimate: &Estimate, precision: Precision| match estimate.is_exact {
                 true => precision.interval(estimate),
-                false => estimate.interval.map(|it| precision.short_range(it)),
+                false => estimate.interval.map(|it| precision.for_interval(it).short_range(it)),
             };
             line("", &interval, "");
             if row.estimates.iter().all(|it| *it == row.estimates[0]) {
@@ -231,7 +237,7 @@ impl Comparison<'_> {
         let mut table =
             Table::new(["measure", "reading", "mean", "95% interval", "difference", "its interval"]);
         for row in self.telling_rows() {
-            let Some(precision) = row.estimates.iter().flatten().map(Precision::of).max() else { continue };
+            let Some(precision) = row.precision() else { continue };
             for (index, estimate) in row.estimates.iter().enumerate() {
                 let contrast = self.contrast(index, &row.name);
                 table.push([

@@ -137,6 +137,11 @@ struct Case {
     job: usize,
 }
 
+/// Those who would play for a claim, if these are asked for.
+pub fn agents(apparatus: &Apparatus, claim: &Claim, asked: &[AgentSpec]) -> Vec<AgentSpec> {
+    CheckedClaim::new(apparatus, claim).map(|checked| checked.agents(asked).to_vec()).unwrap_or_default()
+}
+
 /// All that is wrong with the file's claims and advice under these choices. Plays no game.
 pub fn faults(apparatus: &Apparatus, choices: &Choices) -> Vec<Diagnostic> {
     // A variant may well have dropped what the advice of its base speaks of.

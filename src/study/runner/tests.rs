@@ -3,6 +3,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Halt, InTurn, Progress, Runner};
 use crate::agents::AgentSpec;
+use crate::agents::skilled::{Effort, LESSONS};
 use crate::apparatus::Apparatus;
 use crate::disk::Disk;
 use crate::engine::{Program, Watch};
@@ -85,6 +86,17 @@ fn a_study_that_is_stopped_gives_no_figure() {
 
     let impatient = Patience { stops_at: 1, ..Patience::default() };
     assert!(check(tab, choices, 1, 50, Runner::new(&InTurn, &impatient)).is_err());
+}
+
+#[test]
+fn learning_is_counted_and_can_be_stopped() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("variants/controls/kalah.lud");
+    let apparatus = Apparatus::load(&path, &Disk);
+    let rules = RuleSet::new(&apparatus, apparatus.settle(&[]).ok().unwrap()).unwrap();
+    let plan = Plan::new(2, 1, vec![AgentSpec::Skilled(Effort(1)); 2], 50);
+    is_whole_or_stopped(2 * LESSONS, |runner| {
+        unless_stopped(plan.casting(&rules.game).cast(runner)).map(|it| format!("{:?}", it.strengths))
+    });
 }
 
 #[test]

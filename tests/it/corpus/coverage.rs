@@ -67,9 +67,10 @@ fn each_bundled_game_accounts_for_its_own_chapter() {
     }
     let report = ludus(&["corpus", "coverage", "variants/tab.lud", "--deny-gaps", "--format", "json"]).json();
     let passages = report["sections"][0]["passages"].as_array().unwrap();
-    for (id, crux) in [("privilege", "crux early-throws"), ("king-poured", "crux king-split")] {
+    let privilege = json!(["crux early-throws", "claim first-started-is-privileged"]);
+    for (id, citers) in [("privilege", privilege), ("king-poured", json!(["crux king-split"]))] {
         let passage = passages.iter().find(|passage| passage["id"] == id).unwrap();
-        assert_eq!((&passage["status"], &passage["cited_by"]), (&json!("set-aside"), &json!([crux])));
+        assert_eq!((&passage["status"], &passage["cited_by"]), (&json!("set-aside"), &citers));
     }
 }
 

@@ -20,7 +20,7 @@ fn greedy_play_beats_random_play_from_the_second_seat() {
 
 /// The sure thing wins one game in two. The gamble wins three in four, but only for a player who
 /// takes the turn that it earns and names what he has thrown.
-const WAGER: &str = r#"ludus 1
+pub(super) const WAGER: &str = r#"ludus 1
 game "Wager"
 players south, north, east
 board 1 by 2

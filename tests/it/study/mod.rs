@@ -1,10 +1,13 @@
 //! `simulate`, `compare` and the agents.
 
+mod advice;
 mod agents;
 mod certainty;
 mod compare;
 mod partings;
+mod perfect;
 mod simulate;
+mod skilled;
 
 use serde_json::Value;
 
@@ -70,8 +73,31 @@ crux coins "Are the coins fair?" {
 }
 "#;
 
+/// He who leaves one stone more than a multiple of four wins. The score misleads: it pays for taking many.
+const NIM: &str = r#"ludus 1
+game "Nim"
+conjecture "Invented for a test."
+players south, north
+param size = 10
+board 1 by 1
+view same
+pieces stones shared
+store taken
+score count(stones on taken)
+setup fill { when mover is south; put size of stones on squares }
+move take {
+  for number in 1 through min(3, count(stones on squares))
+  take number of stones from squares to taken
+}
+end last-loses { when count(stones on squares) is 0; winner opponent }
+"#;
+
 fn race() -> Desk {
     Desk::empty().with("race.lud", RACE)
+}
+
+fn nim(more: &str) -> Desk {
+    Desk::empty().with("nim.lud", format!("{NIM}{more}\n"))
 }
 
 fn variant(body: &str) -> String {

@@ -44,3 +44,22 @@ fn a_parting_shows_the_move_that_a_reading_forces() {
     assert_eq!(parting["accounts"][1], "he may not play j3-k2; he must play j3-m3.");
     assert!(parting["branches"][1]["board"].as_str().unwrap().contains("The move j3-m3 is shown."));
 }
+
+#[test]
+fn learning_is_shown_and_can_be_stopped() {
+    let (desk, work) = (Desk::furnished(), serde_json::json!({ "work": 7 }));
+    let server = Server::start(&desk, ".");
+    assert!(server.ask("progress", work.clone()).is_null());
+    std::thread::scope(|scope| {
+        let question = serde_json::json!({ "setup": { "file": KALAH }, "seats": ["skilled:500"], "step": "advance", "work": 7 });
+        let playing = scope.spawn(|| server.ask("play", question));
+        while server.ask("progress", work.clone())["of"] != 20 {
+            assert!(!playing.is_finished());
+        }
+        assert_eq!(server.ask("stop", work.clone()), true);
+        assert!(playing.join().unwrap()["message"].as_str().unwrap().contains("stopped"));
+    });
+    let question =
+        serde_json::json!({ "setup": { "file": KALAH }, "seats": ["skilled:1"], "step": "advance" });
+    assert_eq!(server.ask("play", question)["acts"].as_array().unwrap().len(), 1);
+}

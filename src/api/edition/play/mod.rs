@@ -92,8 +92,8 @@ impl VolumeStudy<'_> {
 
     /// The command that gives the same figures in a terminal.
     fn command(&self, name: &str, options: &str) -> String {
-        let (Sampling { seed, max_turns, agents, .. }, rules) =
-            (&self.effort.sampling, self.volume.rules().command_words());
+        let (Sampling { seed, agents, .. }, max_turns, rules) =
+            (&self.effort.sampling, self.plan.max_turns, self.volume.rules().command_words());
         let agents =
             if agents.is_empty() { String::new() } else { format!(" --agents {}", agents.iter().join(",")) };
         format!("ludus {name} {rules} {options} --seed {seed} --max-turns {max_turns}{agents}")
