@@ -9,7 +9,7 @@ use super::skilled::Effort;
 use crate::diagnostic::did_you_mean;
 use crate::engine::DEFAULT_MAX_TURNS;
 
-const SKILLED_MAX_TURNS: u32 = 2_000;
+const SKILLED_MAX_TURNS: u32 = 1_000;
 const DEFAULT_ITERATIONS: u32 = 1_000;
 const MAX_ITERATIONS: u32 = 10_000_000;
 

@@ -80,7 +80,7 @@ pub struct TurnLimit {
 /// The same, where it depends on who plays.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct AgentsTurnLimit {
-    /// Stop a game after this many turns, and count it as capped [default: 10000; under skilled play, 2000]
+    /// Stop a game after this many turns, and count it as capped [default: 10000; under skilled play, 1000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
     pub max_turns: Option<u32>,
 }

@@ -60,6 +60,9 @@ const LUCK: &str =
 /// Of the players of one rule set.
 pub fn strength(strength: &Strength) -> String {
     let Strength { agent, learners, against_greedy, against_half_learnt, .. } = strength;
+    if strength.games_learnt_from == 0 {
+        return format!("`{agent}` had nothing to learn, since nobody had a choice.");
+    }
     let growth = match strength.is_improving {
         true => format!("so they were still improving.{}", harder(strength)),
         false => "which does not show that they were still improving.".to_owned(),

@@ -124,6 +124,7 @@ pages_with_examples! {
     findings: "docs/findings.md",
     language: "docs/language.md",
     methods: "docs/methods.md",
+    skilled: "docs/skilled.md",
     studies: "docs/studies.md",
     sweeps: "docs/sweeps.md",
     tutorial: "docs/tutorial.md",

@@ -8,6 +8,7 @@ use crate::support::Desk;
 pub const TESTS: &[Test] = tests! {
     plays_by_clicking_explains_a_refusal_and_switches_a_reading: CHROMIUM,
     plays_an_agent_by_keyboard_and_compares_readings: CHROMIUM,
+    shows_a_skilled_player_learning_and_stops_it: CHROMIUM,
     shows_a_saved_change_or_fault_and_keeps_words_as_text: CHROMIUM,
 };
 
@@ -61,6 +62,8 @@ fn plays_an_agent_by_keyboard_and_compares_readings() {
     let server = Server::start(&desk, ".");
     browser.open(&address_of(&server, KALAH));
     browser.wait_for_text("#status", "south to move");
+    browser.click("#seat-1 [value=greedy]");
+    browser.wait_for_text("#play[aria-busy=false]", "south to move");
     browser.press("#board [data-square='B']", &format!("{LEFT}{ENTER}"));
     assert!(browser.wait_for_text("#account", "north plays").contains("south plays A"));
 
@@ -75,6 +78,21 @@ fn plays_an_agent_by_keyboard_and_compares_readings() {
     browser.click(".partings section + section button");
     browser.wait_for_text("#readings", "It is stored all the same.");
     assert_eq!(browser.errors(), [""; 0]);
+}
+
+fn shows_a_skilled_player_learning_and_stops_it() {
+    let browser = Browser::start();
+    let desk = Desk::furnished();
+    let server = Server::start(&desk, ".");
+    browser.open(&address_of(&server, KALAH));
+    browser.wait_for_text("#status", "south to move");
+    click_squares(&browser, &["A"]);
+    browser.wait_for_text("#learning", "of 20 lessons");
+    browser.click("#learning button");
+    browser.wait_for_text("#status", "north to move (paused)");
+    assert_eq!((browser.count("#learning *"), browser.count("#refusal *")), (0, 0));
+    browser.click("#pause");
+    browser.wait_for_text("#account", "north plays");
 }
 
 fn shows_a_saved_change_or_fault_and_keeps_words_as_text() {

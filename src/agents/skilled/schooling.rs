@@ -89,7 +89,7 @@ impl Course {
         }
         let (Pupil { network, games, .. }, effort) = (pupil, self.effort);
         let mut player = Skilled { senses, network, effort, record: Record { games, ..record } };
-        if !is_duel {
+        if has_choices && !is_duel {
             let earlier =
                 Skilled { senses: self::senses(program, &record)?, network: half_learnt, effort, record };
             let mut against =

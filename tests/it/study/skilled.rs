@@ -105,7 +105,7 @@ fn a_report_says_how_well_its_players_play() {
     let (desk, line) =
         (race(), "compare race.lud --crux meeting --readings sent-back --games 50 --agents skilled:1");
     let text = run(&desk, line).exits(0).stdout;
-    for words in ["Against `greedy` they won", "still improving", "luck of learning", "turn limit 2,000"] {
+    for words in ["Against `greedy` they won", "still improving", "luck of learning", "turn limit 1,000"] {
         assert_says(&text, words);
     }
     assert!(!text.contains("Play is random"), "{text}");
