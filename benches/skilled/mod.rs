@@ -44,12 +44,12 @@ fn against(cache: &Path, game: &str, rival: &str, games: u32) -> Outcome<[f64; 2
     Ok(shares)
 }
 
-/// Of one learner's own trial against `greedy`: the percentage won, the games, and the seconds for learning and trials.
-fn own_trial(cache: &Path, game: &str) -> Outcome<[f64; 3]> {
+/// Of one learner's own trial against `greedy`: the percentages won and lost, the games, and the seconds that it all took.
+fn own_trial(cache: &Path, game: &str) -> Outcome<[f64; 4]> {
     let (found, seconds) = report(cache, &format!("simulate {game} --games 1 --threads 1 --agents skilled"))?;
     let count = |fate: &str| number(&found["strength"][0]["against_greedy"][fate]);
     let games = count("won")? + count("lost")? + count("drawn")? + count("unfinished")?;
-    Ok([100.0 * count("won")? / games, games, seconds])
+    Ok([100.0 * count("won")? / games, 100.0 * count("lost")? / games, games, seconds])
 }
 
 fn seconds_a_move(cache: &Path, game: &str, agent: &str) -> Outcome<f64> {
@@ -60,7 +60,7 @@ fn seconds_a_move(cache: &Path, game: &str, agent: &str) -> Outcome<f64> {
 
 pub fn print_speed() -> Outcome<()> {
     let (first, second) = (tempfile::tempdir()?, tempfile::tempdir()?);
-    println!("Tab, learning one player: {:.1} s", own_trial(first.path(), TAB)?[2]);
+    println!("Tab, learning one player: {:.1} s", own_trial(first.path(), TAB)?[3]);
     match peak_megabytes(&format!("simulate {TAB} --threads 1 --agents skilled --games 5"), first.path()) {
         Ok(peak) => println!("Tab, peak memory in learning the others: {peak:.1} MB"),
         Err(error) => println!("Memory is left out: {error}"),
@@ -95,7 +95,7 @@ pub fn print_strength() -> Outcome<()> {
         );
     }
     for game in &OTHER_GAMES[1..] {
-        let [won, games, seconds] = own_trial(cache, game)?;
+        let [won, _, games, seconds] = own_trial(cache, game)?;
         println!("{game} against greedy: {won:.1}% of {games} games; learnt in {seconds:.1} s");
     }
     Ok(())
@@ -106,7 +106,7 @@ pub fn print_combinations() -> Outcome<()> {
     let trial = |readings: Vec<_>| own_trial(cache.path(), &(TAB.to_owned() + &options(&readings)));
     let trials = combinations(&tab).take(COMBINATIONS).map(trial).collect::<Outcome<Vec<_>>>()?;
     for (index, name) in
-        ["% won against greedy", "games in that trial", "seconds to learn"].iter().enumerate()
+        ["% won against greedy", "% lost", "games in that trial", "seconds to learn"].iter().enumerate()
     {
         let mut figures: Vec<_> = trials.iter().map(|trial| trial[index]).collect();
         let middle = median(&mut figures);

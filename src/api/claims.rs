@@ -49,10 +49,9 @@ pub fn advice<'a>(chosen: &Chosen<'a>, request: &ClaimsRequest, runner: Runner) 
         find_advice(apparatus, name).map_err(|why| Error::Request(why.replacen(". ", "\n", 1)))?;
     }
     let is_asked_for = |it: &&Advice| request.names.is_empty() || request.names.contains(&it.name.text);
-    let questions = itertools::iproduct!(
-        apparatus.advice.iter().filter(is_asked_for),
-        [Question::Pays, Question::IsFollowed]
-    );
+    let is_alone = chosen.compile()?.game.players.len() == 1;
+    let asked = &[Question::Pays, Question::IsFollowed][usize::from(is_alone)..];
+    let questions = itertools::iproduct!(apparatus.advice.iter().filter(is_asked_for), asked.iter().copied());
     let claims = questions.map(|(Advice { name, statement, grounds, span, .. }, question)| Claim {
         name: name.clone(),
         statement: statement.clone(),

@@ -6,34 +6,41 @@ use super::Report;
 use super::claims::{ClaimsReport, prospect, table};
 use super::document::{Document, Medium, Table};
 use super::figures;
-use crate::study::claims::{ClaimResult, TestOutcome, TestedClaim};
+use crate::study::claims::{Question, TestOutcome, TestedClaim};
 use crate::wording::counted;
 
-/// For each piece of advice two claims: that it pays, and that it is followed.
+/// For each piece of advice, the claims that it pays and that it is followed.
 pub struct AdviceReport<'a>(pub ClaimsReport<'a>);
 
-/// A sentence or two on the readings as chosen. `answers` are for a claim that holds and for one that fails.
-fn answer(tested: &TestedClaim, answers: [&str; 2], account: impl Fn([String; 2]) -> String) -> String {
-    let result @ ClaimResult { measured, compared_with, .. } = &tested.results[0];
-    let lead = match (result.verdict, prospect(tested, result)) {
-        (TestOutcome::Holds, _) => answers[0].to_owned(),
-        (TestOutcome::Fails, _) => answers[1].to_owned(),
+/// The question, and its answer under the readings as chosen.
+fn answer(tested: &TestedClaim) -> String {
+    let (result, asks_if_it_pays) = (&tested.results[0], matches!(tested.advice, Some((_, Question::Pays))));
+    let question = if asks_if_it_pays { "Does it pay?" } else { "Do skilled players follow it?" };
+    let verdict = match (result.verdict, prospect(tested, result)) {
+        (TestOutcome::Holds, _) => "Yes.".to_owned(),
+        (TestOutcome::Fails, _) => if asks_if_it_pays { "No: the opposite does." } else { "No." }.to_owned(),
         (_, Some(why)) => format!("Undecided: {why}."),
-        _ => {
-            return format!(
-                "No answer: {}.",
-                result.fault.as_deref().unwrap_or("there was nothing to measure")
-            );
-        }
+        _ => format!("No answer: {}.", result.fault.as_deref().unwrap_or("there was nothing to measure")),
     };
-    let Some((pair, heed)) = measured.zip(*compared_with).zip(result.heed.filter(|it| it.occasions > 0.0))
+    let (Some(measured), Some(other), Some(heed)) =
+        (result.measured, result.compared_with, result.heed.filter(|it| it.occasions > 0.0))
     else {
-        return lead;
+        return format!("{question} {verdict}");
     };
-    let figures = [pair.0, pair.1].map(|it| format!("{} ({})", figures::value(&it), figures::interval(&it)));
+    let [measured, other] = [measured, other].map(|it| figures::with_interval(&it));
+    let account = match asks_if_it_pays {
+        true => format!(
+            "A skilled player who follows it wins {measured} of games, and one who does the opposite {other}."
+        ),
+        false => format!(
+            "Left to themselves they do on {measured} of the occasions, of which a game has {:.1}. A random move would \
+             on {other}.",
+            heed.occasions
+        ),
+    };
     let unfinished =
         (heed.unfinished > 0).then(|| format!(" {} did not finish.", counted(heed.unfinished, "game")));
-    format!("{lead} {}{}", account(figures), unfinished.unwrap_or_default())
+    format!("{question} {verdict} {account}{}", unfinished.unwrap_or_default())
 }
 
 impl Report for AdviceReport<'_> {
@@ -48,32 +55,10 @@ impl Report for AdviceReport<'_> {
         }
         let games = counted(plan.games, "game");
         document.paragraph(0, &format!("{title}: {games} for each question and reading; seed {}", plan.seed));
-        for [pays, is_followed] in tested.as_chunks().0 {
-            let occasions = is_followed.results[0].heed.map_or(0.0, |it| it.occasions);
-            let answers = [
-                (
-                    "Does it pay?",
-                    pays,
-                    answer(pays, ["Yes.", "No: the opposite does."], |[follower, opposite]| {
-                        format!(
-                            "A skilled player who follows it wins {follower} of games, and one who does the opposite {opposite}."
-                        )
-                    }),
-                ),
-                (
-                    "Do skilled players follow it?",
-                    is_followed,
-                    answer(is_followed, ["Yes.", "No."], |[followed, by_chance]| {
-                        format!(
-                            "Left to themselves they do on {followed} of the occasions, of which a game has {occasions:.1}. \
-                         A random move would on {by_chance}."
-                        )
-                    }),
-                ),
-            ];
-            report.add_grounds(document, &pays.claim, medium);
-            for (question, tested, answer) in answers {
-                document.gap().hanging("  ", &format!("{question} {answer}"), 4);
+        for questions in tested.chunk_by(|a, b| a.claim.name == b.claim.name) {
+            report.add_grounds(document, &questions[0].claim, medium);
+            for tested in questions {
+                document.gap().hanging("  ", &answer(tested), 4);
                 if tested.results.len() > 1 {
                     document.gap().table(4, table(tested));
                 }

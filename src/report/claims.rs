@@ -59,7 +59,7 @@ fn reading(result: &ClaimResult) -> &str {
 /// What it would take to decide an undecided result that had something to measure.
 pub fn prospect(tested: &TestedClaim, result: &ClaimResult) -> Option<String> {
     if result.heed.is_some_and(|it| it.occasions == 0.0) {
-        return Some("the advice never told one move from another".to_owned());
+        return Some("nobody ever had a choice between following the advice and going against it".to_owned());
     }
     let figures: Vec<_> = [result.measured, result.compared_with].into_iter().flatten().collect();
     if result.verdict != TestOutcome::Undecided || figures.len() < tested.measures.len() {
@@ -74,6 +74,7 @@ pub fn prospect(tested: &TestedClaim, result: &ClaimResult) -> Option<String> {
         None if result.is_stable.is_some() => {
             "the learners differ too much; more games would not help".to_owned()
         }
+        None if !result.strength.is_empty() => "too few learners had anything to measure".to_owned(),
         None => "the sides are level; more games may never decide it".to_owned(),
     })
 }
@@ -86,9 +87,10 @@ pub fn rough_warning(tested: &TestedClaim) -> Option<String> {
     figures::rough_warning(tested.measures.iter().enumerate().filter(|it| is_rough(it.0)).map(|it| it.1))
 }
 
-/// What the two figures of a question about advice are.
-pub fn meaning(question: Question) -> &'static str {
-    match question {
+/// The advice that a claim is about, if any, and what its two figures are.
+pub fn meaning(tested: &TestedClaim) -> Option<String> {
+    let (advice, question) = tested.advice.as_ref()?;
+    let figures = match question {
         Question::Pays => {
             "The figures are the games won by a player who follows the advice, and by one who does the opposite."
         }
@@ -96,7 +98,8 @@ pub fn meaning(question: Question) -> &'static str {
             "The figures are how often players follow the advice when free to choose, and how often a random move \
              would. It counts as followed above both that and one half."
         }
-    }
+    };
+    Some(format!("The advice is: {}. {figures}", advice.statement.text.trim_end_matches('.')))
 }
 
 fn remarks(tested: &TestedClaim, result: &ClaimResult) -> String {
@@ -118,11 +121,8 @@ pub(super) fn table(tested: &TestedClaim) -> Table {
     let measures = tested.measures.iter().map(String::as_str);
     let mut table = Table::new(["reading", "verdict"].into_iter().chain(measures).chain([""]));
     for result in &tested.results {
-        let figure = |estimate: Option<Estimate>| match estimate {
-            None => "-".to_owned(),
-            Some(it) if result.is_exact || it.interval.is_none() => figures::value(&it),
-            Some(it) => format!("{} ({})", figures::value(&it), figures::interval(&it)),
-        };
+        let figure =
+            |estimate: Option<Estimate>| estimate.as_ref().map_or("-".to_owned(), figures::with_interval);
         let figures =
             [result.measured, result.compared_with].map(figure).into_iter().take(tested.measures.len());
         let names = [reading(result), result.verdict.word()].map(String::from);
@@ -230,10 +230,10 @@ impl ClaimsReport<'_> {
         if self.strengths().next().is_some() {
             document.gap().line(&format!("The turn limit is {}.", thousands(self.plan.max_turns.into())));
         }
-        if self.results().any(|result| result.games_needed.is_some()) {
-            document
-                .gap()
-                .line("The games needed are a guess: it supposes that the figures found are the true ones.");
+        if self.results().any(|result| result.games_needed.is_some() && result.is_stable != Some(false)) {
+            document.gap().line(
+                "The games needed are a guess, which supposes that the figures found are the true ones.",
+            );
         }
         add_conjectural(document, self.conjectures().iter().flat_map(|it| &it.supports));
         document
@@ -258,8 +258,8 @@ impl ClaimsReport<'_> {
 
     pub fn expectation(&self, tested: &TestedClaim) -> String {
         match &tested.advice {
-            Some((name, Question::Pays)) => format!("{name} pays"),
-            Some((name, Question::IsFollowed)) => format!("{name} is followed"),
+            Some((advice, Question::Pays)) => format!("{} pays", advice.name.text),
+            Some((advice, Question::IsFollowed)) => format!("{} is followed", advice.name.text),
             None => self.rules.apparatus.sources.text(tested.claim.expectation.span).to_owned(),
         }
     }
@@ -296,7 +296,7 @@ impl ClaimsReport<'_> {
         let given: String = self.given(tested, "=").iter().map(|it| format!(", given {it}")).collect();
         let (expectation, agents) = (self.expectation(tested), tested.agents.iter().join(", "));
         document.paragraph(2, &format!("Expects {expectation}{given}; agents {agents}."));
-        document.paragraphs(2, tested.advice.iter().map(|(_, question)| meaning(*question)));
+        document.paragraphs(2, meaning(tested));
         document.gap().table(2, table(tested));
         let counts = [TestOutcome::Holds, TestOutcome::Fails, TestOutcome::Undecided, TestOutcome::BrokeDown]
             .map(|verdict| (verdict, results.iter().filter(|it| it.verdict == verdict).count()));

@@ -110,6 +110,14 @@ pub fn interval(estimate: &Estimate) -> String {
     Precision::of(estimate).interval(estimate).unwrap_or_default()
 }
 
+/// `48.2% (46.0% to 50.4%)`, or the value alone if it is exact or has no interval.
+pub fn with_interval(estimate: &Estimate) -> String {
+    match estimate.interval.filter(|_| !estimate.is_exact) {
+        Some(_) => format!("{} ({})", value(estimate), interval(estimate)),
+        None => value(estimate),
+    }
+}
+
 /// The value and the ends of the interval, unrounded, for CSV. What is unknown is left empty.
 pub fn raw(estimate: Option<Estimate>) -> [String; 3] {
     let interval = estimate.and_then(|it| it.interval);

@@ -55,25 +55,35 @@ fn harder(strength: &Strength) -> String {
 }
 
 const LUCK: &str =
-    "Intervals allow for the luck of learning, and nothing is called clear unless all the learners agree.";
+    "Intervals allow for the luck of learning, and nothing is called clear unless all these learners agree.";
+
+/// `5 players`
+fn number(strength: &Strength) -> String {
+    counted(strength.learners as u64, "player")
+}
 
 /// Of the players of one rule set.
-pub fn strength(strength: &Strength) -> String {
-    let Strength { agent, learners, against_greedy, against_half_learnt, .. } = strength;
+fn strength(strength: &Strength) -> String {
+    let Strength { agent, against_greedy, against_half_learnt, .. } = strength;
     if strength.games_learnt_from == 0 {
         return format!("`{agent}` had nothing to learn, since nobody had a choice.");
     }
+    let (games, harder) = (counted(strength.games_learnt_from, "game"), harder(strength));
+    let learnt =
+        format!("`{agent}` learnt from about {games} against itself, for each of {}.", number(strength));
+    if strength.seats == 1 {
+        return format!("{learnt} In trials it won {}.{harder}", winnings(against_greedy));
+    }
     let growth = match strength.is_improving {
-        true => format!("so they were still improving.{}", harder(strength)),
-        false => "which does not show that they were still improving.".to_owned(),
+        true => "so it was still improving",
+        false => "which leaves it open whether it was still improving",
     };
+    let Score { won, lost, .. } = against_half_learnt.score;
     format!(
-        "`{agent}` is {}, learnt apart from about {} each. Against `greedy` they won {}. Against themselves when half \
-         learnt they won {}, {growth}",
-        counted(*learners as u64, "player"),
-        counted(strength.games_learnt_from, "game"),
+        "{learnt} Against `greedy` it won {}. Against itself when half learnt it won {} and lost {}, {growth}.{harder}",
         winnings(against_greedy),
-        winnings(against_half_learnt),
+        counted(won.into(), "game"),
+        thousands(lost.into()),
     )
 }
 
@@ -90,15 +100,16 @@ pub fn strengths<'a>(all: impl IntoIterator<Item = &'a Strength>) -> Vec<String>
             shares.sorted_by(|a, b| a.value.total_cmp(&b.value)).map(|it| figures::value(&it)).collect_vec();
         let at = |index: usize| shares.get(index).map_or("-", String::as_str);
         let improving = own.iter().filter(|it| it.is_improving).count();
+        let improving = if improving == 0 { "none".to_owned() } else { improving.to_string() };
         format!(
-            "`{agent}` is {}, learnt apart for each of {} sets of rules. Against `greedy` they won from {} to {} of \
-             their games, and {} at the median. They were still clearly improving under {improving} of the sets.{}",
-            counted(own[0].learners as u64, "player"),
+            "`{agent}` learnt {} for each of {} sets of rules. Against `greedy` it won from {} to {} of its games, and {} \
+             at the median. It was clearly still improving under {improving} of them.{}",
+            number(own[0]),
             own.len(),
             at(0),
             at(shares.len().saturating_sub(1)),
             at(shares.len() / 2),
-            if improving > 0 { harder(own[0]) } else { String::new() },
+            harder(own[0]),
         )
     };
     let luck = (!all.is_empty()).then(|| LUCK.to_owned());

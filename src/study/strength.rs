@@ -12,6 +12,8 @@ use crate::agents::skilled::{Record, Score, Skilled};
 pub struct Strength {
     pub agent: String,
     pub learners: usize,
+    /// With only one, its trials had no rival in them.
+    pub seats: usize,
     /// Those that each played against itself, on average.
     pub games_learnt_from: u64,
     pub against_greedy: Trial,
@@ -30,14 +32,23 @@ pub struct Trial {
     pub interval: Option<[f64; 2]>,
 }
 
+/// The interval of the share that the learners won, of those of their games that count.
+fn won_among(
+    players: &[Arc<Skilled>],
+    score_of: impl Fn(&Record) -> Score,
+    counted: impl Fn(Score) -> u32,
+) -> Option<[f64; 2]> {
+    let mut won = Count::default();
+    for (learner, own) in players.iter().map(|it| score_of(&it.record)).enumerate() {
+        won.add_many((players.len() > 1).then_some(learner), own.won.into(), counted(own).into());
+    }
+    won.share()?.interval
+}
+
 impl Trial {
     fn of(players: &[Arc<Skilled>], score_of: impl Fn(&Record) -> Score) -> Self {
-        let (mut score, mut won) = (Score::default(), Count::default());
-        for (learner, own) in players.iter().map(|it| score_of(&it.record)).enumerate() {
-            score = score.plus(own);
-            won.add_many((players.len() > 1).then_some(learner), own.won.into(), own.games().into());
-        }
-        Self { score, interval: won.share().and_then(|it| it.interval) }
+        let score = players.iter().map(|it| score_of(&it.record)).fold(Score::default(), Score::plus);
+        Self { score, interval: won_among(players, score_of, Score::games) }
     }
 
     pub fn share(&self) -> Option<Estimate> {
@@ -48,16 +59,16 @@ impl Trial {
 
 impl Strength {
     pub(super) fn of(agent: &AgentSpec, players: &[Arc<Skilled>], seats: usize) -> Self {
-        let against_half_learnt = Trial::of(players, |record| record.against_half_learnt);
-        let Score { won, lost, .. } = against_half_learnt.score;
-        let least = Estimate::share(won.into(), (won + lost).into()).and_then(|it| Some(it.interval?[0]));
+        let half_learnt = |record: &Record| record.against_half_learnt;
+        let of_decided = won_among(players, half_learnt, |score| score.won + score.lost);
         Self {
             agent: agent.to_string(),
             learners: players.len(),
+            seats,
             games_learnt_from: players.iter().map(|it| it.record.games).sum::<u64>() / players.len() as u64,
             against_greedy: Trial::of(players, |record| record.against_greedy),
-            against_half_learnt,
-            is_improving: least.is_some_and(|least| least * seats as f64 > 1.0),
+            against_half_learnt: Trial::of(players, half_learnt),
+            is_improving: of_decided.is_some_and(|[least, _]| least * seats as f64 > 1.0),
         }
     }
 }

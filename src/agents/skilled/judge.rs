@@ -69,7 +69,9 @@ impl Judge<'_> {
         prompt: Prompt,
         player: usize,
     ) -> Result<Prospect, Fault> {
-        Ok(Prospect::of(&self.outlook(machine, prompt)?, player, machine.game().players.len()))
+        let prospect = Prospect::of(&self.outlook(machine, prompt)?, player, machine.game().players.len());
+        // An estimate must not be rounded up to a certainty.
+        Ok(Prospect { win: prospect.win.min(if prompt == Prompt::Over { 1.0 } else { 0.9999 }), ..prospect })
     }
 
     /// Adds the legal moves that the mover allows himself. Where all are against the advice, or none, that is all.

@@ -1,6 +1,4 @@
-//! In a game without chance: alpha-beta search, ever deeper, with a table of positions.
-//!
-//! All the other players are taken to be against the one who searches.
+//! For one player or two, without chance: alpha-beta search, ever deeper, with a table of positions.
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +6,7 @@ use super::judge::{Judge, Prospect};
 use crate::engine::{Fault, Machine, Move, Prompt};
 
 /// No line is followed further, however many of its moves are forced.
-const MOST_MOVES: u32 = 64;
+pub(super) const MOST_MOVES: u32 = 64;
 /// A result is worth this much more or less for each move sooner, so that a win is not put off.
 const HASTE: f32 = 1e-4;
 /// How far a judgement is swayed by lot, so that the games of one player are not all the same game.

@@ -1,10 +1,10 @@
 //! A learnt player at the board.
 
-use super::Skilled;
 use super::judge::Prospect;
 use super::look_ahead::LookAhead;
 use super::rest_of_turn::TurnSearch;
 use super::senses::Sight;
+use super::{Skilled, each_for_himself};
 use crate::agents::Chance;
 use crate::agents::standing::margin;
 use crate::compile::MAX_PLAYERS;
@@ -92,7 +92,10 @@ impl<'p> Thinker<'p> {
             self.turn.best(judge, machine, candidates, (effort.of(BEAM) as usize, steps))
         } else {
             let steps = effort.of(if is_weary { WEARY_STEPS_AHEAD } else { STEPS_AHEAD });
-            self.ahead.best(judge, machine, candidates, steps, whim)
+            match machine.game().players.len() {
+                ..=2 => self.ahead.best(judge, machine, candidates, steps, whim),
+                _ => each_for_himself::best(judge, machine, candidates, steps, whim.unwrap_or_default()),
+            }
         };
         self.steps += judge.steps;
         best

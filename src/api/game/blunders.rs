@@ -7,7 +7,6 @@ use crate::agents::AgentSpec;
 use crate::api::Result;
 use crate::session::Session;
 use crate::study::runner::Runner;
-use crate::wording::counted;
 
 #[derive(Serialize)]
 pub(super) struct Blunder {
@@ -64,11 +63,11 @@ impl Critic {
     pub fn summary(&self, players: &[String]) -> String {
         let of_player = |player: &String| {
             let own = self.blunders.iter().filter(|it| it.player == *player);
-            format!("{player} made {}", counted(own.count() as u64, "blunder"))
+            format!("{player} {}", own.count())
         };
         format!(
-            "In the estimate of a skilled player, {}. A blunder, marked ??, lowers the chance of winning by {} points or more.",
-            players.iter().map(of_player).collect::<Vec<_>>().join(" and "),
+            "Blunders, in the estimate of a skilled player: {}. Each is marked ??, and lowers the chance of winning by {} points or more.",
+            players.iter().map(of_player).collect::<Vec<_>>().join(", "),
             self.points
         )
     }

@@ -138,9 +138,11 @@ fn operand(apparatus: &Apparatus, expr: &Expr) -> Result<Operand, Diagnostic> {
             .map(|it| Operand::Number(it.as_f64()))
             .ok_or_else(|| malformed(expr));
     };
-    Measure::find(apparatus, &name.text)
-        .map(Operand::Measure)
-        .map_err(|why| located(Code::UnknownMeasure, name.span, &why))
+    Measure::find(apparatus, &name.text).map(Operand::Measure).map_err(|why| match find_advice(apparatus, &name.text) {
+        Ok(_) => Diagnostic::error(Code::MalformedClaim, name.span, format!("`{}` is advice, not a measure", name.text))
+            .help(format!("Write `expect {0} pays` or `expect {0} is followed`. Where the opposite is so, the claim fails.", name.text)),
+        Err(_) => located(Code::UnknownMeasure, name.span, &why),
+    })
 }
 
 /// For a message that ends in a sentence of advice.

@@ -58,7 +58,7 @@ impl Sides {
             Self::MeasureAndNumber(it, number) => ((number, None), (it.value, it.luck)),
             Self::Measures(it, other) => ((other.value, other.luck), (it.value, it.luck)),
         };
-        Luck::of_difference(first, second).map(|luck| luck.agrees(self.gap(), 0.0))
+        Luck::of_difference(first, second)?.agrees(self.gap())
     }
 
     /// The chance of so wide a gap if the sides were really equal, had `times` as many games given these figures.

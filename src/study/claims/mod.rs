@@ -43,8 +43,8 @@ pub struct Request<'a> {
 #[derive(Clone, Debug)]
 pub struct TestedClaim {
     pub claim: Claim,
-    /// The name of the advice that it is about, and what it asks of it.
-    pub advice: Option<(String, Question)>,
+    /// The advice that it is about, and what it asks of it.
+    pub advice: Option<(Advice, Question)>,
     /// Whether there were too many other readings to learn.
     pub leaves_readings_out: bool,
     pub agents: Vec<AgentSpec>,
@@ -295,7 +295,7 @@ impl<'a> ClaimTests<'a> {
             });
             TestedClaim {
                 claim: checked.claim.clone(),
-                advice: checked.advice.map(|(advice, question)| (advice.name.text.clone(), question)),
+                advice: checked.advice.map(|(advice, question)| (advice.clone(), question)),
                 leaves_readings_out: *leaves_readings_out,
                 agents: self.jobs[cases[0].job].plan.agents.clone(),
                 measures: checked.expectation.measures().map(|it| it.name(apparatus)).collect(),

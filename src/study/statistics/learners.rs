@@ -60,11 +60,10 @@ impl Luck {
         Some(Self { means, error: variance.sqrt(), freedom: if freedom.is_finite() { freedom } else { 1.0 } })
     }
 
-    /// Whether every learner's figure is on the same side of `number` as `value` is.
-    pub fn agrees(&self, value: f64, number: f64) -> bool {
-        self.means
-            .iter()
-            .all(|mean| mean.is_some_and(|it| it.partial_cmp(&number) == value.partial_cmp(&number)))
+    /// Whether every learner that has a figure puts it on the same side of zero as `value` is. None unless two have.
+    pub fn agrees(&self, value: f64) -> Option<bool> {
+        let mut means = self.means.iter().flatten();
+        (means.clone().count() > 1).then(|| means.all(|it| it.partial_cmp(&0.0) == value.partial_cmp(&0.0)))
     }
 
     /// What is left if the error of the games themselves falls from `before` to `after`.

@@ -253,7 +253,7 @@ impl Difference {
                 spread.standard_error = (spread.standard_error.powi(2) + 1.0 / (a.games * b.games)).sqrt();
             }
         }
-        let is_stable = spread.luck.map(|luck| luck.agrees(value, 0.0));
+        let is_stable = spread.luck.and_then(|luck| luck.agrees(value));
         Some(Self { value, interval: spread.interval()?, p: rounded(spread.chance_of_zero()), is_stable })
     }
 }

@@ -42,10 +42,7 @@ fn both_questions_are_answered() {
         .exits(0)
         .stdout;
     assert_says(&text, "Does it pay? Yes. A skilled player who follows it wins 100.0%");
-    assert_says(
-        &text,
-        "Do skilled players follow it? Undecided: the advice never told one move from another.",
-    );
+    assert_says(&text, "Do skilled players follow it? Undecided: nobody ever had a choice between");
 }
 
 #[test]
@@ -75,6 +72,10 @@ fn faults_in_advice_are_located() {
         ("advice a \"A\" { any taek }", "Did you mean `take`?"),
         ("advice a \"A\" { any move when numbr > 1 }", "numbr"),
         ("advice a \"A\" { }", "any move when CONDITION"),
+        (
+            "advice a \"A\" { any move }\nclaim c \"C\" { expect a is not followed }",
+            "`a` is advice, not a measure",
+        ),
         ("claim c \"C\" { expect hoarding pays }", "there is no advice called `hoarding`"),
         (
             "advice a \"A\" { any move }\nclaim c \"C\" { agents greedy; expect a pays }",
@@ -109,4 +110,12 @@ fn a_measure_may_count_only_what_the_winner_did() {
     assert_eq!(report["measures"]["won"]["mean"], 0.5);
     let report = json(&desk, "simulate nim.lud --games 3 --agents greedy --set size=7 --measures won");
     assert_eq!(report["measures"]["won"]["mean"], 1.0 / 3.0);
+}
+
+#[test]
+fn of_a_game_for_one_it_is_asked_only_whether_advice_is_followed() {
+    let alone = "replace players south\nreplace end last-loses { when count(stones on squares) is 0; winner if turn is 4 then south else nobody }";
+    let desk = nim(&format!("{alone}\nadvice many \"Take many\" {{ any take when number is 1 }}"));
+    assert_eq!(verdicts(&json(&desk, &format!("advice nim.lud {QUICKLY}"))).len(), 1);
+    assert_says(&run(&desk, &format!("simulate nim.lud {QUICKLY}")).exits(0).stdout, "In trials it won");
 }

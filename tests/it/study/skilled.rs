@@ -105,7 +105,7 @@ fn a_report_says_how_well_its_players_play() {
     let (desk, line) =
         (race(), "compare race.lud --crux meeting --readings sent-back --games 50 --agents skilled:1");
     let text = run(&desk, line).exits(0).stdout;
-    for words in ["Against `greedy` they won", "still improving", "luck of learning", "turn limit 1,000"] {
+    for words in ["Against `greedy` it won", "still improving", "luck of learning", "turn limit 1,000"] {
         assert_says(&text, words);
     }
     assert!(!text.contains("Play is random"), "{text}");
@@ -148,7 +148,7 @@ fn shards_of_a_skilled_sweep_merge_into_the_whole() {
     });
     let merged = run(&desk, "merge 1.jsonl 2.jsonl").exits(0).stdout;
     assert_eq!(merged, run(&desk, sweep).exits(0).stdout);
-    assert_says(&merged, "learnt apart for each of 3 sets of rules");
+    assert_says(&merged, "5 players for each of 3 sets of rules");
 }
 
 #[test]
@@ -173,6 +173,10 @@ fn a_hint_gives_the_chance_after_each_move() {
     assert_says(&certain, "south: human, north: skilled.");
     assert_says(&certain, "move south wins take:1 100% take:2 0% take:3 0%");
 
+    // From five stones north cannot win whatever he does, and one of his three moves lets south win.
+    let last_wins = "replace players south, north, east\nreplace end last-loses { when count(stones on squares) is 0; winner mover }";
+    assert_says(&hint(nim(last_wins), "play nim.lud --set size=6"), "take:1 33% take:2 0% take:3 0%");
+
     let wager = hint(race().with("wager.lud", WAGER), "play wager.lud --agents skilled:30");
     let chance = |name: &str| {
         let row = wager.lines().find(|line| line.trim().starts_with(name) && line.ends_with('%')).unwrap();
@@ -194,5 +198,5 @@ fn replay_marks_the_blunders() {
     assert_eq!(found.collect::<Vec<_>>(), [r#"1 "south" "take:1""#, r#"4 "north" "take:3""#]);
     let text = run(&desk, line).exits(0).stdout;
     assert_says(&text, "take (conjecture) ?? a blunder: 0% to win after it, but 100% to win after take:1");
-    assert_says(&text, "south made 1 blunder and north made 1 blunder");
+    assert_says(&text, "skilled player: south 1, north 1.");
 }

@@ -27,7 +27,7 @@ struct Claim {
     support: Support,
     expectation: String,
     /// What the figures of a claim about advice are.
-    meaning: Option<&'static str>,
+    meaning: Option<String>,
     /// Its own `choose` and `set` lines.
     given: Vec<String>,
     agents: Vec<String>,
@@ -70,7 +70,7 @@ impl VolumeStudy<'_> {
 impl Claim {
     fn of(
         report: &ClaimsReport,
-        tested @ TestedClaim { claim, agents, measures, results, advice, .. }: &TestedClaim,
+        tested @ TestedClaim { claim, agents, measures, results, .. }: &TestedClaim,
     ) -> Self {
         let verdict = |result: &ClaimResult| {
             let written = |estimate: Option<Estimate>| match estimate {
@@ -93,7 +93,7 @@ impl Claim {
             statement: claim.statement.text.clone(),
             support: Support::of(report.rules.apparatus, &claim.grounds),
             expectation: report.expectation(tested),
-            meaning: advice.as_ref().map(|(_, question)| meaning(*question)),
+            meaning: meaning(tested),
             given: report.given(tested, " = "),
             agents: agents.iter().map(ToString::to_string).collect(),
             verdicts: results.iter().map(verdict).collect(),
