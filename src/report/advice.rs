@@ -22,8 +22,8 @@ fn answer(tested: &TestedClaim) -> String {
         (_, Some(why)) => format!("Undecided: {why}."),
         _ => format!("No answer: {}.", result.fault.as_deref().unwrap_or("there was nothing to measure")),
     };
-    let (Some(measured), Some(other), Some(heed)) =
-        (result.measured, result.compared_with, result.heed.filter(|it| it.occasions > 0.0))
+    let (Some(measured), Some(other), Some(occasions)) =
+        (result.measured, result.compared_with, result.occasions.filter(|it| *it > 0.0))
     else {
         return format!("{question} {verdict}");
     };
@@ -33,13 +33,12 @@ fn answer(tested: &TestedClaim) -> String {
             "A skilled player who follows it wins {measured} of games, and one who does the opposite {other}."
         ),
         false => format!(
-            "Left to themselves they do on {measured} of the occasions, of which a game has {:.1}. A random move would \
-             on {other}.",
-            heed.occasions
+            "Left to themselves they do on {measured} of the occasions, of which a game has {occasions:.1}. A random move would \
+             on {other}."
         ),
     };
-    let unfinished =
-        (heed.unfinished > 0).then(|| format!(" {} did not finish.", counted(heed.unfinished, "game")));
+    let unfinished = result.unfinished.filter(|games| *games > 0);
+    let unfinished = unfinished.map(|games| format!(" {} did not finish.", counted(games, "game")));
     format!("{question} {verdict} {account}{}", unfinished.unwrap_or_default())
 }
 

@@ -58,7 +58,7 @@ fn reading(result: &ClaimResult) -> &str {
 
 /// What it would take to decide an undecided result that had something to measure.
 pub fn prospect(tested: &TestedClaim, result: &ClaimResult) -> Option<String> {
-    if result.heed.is_some_and(|it| it.occasions == 0.0) {
+    if result.occasions == Some(0.0) {
         return Some("nobody ever had a choice between following the advice and going against it".to_owned());
     }
     let figures: Vec<_> = [result.measured, result.compared_with].into_iter().flatten().collect();
@@ -105,7 +105,7 @@ pub fn meaning(tested: &TestedClaim) -> Option<String> {
 fn remarks(tested: &TestedClaim, result: &ClaimResult) -> String {
     let prospect = prospect(tested, result);
     let is_unmeasured = result.verdict == TestOutcome::Undecided && prospect.is_none();
-    let unfinished = result.heed.map_or(0, |it| it.unfinished);
+    let unfinished = result.unfinished.unwrap_or(0);
     let remarks = [
         (prospect.is_some(), prospect.as_deref().unwrap_or_default()),
         (result.is_exact, "exact: all games are the same game"),

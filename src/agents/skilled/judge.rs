@@ -57,7 +57,7 @@ impl Judge<'_> {
             return Ok(outcome(machine));
         }
         self.senses.look(machine, prompt, self.follower, self.sight)?;
-        self.steps += (self.sight.inputs.len() / INPUTS_IN_STEP) as u64;
+        self.steps += self.senses.upkeep + (self.sight.inputs.len() / INPUTS_IN_STEP) as u64;
         let mut outlook = self.network.outlook(&self.sight.inputs);
         outlook[..machine.game().players.len()].rotate_right(machine.state().mover());
         Ok(outlook)

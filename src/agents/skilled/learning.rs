@@ -13,6 +13,8 @@ use crate::engine::{Fault, Machine, Move, Program, Prompt};
 const BATCH: usize = 3_000;
 const BATCH_GAMES: u64 = 20;
 const BATCH_INPUTS: usize = 1 << 20;
+/// With very many moves to choose from, a game is given up after so many steps.
+pub(super) const STEPS_IN_A_GAME: u64 = 1_000_000;
 
 /// Each is that at the end of learning, and is greater before.
 #[derive(Clone, Copy)]
@@ -95,9 +97,11 @@ impl<'a> Pupil<'a> {
         let least_straying = STRAYS_IN_A_GAME * self.games as f32 / self.moves_played.max(1) as f32;
         let straying = straying.max(least_straying.min(MOST_STRAYING));
         let mut prompt = self.machine.start()?;
+        let limit = self.steps + STEPS_IN_A_GAME;
         for _ in 0..self.patience {
             self.steps += 1;
             prompt = match prompt {
+                _ if self.steps > limit => break,
                 Prompt::Move => self.play_a_move(follower, straying)?,
                 Prompt::Throw(table) => {
                     self.machine.throw(self.chance.throw(&self.machine.game().throws[table]))?

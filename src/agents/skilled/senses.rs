@@ -11,6 +11,10 @@ use crate::syntax::Holder;
 
 /// In a larger game, inputs share their weights.
 const MOST_INPUTS: usize = 1 << 15;
+/// With more piles on the board, gaps are not noticed.
+const MOST_PILES_FOR_GAPS: usize = 1 << 17;
+/// Looking over so many squares is as much work as trying a move.
+const SQUARES_IN_STEP: usize = 512;
 /// An amount is shown as it is, and as one of so many grades.
 const GRADES: usize = 16;
 /// Of a player's own pieces on a square: one, two or three at least, and how many more.
@@ -58,6 +62,8 @@ pub struct Senses {
     size: usize,
     /// Whether the players begin so differently that each needs weights of his own.
     has_roles: bool,
+    /// The steps that a look at a large board costs, however empty it is.
+    pub upkeep: u64,
     unit_of_lead: f32,
     players: usize,
     /// For each player, what each square and each pile is to him, in the first player's terms.
@@ -130,7 +136,10 @@ impl Senses {
     /// `start` is the state in which the game begins, and `unit_of_lead` a lead that is common in it.
     pub fn new(game: &Game, start: &State, unit_of_lead: u32) -> Self {
         let (players, squares) = (game.players.len(), game.board.square_count() + 1);
-        let ahead: Vec<_> = game.pieces.ids().map(|pile| squares_ahead(game, pile)).collect();
+        let (piles, of_squares) =
+            (game.pieces.piles.len(), game.variables.iter().filter(|it| it.holder == Holder::Square));
+        let noticed = game.pieces.ids().filter(|_| piles * squares <= MOST_PILES_FOR_GAPS);
+        let ahead: Vec<_> = noticed.map(|pile| squares_ahead(game, pile)).collect();
         let has_tracks = ahead.iter().any(|it| !it.is_empty());
         let has_lines = !has_tracks && game.pieces.piles.iter().any(|pile| pile.owner.is_some());
         let mut numbers = Numbering(1);
@@ -143,7 +152,7 @@ impl Senses {
             choices: numbers.next(GRADES),
             hands: numbers.next(players * THROW_VALUES * HEIGHTS),
             gaps: numbers.next(GAP_KINDS * 16),
-            lines: numbers.next(usize::from(has_lines) * ahead.len() * 2 * NEIGHBOURS * NEIGHBOURS),
+            lines: numbers.next(usize::from(has_lines) * piles * 2 * NEIGHBOURS * NEIGHBOURS),
             ..Sections::default()
         };
         for variable in &game.variables {
@@ -163,6 +172,7 @@ impl Senses {
             sections,
             size: numbers.0,
             has_roles: false,
+            upkeep: (squares * (1 + of_squares.count() + piles / 8) / SQUARES_IN_STEP) as u64,
             unit_of_lead: unit_of_lead as f32,
             players,
             squares: (0..players).map(|viewer| squares_as_seen(game, viewer)).collect(),

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::learning::STEPS_IN_A_GAME;
 use super::schooling::Interruption;
 use super::{Skilled, Thinker};
 use crate::agents::{Chance, greedy};
@@ -58,10 +59,12 @@ pub(super) fn trial(
         for seat in 0..game.players.len() {
             thinker.forget();
             let mut prompt = machine.start()?;
+            let limit = thinker.steps + STEPS_IN_A_GAME + player.effort.of(STEPS_IN_A_GAME);
             for _ in 0..player.record.patience {
                 thinker.steps += 1;
                 prompt = match prompt {
                     Prompt::Over => break,
+                    _ if thinker.steps > limit => break,
                     Prompt::Throw(table) => machine.throw(chance.throw(&game.throws[table]))?,
                     Prompt::Move => {
                         let index = match rival {

@@ -19,6 +19,7 @@ pub use crate::session::commentary::Boards;
 pub use crate::session::seats::{Seat, Seating};
 
 use super::{Chosen, Error, Result};
+use crate::agents::skilled::learner_in;
 use crate::agents::{AgentSpec, Players};
 use crate::engine::Watch;
 use crate::report::Report;
@@ -96,13 +97,8 @@ pub fn run<'a>(
     let rules @ RuleSet { apparatus, choices, game, .. } = &chosen.compile()?;
     let agents = AgentSpec::for_seats(&request.agents, &game.players).map_err(Error::Request)?;
     let max_turns = max_turns.unwrap_or(AgentSpec::turn_limit(&agents));
-    let casting = Casting {
-        game,
-        agents: &agents,
-        seed,
-        games: game_number..game_number.saturating_add(1),
-        duel: None,
-    };
+    let learner = learner_in(game_number) as u64;
+    let casting = Casting { game, agents: &agents, seed, games: learner + 1..learner + 2, duel: None };
     let cast = casting.cast(runner).map_err(|halt| halt.map(|it| Error::in_play(apparatus, it.fault)))?;
     let (program, broke) = (rules.program(Watch::Everything), |fault| Error::in_play(apparatus, fault));
     let mut session = Session::start(apparatus, &program, max_turns).map_err(broke)?;

@@ -72,8 +72,12 @@ pub struct ClaimResult {
     pub is_stable: Option<bool>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub strength: Vec<Strength>,
-    #[serde(flatten)]
-    pub heed: Option<Heed>,
+    /// Under skilled play, the games that stalled or reached the turn limit. Being long, they weigh much in a ratio.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unfinished: Option<u64>,
+    /// For advice, the choices in an average game among moves of which some went against it and some did not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub occasions: Option<f64>,
     /// About how many games would decide it. None if it is decided, or if nothing suggests that more would help.
     pub games_needed: Option<u64>,
     /// How the rules broke down, if they did.
@@ -86,15 +90,6 @@ pub struct ClaimResult {
     pub had_choices: bool,
 }
 
-/// Of the games in which a piece of advice was tried.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Heed {
-    /// In a game, on average: the choices among moves of which some went against it and some did not.
-    pub occasions: f64,
-    /// Those that stalled or reached the turn limit.
-    pub unfinished: u64,
-}
-
 /// A set of games that one or more claims need.
 struct Job<'a> {
     choices: Choices,
@@ -103,13 +98,6 @@ struct Job<'a> {
     /// The same game, compiled with any advice.
     played: Arc<Game>,
     plan: Plan,
-}
-
-impl Heed {
-    fn of(summary: &Summary) -> Option<Self> {
-        let occasions = summary.estimate(Measure::Advice(Aspect::Occasions))?.value;
-        Some(Self { occasions, unfinished: summary.games - summary.count(Measure::Finished) })
-    }
 }
 
 impl Job<'_> {
@@ -288,7 +276,12 @@ impl<'a> ClaimTests<'a> {
                     is_control: case.reading.is_some_and(|it| apparatus.reading(it).is_control),
                     is_stable: judgement.is_stable,
                     strength: summary.map(|it| it.strengths.clone()).unwrap_or_default(),
-                    heed: summary.and_then(Heed::of),
+                    unfinished: summary
+                        .filter(|it| !it.strengths.is_empty())
+                        .map(|it| it.games - it.count(Measure::Finished)),
+                    occasions: summary
+                        .and_then(|it| it.estimate(Measure::Advice(Aspect::Occasions)))
+                        .map(|it| it.value),
                     had_choices: summary.is_some_and(Summary::had_choices),
                     choices,
                 }

@@ -68,7 +68,8 @@ fn each_bundled_game_accounts_for_its_own_chapter() {
     let report = ludus(&["corpus", "coverage", "variants/tab.lud", "--deny-gaps", "--format", "json"]).json();
     let passages = report["sections"][0]["passages"].as_array().unwrap();
     let privilege = json!(["crux early-throws", "claim first-started-is-privileged"]);
-    for (id, citers) in [("privilege", privilege), ("king-poured", json!(["crux king-split"]))] {
+    let poured = json!(["crux king-split", "advice pour-kings", "claim pouring-kings-pays"]);
+    for (id, citers) in [("privilege", privilege), ("king-poured", poured)] {
         let passage = passages.iter().find(|passage| passage["id"] == id).unwrap();
         assert_eq!((&passage["status"], &passage["cited_by"]), (&json!("set-aside"), &citers));
     }

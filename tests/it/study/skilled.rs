@@ -50,6 +50,18 @@ fn a_seed_gives_the_same_players_everywhere() {
 }
 
 #[test]
+fn the_largest_numbers_and_boards_are_learnt_too() {
+    run(&nim(""), &format!("run nim.lud --agents skilled:1 --game {}", u64::MAX)).exits(0);
+    let huge = "replace board 300 by 300\nvariable seen per square = 0\nreplace setup fill { when mover is south; put size of stones on a1 }
+        replace move take { for number in 1 through min(3, count(stones on a1)); take number of stones from a1 to taken }
+        replace end last-loses { when count(stones on a1) is 0; winner opponent }";
+    let desk = nim("").with("huge.lud", format!("ludus 1\nvariant \"Huge\" of \"nim.lud\"\n{huge}\n"));
+    let learnt =
+        &json(&desk, "simulate huge.lud --games 1 --agents skilled:1")["strength"][0]["games_learnt_from"];
+    assert!((1.0..50.0).contains(&number(learnt)), "a large board is charged for: {learnt}");
+}
+
+#[test]
 fn run_plays_the_games_of_simulate() {
     let (desk, options) = (race(), "race.lud --choose meeting=sent-back --agents skilled:1 --seed 4");
     let moves = |game: u8| number(&json(&desk, &format!("run {options} --game {game}"))["result"]["moves"]);
