@@ -12,10 +12,9 @@ use crate::{KALAH, LUDUS, OWARE, Outcome, TAB, median, output_of, peak_megabytes
 
 const COMBINATIONS: usize = 20;
 /// The learner was not tuned on these.
-const OTHER_GAMES: [&str; 6] = [
+const OTHER_GAMES: [&str; 5] = [
     "variants/kioch.lud",
     "variants/witnesses/lane-tab.lud",
-    "variants/controls/ur.lud",
     "variants/mancala.lud",
     "variants/witnesses/culin-rational.lud",
     "tests/novel/kalah-for-three.lud",

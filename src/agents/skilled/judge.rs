@@ -19,6 +19,11 @@ impl Prospect {
     /// Less than any that a position has.
     pub(super) const NONE: Self = Self { win: 0.0, even: 0.0, worth: f32::MIN };
 
+    /// So that it is not rounded to a certainty.
+    pub(super) fn as_estimate(self) -> Self {
+        Self { win: self.win.clamp(0.0001, 0.9999), ..self }
+    }
+
     /// `outlook` is by seat.
     #[inline(always)]
     pub(super) fn of(outlook: &Outlook, player: usize, players: usize) -> Self {
@@ -70,8 +75,7 @@ impl Judge<'_> {
         player: usize,
     ) -> Result<Prospect, Fault> {
         let prospect = Prospect::of(&self.outlook(machine, prompt)?, player, machine.game().players.len());
-        // An estimate must not be rounded up to a certainty.
-        Ok(Prospect { win: prospect.win.min(if prompt == Prompt::Over { 1.0 } else { 0.9999 }), ..prospect })
+        Ok(if prompt == Prompt::Over { prospect } else { prospect.as_estimate() })
     }
 
     /// Adds the legal moves that the mover allows himself. Where all are against the advice, or none, that is all.

@@ -7,6 +7,7 @@ mod judge;
 mod learning;
 mod look_ahead;
 mod network;
+mod next_throw;
 mod reach;
 mod rest_of_turn;
 mod schooling;

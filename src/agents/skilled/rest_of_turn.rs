@@ -67,6 +67,11 @@ impl TurnSearch {
         self.line().find(|it| it.from > 0 && self.positions[it.from].0 == here).map(|it| it.next)
     }
 
+    /// Whether the last search, if it had steps to spend, found that no move leads to another.
+    pub fn was_of_one_move(&self) -> bool {
+        self.positions.len() == 1
+    }
+
     pub fn forget(&mut self) {
         self.best = None;
         self.positions.clear();

@@ -4,7 +4,7 @@ use super::judge::Prospect;
 use super::look_ahead::LookAhead;
 use super::rest_of_turn::TurnSearch;
 use super::senses::Sight;
-use super::{Skilled, each_for_himself};
+use super::{Skilled, each_for_himself, next_throw};
 use crate::agents::Chance;
 use crate::agents::standing::margin;
 use crate::compile::MAX_PLAYERS;
@@ -13,7 +13,8 @@ use crate::engine::{Fault, Machine, Move, Program};
 /// At the usual effort: the lines followed at once through a turn, and the steps for it.
 const BEAM: u64 = 8;
 const STEPS_FOR_A_TURN: u64 = 1_000;
-/// The same for a move in a game without chance.
+/// The steps for looking past the next throw, and for a move in a game without chance.
+const STEPS_PAST_A_THROW: u64 = 100;
 const STEPS_AHEAD: u64 = 1_000;
 /// After so many choices with no change in his lead, a player looks no further than one move, or without chance
 /// than so many steps allow. A game that never ends would otherwise take most of a study's time.
@@ -28,6 +29,7 @@ pub struct Thinker<'p> {
     turn: TurnSearch,
     ahead: LookAhead,
     has_chance: bool,
+    throws_come_singly: bool,
     /// For each seat: his lead, and for how many of his choices it has been that.
     leads: [(i64, u32); MAX_PLAYERS],
     /// The seat that follows the game's advice, while all the others do the opposite.
@@ -40,8 +42,9 @@ impl<'p> Thinker<'p> {
     pub fn new(program: &'p Program) -> Self {
         let (machine, has_chance) =
             (Machine::new(program.unwatched(), u32::MAX), program.game().has_chance());
+        let throws_come_singly = next_throw::throws_come_singly(program.game());
         let (sight, turn, ahead, leads) = Default::default();
-        Self { machine, sight, turn, ahead, has_chance, leads, follower: None, steps: 0 }
+        Self { machine, sight, turn, ahead, has_chance, throws_come_singly, leads, follower: None, steps: 0 }
     }
 
     /// Must come between games.
@@ -89,7 +92,11 @@ impl<'p> Thinker<'p> {
         let (effort, is_weary) = (player.effort, self.leads[machine.state().mover()].1 > WEARY_AFTER);
         let best = if self.has_chance {
             let steps = if is_weary { 0 } else { effort.of(STEPS_FOR_A_TURN) };
-            self.turn.best(judge, machine, candidates, (effort.of(BEAM) as usize, steps))
+            let best = self.turn.best(judge, machine, candidates, (effort.of(BEAM) as usize, steps))?;
+            match self.throws_come_singly && judge.steps < steps && self.turn.was_of_one_move() {
+                true => next_throw::best(judge, machine, candidates, effort.of(STEPS_PAST_A_THROW)),
+                false => Ok(best),
+            }
         } else {
             let steps = effort.of(if is_weary { WEARY_STEPS_AHEAD } else { STEPS_AHEAD });
             match machine.game().players.len() {
