@@ -5,7 +5,7 @@
 import { clause, passages } from "./grounds.js";
 import { button, field, fill, make, option, part, plate } from "./page.js";
 import { account } from "./play.js";
-import { troubleNotice } from "./server.js";
+import { ask, troubleNotice } from "./server.js";
 import { sitting, withPair } from "./sitting.js";
 import { Work } from "./work.js";
 
