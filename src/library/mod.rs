@@ -80,7 +80,7 @@ impl Variant {
         let selection = Selection { choose: owned(readings), set: set.collect::<Result<_, Error>>()? };
         let chosen = selection.apply(&self.0).map_err(Error::of)?;
         let program = chosen.compile().map_err(Error::of)?.program(Watch::Nothing);
-        Ok(Game { apparatus: &self.0, chosen, program, max_turns: DEFAULT_MAX_TURNS })
+        Ok(Game { apparatus: &self.0, chosen, program, max_turns: None })
     }
 }
 
@@ -93,7 +93,8 @@ pub struct Game<'v> {
     apparatus: &'v Arc<Apparatus>,
     chosen: Chosen<'v>,
     program: Program,
-    max_turns: u32,
+    /// With none, a study takes the usual limit for its agents.
+    max_turns: Option<u32>,
 }
 
 impl Game<'_> {
@@ -115,7 +116,7 @@ impl Game<'_> {
 
     /// The same game with another turn limit.
     pub fn with_max_turns(self, max_turns: u32) -> Self {
-        Self { max_turns, ..self }
+        Self { max_turns: Some(max_turns), ..self }
     }
 
     /// The names of the players; the first begins.
@@ -125,7 +126,8 @@ impl Game<'_> {
 
     /// Begins a game. The seed decides whatever is left to [`Play::step_at_random`].
     pub fn start(&self, seed: u64) -> Result<Play<'_>, Error> {
-        let mut play = Play::new(self.apparatus, &self.program, self.max_turns, seed);
+        let max_turns = self.max_turns.unwrap_or(DEFAULT_MAX_TURNS);
+        let mut play = Play::new(self.apparatus, &self.program, max_turns, seed);
         play.begin().map(|()| play)
     }
 }

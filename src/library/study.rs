@@ -97,15 +97,16 @@ impl<'a> Study<'a> {
 
     /// Sets the other games against the first, each under the name given. They must have one turn limit.
     pub fn compare<'v>(&self, games: &[(&str, &Game<'v>)]) -> Result<Comparison<'v>, Error> {
-        if games.len() < 2 || games.iter().any(|(_, game)| game.max_turns != games[0].1.max_turns) {
-            return Err(Error("a comparison needs two games or more, with the same turn limit".to_owned()));
-        }
         let compared = self.carry_out(|run, runner| {
             let (mut contenders, mut plans) = (Vec::new(), Vec::new());
             for (name, game) in games {
                 let rules = RuleSet { name: (*name).to_owned(), ..game.chosen.compile()? };
                 plans.push(run.request(game)?.plan(plans.len(), &rules)?);
                 contenders.push(rules);
+            }
+            if plans.len() < 2 || plans.iter().any(|plan| plan.max_turns != plans[0].max_turns) {
+                let reason = "a comparison needs two games or more, with the same turn limit";
+                return Err(api::Error::Request(reason.to_owned()));
             }
             api::compare_as_planned(&contenders, &plans, runner)
         });
@@ -147,7 +148,7 @@ impl Run<'_> {
             }
         };
         let agents = self.study.seats.iter().map(agent).collect::<api::Result<_>>()?;
-        Ok(Sampling { agents, max_turns: Some(game.max_turns), ..self.study.sampling.clone() })
+        Ok(Sampling { agents, max_turns: game.max_turns, ..self.study.sampling.clone() })
     }
 
     fn request(&self, game: &Game) -> api::Result<CompareRequest> {

@@ -50,6 +50,24 @@ fn a_study_gives_the_figures_of_its_command() {
 }
 
 #[test]
+fn the_turn_limit_is_the_commands_unless_the_game_has_its_own() {
+    let kalah = open(KALAH);
+    let game = || kalah.game(&[], &[("seeds", "1")]).unwrap();
+    let limit = |agent: &str, game| {
+        let report = Study::new(1).seat(agent).simulate(&game).unwrap().write(Format::Json);
+        serde_json::from_str::<Value>(&report).unwrap()["max_turns"].clone()
+    };
+    assert_eq!(limit("random", game()), 10_000);
+    assert_eq!(limit("skilled:1", game()), 1_000);
+    assert_eq!(limit("skilled:1", game().with_max_turns(70)), 70);
+
+    let pair = [("usual", &game()), ("stated", &game().with_max_turns(10_000))];
+    assert!(Study::new(2).compare(&pair).is_ok());
+    let refusal = Study::new(2).seat("skilled:1").compare(&pair).err().unwrap().to_string();
+    assert!(refusal.contains("the same turn limit"), "{refusal}");
+}
+
+#[test]
 fn an_agent_that_draws_lots_plays_alike_on_any_number_of_threads() {
     let (ur, threads) = (open(UR), Threads::new(Some(3)).unwrap());
     let ur = ur.game(&[], &[("men", "3")]).unwrap();
