@@ -20,6 +20,7 @@ pub fn mismatch(block: R, line: &Line, mismatch: &Mismatch) -> Diagnostic {
         Case::unknown_opening,
         Case::missing_quotes,
         Case::joining_word,
+        Case::stray_not,
         Case::missing_separator,
     ];
     diagnoses.iter().find_map(|diagnose| diagnose(&case)).unwrap_or_else(|| case.unexpected())
@@ -196,6 +197,19 @@ impl Case<'_> {
         let message = format!("`{}` joins expressions, so it cannot name a value", word.text);
         let help = format!("Choose another name, such as `the-{}`.", word.text);
         Some(Diagnostic::error(Code::ReservedWord, word.span, message).help(help))
+    }
+
+    /// The grammar takes the `not` of "does not pay" for the start of `not in`, and stops after it.
+    fn stray_not(&self) -> Option<Diagnostic> {
+        let word =
+            self.tokens[..self.at].last().filter(|it| it.is_word(&["not"]) && self.expected == [R::In])?;
+        let help = match self.block {
+            R::in_claim => {
+                "A claim states what should hold, as `expect keep-home pays`; ludus says if it fails."
+            }
+            _ => "Put it first, as in `not can(advance)`, or write `is not` or `not in`.",
+        };
+        Some(Diagnostic::error(Code::SyntaxError, word.span, "`not` cannot stand here").help(help))
     }
 
     fn missing_separator(&self) -> Option<Diagnostic> {

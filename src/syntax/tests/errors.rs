@@ -63,6 +63,8 @@ fn words() {
         "conjecture Hyde does not say",
         "crux king safety \"?\" {}",
         "move first step { hold 1 }",
+        "claim c \"C\" { expect keep-home does not pay }",
+        "move m { when origin does not move }",
         "example \"e\" { throw 1 4 }",
         "players south north",
         "move m { spend hand hold 1 }",
