@@ -5,6 +5,7 @@ use crate::agents::AgentSpec;
 use crate::diagnostic::did_you_mean;
 use crate::report::advice::AdviceReport;
 use crate::report::claims::ClaimsReport;
+use crate::study::RuleSet;
 use crate::study::claims::{self, ClaimTests, Question, can_duel, find_advice};
 use crate::study::runner::Runner;
 use crate::study::simulate::Plan;
@@ -34,7 +35,7 @@ pub fn claims<'a>(chosen: &Chosen<'a>, request: &ClaimsRequest, runner: Runner) 
     let (tested, untested) = (all.iter())
         .filter(|claim| request.names.is_empty() || request.names.contains(&claim.name.text))
         .partition(|claim| is_requested || !claim.is_on_request);
-    Ok(ClaimsReport { untested, ..test(chosen, tested, request, runner)? })
+    Ok(ClaimsReport { untested, ..test(chosen, chosen.compile()?, tested, request, runner)? })
 }
 
 /// Asks of each piece of advice whether it pays, and whether skilled players follow it.
@@ -49,7 +50,8 @@ pub fn advice<'a>(chosen: &Chosen<'a>, request: &ClaimsRequest, runner: Runner) 
         find_advice(apparatus, name).map_err(|why| Error::Request(why.replacen(". ", "\n", 1)))?;
     }
     let is_asked_for = |it: &&Advice| request.names.is_empty() || request.names.contains(&it.name.text);
-    let is_alone = chosen.compile()?.game.players.len() == 1;
+    let rules = chosen.compile()?;
+    let is_alone = rules.game.players.len() == 1;
     let asked = &[Question::Pays, Question::IsFollowed][usize::from(is_alone)..];
     let questions = itertools::iproduct!(apparatus.advice.iter().filter(is_asked_for), asked.iter().copied());
     let claims = questions.map(|(Advice { name, statement, grounds, span, .. }, question)| Claim {
@@ -64,16 +66,17 @@ pub fn advice<'a>(chosen: &Chosen<'a>, request: &ClaimsRequest, runner: Runner) 
         expectation: question.about(name),
         span: *span,
     });
-    test(chosen, claims.collect::<Vec<_>>().iter().collect(), request, runner).map(AdviceReport)
+    test(chosen, rules, claims.collect::<Vec<_>>().iter().collect(), request, runner).map(AdviceReport)
 }
 
 fn test<'a>(
     chosen: &Chosen<'a>,
+    rules: RuleSet<'a>,
     claims: Vec<&Claim>,
     request: &ClaimsRequest,
     runner: Runner,
 ) -> Result<ClaimsReport<'a>> {
-    let (apparatus, rules) = (chosen.apparatus, chosen.compile()?);
+    let apparatus = chosen.apparatus;
     let Sampling { agents, max_turns, .. } = request.sampling.clone();
     let seated =
         claims.iter().flat_map(|claim| claims::agents(apparatus, claim, &agents)).collect::<Vec<_>>();

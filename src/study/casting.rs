@@ -97,23 +97,31 @@ impl Casting<'_> {
             strengths.push(Strength::of(&AgentSpec::Skilled(effort), &free, self.game.players.len()));
             schools.insert(effort, if self.duel.is_some() { nth_school(duellists, nth)? } else { free });
         }
-        let perfect = self.agents.contains(&AgentSpec::Perfect).then(|| solve::perfect(self.game, runner));
-        let perfect = perfect.transpose().map_err(|refusal| match refusal {
-            Refusal::Stopped => Halt::Stopped,
-            Refusal::Fault(fault) => blame(self.games.start, fault),
-            _ => blame(self.games.start, Fault::beyond_perfect_play(self.game)),
-        })?;
-        let mind = |agent: &AgentSpec| match agent {
-            AgentSpec::Random => Mind::Random,
-            AgentSpec::Greedy => Mind::Greedy,
-            AgentSpec::Search(iterations) => Mind::Search(*iterations),
-            AgentSpec::Skilled(effort) => {
-                Mind::Skilled { learners: schools[effort].clone(), is_in_duel: self.duel.is_some() }
-            }
-            AgentSpec::Perfect => perfect.clone().map_or(Mind::Random, Mind::Other),
-            AgentSpec::Own(strategy) => Mind::Other(strategy.clone()),
+        let solved = || {
+            solve::perfect(self.game, runner).map_err(|refusal| match refusal {
+                Refusal::Stopped => Halt::Stopped,
+                Refusal::Fault(fault) => blame(self.games.start, fault),
+                _ => blame(self.games.start, Fault::beyond_perfect_play(self.game)),
+            })
         };
-        Ok(Cast { minds: self.agents.iter().map(mind).collect(), strengths })
+        let mut minds: Vec<Mind> = Vec::new();
+        for agent in self.agents {
+            minds.push(match agent {
+                AgentSpec::Random => Mind::Random,
+                AgentSpec::Greedy => Mind::Greedy,
+                AgentSpec::Search(iterations) => Mind::Search(*iterations),
+                AgentSpec::Skilled(effort) => {
+                    Mind::Skilled { learners: schools[effort].clone(), is_in_duel: self.duel.is_some() }
+                }
+                // One solution serves every seat.
+                AgentSpec::Perfect => match self.agents.iter().zip(&minds).find(|(it, _)| *it == agent) {
+                    Some((_, earlier)) => earlier.clone(),
+                    None => Mind::Other(solved()?),
+                },
+                AgentSpec::Own(strategy) => Mind::Other(strategy.clone()),
+            });
+        }
+        Ok(Cast { minds, strengths })
     }
 }
 

@@ -20,21 +20,20 @@ struct Heed {
     followed: i64,
     /// In [`PARTS`].
     by_chance: i64,
-    /// For each legal move of the present position.
-    is_ill_advised: Vec<bool>,
 }
 
 impl Heed {
     fn note(&mut self, machine: &mut Machine, chosen: usize) -> Result<(), Fault> {
-        let moves = machine.moves().len();
-        self.is_ill_advised.clear();
+        let (moves, mut allowed, mut is_followed) = (machine.moves().len(), 0, false);
         for index in 0..moves {
-            self.is_ill_advised.push(machine.is_ill_advised(machine.moves()[index])?);
+            if !machine.is_ill_advised(machine.moves()[index])? {
+                allowed += 1;
+                is_followed |= index == chosen;
+            }
         }
-        let allowed = self.is_ill_advised.iter().filter(|is_ill| !**is_ill).count();
         if (1..moves).contains(&allowed) {
             self.occasions += 1;
-            self.followed += i64::from(!self.is_ill_advised[chosen]);
+            self.followed += i64::from(is_followed);
             self.by_chance += PARTS * allowed as i64 / moves as i64;
         }
         Ok(())

@@ -18,35 +18,46 @@ pub(super) struct Blunder {
     best: Hint,
 }
 
+/// A move that is still to be made.
+struct Choice {
+    number: u64,
+    turn: u32,
+    player: String,
+    /// The best first.
+    hints: Vec<Hint>,
+}
+
+impl Choice {
+    fn blunder(self, notation: &str, points: u8) -> Option<Blunder> {
+        let Self { number, turn, player, hints } = self;
+        let (played, best) = (hints.iter().find(|it| it.notation == notation)?.clone(), hints[0].clone());
+        let is_blunder = (best.worth - played.worth) * 100.0 >= points.into();
+        is_blunder.then_some(Blunder { number, turn, player, played, best })
+    }
+}
+
 pub(super) struct Critic {
     opponents: Opponents,
     /// A move is a blunder if it gives away so many hundredths of a game.
     points: u8,
-    /// The choice that is awaited: its number and turn, its player, and its moves.
-    choice: Option<(u64, u32, String, Vec<Hint>)>,
+    awaited: Option<Choice>,
     pub blunders: Vec<Blunder>,
 }
 
 impl Critic {
     pub fn new(points: u8) -> Self {
-        Self { opponents: Opponents::default(), points, choice: None, blunders: Vec::new() }
+        Self { opponents: Opponents::default(), points, awaited: None, blunders: Vec::new() }
     }
 
     /// To be called at the start and after each act. Gives a line on the move just made, if that was a blunder.
     pub fn watch(&mut self, session: &Session, runner: Runner) -> Result<Option<String>> {
         let next = session.state().moves_played() + 1;
-        let made =
-            self.choice.take_if(|(number, ..)| *number < next).and_then(|(number, turn, player, hints)| {
-                let played = hints
-                    .iter()
-                    .find(|it| Some(&*it.notation) == session.acts().last().map(|act| act.written()))?;
-                let blunder =
-                    Blunder { number, turn, player, played: played.clone(), best: hints[0].clone() };
-                ((hints[0].worth - played.worth) * 100.0 >= self.points.into()).then_some(blunder)
-            });
-        if self.choice.is_none() && session.legal_moves().len() > 1 {
+        let answered = self.awaited.take_if(|choice| choice.number < next);
+        let made = answered.and_then(|choice| choice.blunder(session.acts().last()?.written(), self.points));
+        if self.awaited.is_none() && session.legal_moves().len() > 1 {
             let hints = self.opponents.hints(&AgentSpec::SKILLED, session, runner)?;
-            self.choice = Some((next, session.state().turn(), session.mover().to_owned(), hints));
+            let (turn, player) = (session.state().turn(), session.mover().to_owned());
+            self.awaited = Some(Choice { number: next, turn, player, hints });
         }
         let line = made.as_ref().map(|Blunder { played, best, .. }| {
             format!(
