@@ -2,7 +2,8 @@
 
 use super::{Chosen, Error, Result, Sampling};
 use crate::agents::AgentSpec;
-use crate::diagnostic::did_you_mean;
+use crate::apparatus::ChoiceError;
+use crate::diagnostic::Code;
 use crate::report::advice::AdviceReport;
 use crate::report::claims::ClaimsReport;
 use crate::study::RuleSet;
@@ -25,11 +26,9 @@ pub fn claims<'a>(chosen: &Chosen<'a>, request: &ClaimsRequest, runner: Runner) 
     let all = &chosen.apparatus.claims;
     let known: Vec<_> = all.iter().map(|claim| claim.name.text.as_str()).collect();
     if let Some(name) = request.names.iter().find(|name| !known.contains(&name.as_str())) {
-        let help = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| match known.as_slice() {
-            [] => "There are no claims.".to_owned(),
-            _ => format!("The claims are: {}.", known.join(", ")),
-        });
-        return Err(Error::Request(format!("there is no claim called `{name}`\n{help}")));
+        return Err(
+            ChoiceError::unknown(Code::UnknownName, "there is no claim", name, &known, "claims").into()
+        );
     }
     let is_requested = !request.names.is_empty() || request.sampling.agents.iter().any(AgentSpec::learns);
     let (tested, untested) = (all.iter())

@@ -82,7 +82,7 @@ pub struct ChoiceError {
 
 impl ChoiceError {
     /// `lack` says who has nothing called `name`, and `plural` what the known ones are.
-    fn unknown(code: Code, lack: &str, name: &str, known: &[&str], plural: &str) -> Self {
+    pub fn unknown(code: Code, lack: &str, name: &str, known: &[&str], plural: &str) -> Self {
         let help = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| match known {
             [] => format!("There are no {plural}."),
             _ => format!("The {plural} are: {}.", known.join(", ")),
