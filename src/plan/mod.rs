@@ -16,7 +16,7 @@ pub use lower::staged;
 pub use passes::Passes;
 pub use questions::QuestionFacts;
 pub use shape::{
-    Detail, Hazard, Leap, Menu, Op, Pairs, Reach, Search, SidePlan, Watch, form_bit, mentions_path,
+    Detail, Hazard, Leap, Menu, Offered, Op, Pairs, Reach, Search, SidePlan, Watch, form_bit, mentions_path,
 };
 pub use sieve::{squares_of, words_for};
 
@@ -46,23 +46,22 @@ impl Plan {
         side
     }
 
-    /// The search for each form's legal moves.
-    pub fn offered(&self, player: usize, judges_every_veto: bool) -> Vec<Search> {
+    pub fn offered(&self, player: usize, judges_every_veto: bool) -> Offered {
         let search = |(form, after)| {
             self.search(player, form, Purpose::Offer { after, judges_every_veto }, &Expr::TRUE)
         };
-        lower::searched_before(&self.game, player).into_iter().enumerate().map(search).collect()
+        let waiting = lower::waiting_form(&self.game, player).filter(|_| !judges_every_veto);
+        let before = lower::searched_before(&self.game, player, waiting);
+        Offered { searches: before.into_iter().enumerate().map(search).collect(), waiting }
     }
 
     /// The searches for the moves that a `can` or `most` asks about.
     pub fn asked(&self, question: usize) -> Vec<Search> {
         let question = &self.game.questions[question];
         let purpose = Purpose::Answer { asker: question.asker };
-        question
-            .forms
-            .iter()
-            .map(|(form, wanted)| self.search(question.player, *form, purpose, wanted))
-            .collect()
+        let search = |(form, wanted): &(usize, Expr)| self.search(question.player, *form, purpose, wanted);
+        let is_hopeless = |op: &Op| matches!(op, Op::Require(Expr::Const(0)));
+        question.forms.iter().map(search).filter(|search| !search.ops.iter().any(is_hopeless)).collect()
     }
 
     /// The search for everything that looks like a move of a form, legal or not.

@@ -17,8 +17,10 @@ impl Plan {
             lines.push(format!("{name}: may be over when {}", printer.expr(&side.may_be_over)));
             lines.extend(side.turns_plainly.then(|| "  turns plainly".to_owned()));
             lines.extend(side.menu.map(|it| format!("  looks moves up unless {}", printer.expr(&it.doubt))));
-            for search in &side.searches {
+            for search in &side.offered.searches {
                 lines.extend(printer.search(search));
+                let waits = side.offered.waiting == Some(search.form);
+                lines.extend(waits.then(|| "    (searched last)".to_owned()));
                 lines.extend(side.needs_a_throw[search.form].then(|| "    (needs a throw)".to_owned()));
                 lines.extend(side.laps[search.form].as_ref().map(|_| "    (sown by laps)".to_owned()));
             }

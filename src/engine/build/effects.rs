@@ -378,8 +378,8 @@ fn once(value: Number, act: impl Fn(&mut Core, i32) + Send + Sync + 'static) -> 
     match value {
         Number::Const(value) => Box::new(move |core| act(core, value)),
         Number::Slot(slot) => Box::new(move |core| act(core, core.get(slot))),
-        Number::Code(code) => Box::new(move |core| {
-            let value = code(core);
+        value => Box::new(move |core| {
+            let value = value.get(core);
             act(core, value);
         }),
     }

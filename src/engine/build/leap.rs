@@ -23,40 +23,36 @@ fn bit(square: i32) -> u64 {
 
 /// Squares as bits, by their part in a path. On a large board several share a bit, which only causes more moves
 /// to be judged.
-#[derive(Clone, Copy, Default)]
 struct Touching {
     origins: u64,
     ways: u64,
     ends: u64,
 }
 
-impl Touching {
-    fn at(stage: Option<Stage>) -> Self {
-        let all = |is_meant: bool| u64::from(is_meant).wrapping_neg();
-        Self {
-            origins: all(stage.is_none()),
-            ways: all(stage.is_some_and(|stage| stage != Stage::Move)),
-            ends: all(stage.is_some_and(|stage| stage != Stage::Passing)),
-        }
-    }
+/// The parts of a path that a hazard may concern.
+#[derive(Clone, Copy)]
+enum Part {
+    Origin,
+    Way,
+    End,
+    WayAndEnd,
+}
 
+impl Touching {
     #[inline(always)]
-    fn add(&mut self, squares: u64, parts: Self) {
-        self.origins |= squares & parts.origins;
-        self.ways |= squares & parts.ways;
-        self.ends |= squares & parts.ends;
+    fn of([origins, ways, ends, both]: [u64; 4]) -> Self {
+        Self { origins, ways: ways | both, ends: ends | both }
     }
 }
 
 struct HazardCode {
     when: Option<Test>,
     squares: SquareSet,
-    parts: Touching,
+    part: Part,
     is_bar: bool,
 }
 
 /// What a path must keep clear of, in the position at hand.
-#[derive(Default)]
 struct Dangers {
     all: Touching,
     bars: Touching,
@@ -118,20 +114,14 @@ struct Leaper {
 impl Leaper {
     #[inline(always)]
     fn dangers(&self, core: &mut Core) -> Dangers {
-        let mut dangers = Dangers::default();
-        for HazardCode { when, squares: set, parts, is_bar } in &self.hazards {
+        let mut found = [[0; 4]; 2];
+        for HazardCode { when, squares, part, is_bar } in &self.hazards {
             if when.as_ref().is_none_or(|when| when(core)) {
-                let mut squares = 0;
-                for word in &set.words {
-                    squares |= set.bits(core, word);
-                }
-                dangers.all.add(squares, *parts);
-                if *is_bar {
-                    dangers.bars.add(squares, *parts);
-                }
+                found[usize::from(*is_bar)][*part as usize] |= squares.overlaid(core);
             }
         }
-        dangers
+        let [doubts, bars] = found;
+        Dangers { all: Touching::of(std::array::from_fn(|it| doubts[it] | bars[it])), bars: Touching::of(bars) }
     }
 
     #[inline(always)]
@@ -144,7 +134,7 @@ impl Leaper {
     #[inline(always)]
     fn begin(&self, core: &mut Core, word: &Word) -> Option<(u64, Dangers)> {
         let bits = self.among.bits(core, word);
-        (bits != 0 && !core.burn(WORK_FOR_A_WORD)).then(|| (bits, self.dangers(core)))
+        if bits == 0 || core.burn(WORK_FOR_A_WORD) { None } else { Some((bits, self.dangers(core))) }
     }
 
     /// Offers the motions from these origins, of which all go the same distance.
@@ -216,7 +206,12 @@ impl Builder<'_> {
         let hazard = |hazard: &Hazard| HazardCode {
             when: self.test_if_any(&hazard.when),
             squares: self.square_set(&hazard.squares),
-            parts: Touching::at(hazard.stage),
+            part: match hazard.stage {
+                None => Part::Origin,
+                Some(Stage::Passing) => Part::Way,
+                Some(Stage::Move) => Part::End,
+                Some(Stage::Landing | Stage::Step) => Part::WayAndEnd,
+            },
             is_bar: hazard.is_bar,
         };
         let is_lifted_first = matches!(leap.reach, Reach::Lifted);

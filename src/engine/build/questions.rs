@@ -24,6 +24,7 @@ struct Asking {
 }
 
 impl Asking {
+    #[inline(always)]
     fn key(&self, core: &Core, bound: i32) -> u64 {
         let occasion = u64::from(core.is_stuck) << 63 | u64::from(core.is_repeated) << 62;
         let what = occasion | (self.same_as as u64) << 32 | u64::from(bound as u32);
@@ -38,9 +39,9 @@ impl Asking {
     #[inline(always)]
     fn answer(&self, core: &mut Core, bound: i32, work: impl FnOnce(&mut Core) -> i32) -> i32 {
         core.catch_up();
-        // An imagined position seldom comes again, so only what is costly is remembered of it.
-        let key = (core.lookahead == 0 || bound > 1).then(|| self.key(core, bound));
-        if let Some(known) = key.and_then(|key| core.memory.get(key)) {
+        // Imagined positions are many, so only what is costly is sure to be remembered of them.
+        let (key, fuel, lasts) = (self.key(core, bound), core.fuel, core.lookahead == 0 || bound > 1);
+        if let Some(known) = if lasts { core.memory.get(key) } else { core.recall(key) } {
             return known;
         }
         if core.burn(1) {
@@ -50,8 +51,10 @@ impl Asking {
         core.asking |= self.asker;
         let value = work(core);
         core.asking = outer;
-        if let Some(key) = key.filter(|_| !core.is_undecided && core.fuel >= 0) {
-            core.memory.insert(key, value);
+        match (core.is_undecided || core.fuel < 0, lasts) {
+            (true, _) => {}
+            (false, true) => core.memory.insert(key, value),
+            (false, false) => core.keep(key, value, fuel),
         }
         value
     }

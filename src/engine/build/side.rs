@@ -5,17 +5,15 @@ use std::sync::LazyLock;
 use super::Builder;
 use crate::compile::ir::{Action, Effect, Ending, Expr, Form, Indices, Register, Step, Tally};
 use crate::compile::{Inspect, Node};
-use crate::engine::run::{ActionCode, EndingCode, FormCode, Menu, Move, SideCode, StepCode, TallyCode};
+use crate::engine::run::{ActionCode, EndingCode, FormCode, Menu, Move, SearchCode, SideCode, StepCode, TallyCode};
 use crate::engine::state::{Cell, Position};
-use crate::plan::{self, SidePlan, Watch, form_bit, squares_of};
+use crate::plan::{self, Offered, Search, SidePlan, Watch, form_bit, squares_of};
 
 impl Builder<'_> {
     pub fn side(&self, blank: &Position) -> SideCode {
         let side = self.plan.side(self.player);
         let rules = &side.rules;
         let form = |(index, form): (usize, &Form)| FormCode {
-            search: self.search(&side.searches[index]),
-            bit: form_bit(index),
             play: self.player_of(form, side.laps[index].as_deref(), blank),
             span: form.span.0,
         };
@@ -31,10 +29,8 @@ impl Builder<'_> {
             amount: self.number(&tally.amount).into_code(),
         };
         let (plan, player, traces) = (self.plan.clone(), self.player, self.traces());
-        let other_searches = move || {
-            let builder = Builder::new(&plan, player, Watch::Nothing);
-            plan.offered(player, !traces).iter().map(|search| builder.search(search)).collect()
-        };
+        let other_searches =
+            move || Builder::new(&plan, player, Watch::Nothing).searches(&plan.offered(player, !traces));
         let is_stuck = |node: Node| matches!(node, Node::Expr(Expr::Register(Register::Stuck)));
         SideCode {
             setup: self.block(&rules.setup, None),
@@ -43,6 +39,7 @@ impl Builder<'_> {
             on_throw: self.block(&rules.on_throw, None),
             steps: rules.steps.iter().map(|step| self.step(step, &side)).collect(),
             forms: rules.forms.iter().enumerate().map(form).collect(),
+            searches: self.searches(&side.offered),
             other_searches: LazyLock::new(Box::new(other_searches)),
             endings: rules.endings.iter().map(ending).collect(),
             may_be_over: self.test(&side.may_be_over),
@@ -61,6 +58,15 @@ impl Builder<'_> {
             tallies: rules.tallies.iter().filter(|_| self.watch >= Watch::Measures).map(tally).collect(),
             probes: rules.probes.iter().map(|probe| self.test(probe)).collect(),
         }
+    }
+
+    fn searches(&self, offered: &Offered) -> Vec<SearchCode> {
+        let code = |search: &Search| SearchCode {
+            search: self.search(search),
+            bit: form_bit(search.form),
+            waits: offered.waiting == Some(search.form),
+        };
+        offered.searches.iter().map(code).collect()
     }
 
     fn step(&self, step: &Step, side: &SidePlan) -> StepCode {

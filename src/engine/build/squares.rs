@@ -111,6 +111,15 @@ impl SquareSet {
         if bits == 0 || self.sieve.is_empty() { bits } else { sift(&self.sieve, core, word.run.word, bits) }
     }
 
+    /// All its words laid over one another.
+    #[inline(always)]
+    pub fn overlaid(&self, core: &mut Core) -> u64 {
+        match &*self.words {
+            [word] => self.bits(core, word),
+            words => words.iter().fold(0, |bits, word| bits | self.bits(core, word)),
+        }
+    }
+
     #[inline(always)]
     pub fn count(&self, core: &mut Core) -> i32 {
         core.burn(self.words.len() / 4);

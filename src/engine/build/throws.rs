@@ -8,7 +8,7 @@ use crate::compile::ir::{List, Reduction, Slot};
 use crate::diagnostic::Span;
 use crate::engine::fault::Problem;
 use crate::engine::run::{Code, Core, Test};
-use crate::engine::state::{Hand, set_bits};
+use crate::engine::state::{Hand, Position, set_bits};
 
 pub(super) struct Throws {
     pub hand: Hand,
@@ -60,19 +60,39 @@ impl Throws {
     }
 
     pub fn reduce(self, reduction: Reduction, span: Span) -> Number {
-        Number::code(move |core| {
-            let mut so_far: Option<i64> = None;
-            self.any(core, |core, value| {
-                let (value, count) = (i64::from(value), i64::from(self.count(core, value)));
-                so_far = Some(match reduction {
-                    Reduction::Count => so_far.unwrap_or(0) + count,
-                    Reduction::Sum => so_far.unwrap_or(0).saturating_add(value * count),
-                    Reduction::Min => so_far.unwrap_or(value),
-                    Reduction::Max => value,
+        match reduction {
+            Reduction::Count => self.total(span, |_, count| count),
+            Reduction::Sum => self.total(span, |value, count| value * count),
+            Reduction::Min | Reduction::Max => Number::code(move |core| {
+                let mut last = 0;
+                self.any(core, |_, value| {
+                    last = value;
+                    reduction == Reduction::Min
                 });
-                false
-            });
-            i32::try_from(so_far.unwrap_or(0)).unwrap_or_else(|_| {
+                last
+            }),
+        }
+    }
+
+    /// `part` is what so many throws of one value add.
+    fn total(self, span: Span, part: impl Fn(i64, i64) -> i64 + Send + Sync + 'static) -> Number {
+        Number::code(move |core| {
+            let position = &core.state.position;
+            let add = |sum: i64, position: &Position, value: i32| {
+                sum.saturating_add(part(value.into(), position.held(self.hand, value).into()))
+            };
+            let mut sum = 0;
+            if let Some((held, admitted)) = position.small_values(self.hand).zip(self.admitted) {
+                let values = set_bits(held & u64::from(admitted));
+                sum = values.fold(0, |sum, value| add(sum, position, value as i32));
+                core.burn(1);
+            } else {
+                self.any(core, |core, value| {
+                    sum = add(sum, &core.state.position, value);
+                    false
+                });
+            }
+            i32::try_from(sum).unwrap_or_else(|_| {
                 core.fail(Problem::Overflow, Some(span));
                 0
             })

@@ -7,11 +7,13 @@ use crate::compile::ir::{Arithmetic, Expr, Extent, List, NOBODY, Piles, Reductio
 use crate::diagnostic::Span;
 use crate::engine::fault::Problem;
 use crate::engine::run::{Code, Core, Test};
-use crate::engine::state::{Hand, Layer, Position, Status};
+use crate::engine::state::{Cell, Hand, Layer, Position, Status};
 
 pub(super) enum Number {
     Const(i32),
     Slot(Slot),
+    /// In the cell so many after this one as the slot says.
+    Word(Cell, Slot),
     Code(Code<i32>),
 }
 
@@ -30,7 +32,7 @@ impl Number {
         match self {
             Number::Slot(slot) => Some(core.get(*slot)),
             Number::Const(value) => Some(*value),
-            Number::Code(_) => None,
+            _ => None,
         }
     }
 
@@ -39,8 +41,14 @@ impl Number {
         match self {
             Number::Slot(slot) => core.get(*slot),
             Number::Const(value) => *value,
+            Number::Word(first, slot) => core.state.position.number(first.plus(core.get(*slot))),
             Number::Code(code) => code(core),
         }
+    }
+
+    /// Hands on to `then` in the same closure.
+    fn into_test(self, then: impl Fn(i32) -> bool + Send + Sync + 'static) -> Test {
+        Box::new(move |core| then(self.get(core)))
     }
 }
 
@@ -62,60 +70,6 @@ impl Counter {
     }
 }
 
-/// Builds a closure that gives `$result` for the `$value` of an expression, with the commonest
-/// expressions worked out in place rather than by a further call.
-macro_rules! fused {
-    ($builder:ident, $expr:expr, |$value:ident| $result:expr) => {{
-        let plain_layers = |piles: &Piles| -> Vec<Layer> {
-            piles.ids.iter().filter(|_| piles.marks == 0).map(|pile| $builder.layer(*pile)).collect()
-        };
-        let (layers, square) = match $expr {
-            Expr::Count(piles, Extent::Everywhere) => (plain_layers(piles), None),
-            Expr::Count(piles, Extent::Square(square)) => {
-                (plain_layers(piles), Some($builder.number(square)))
-            }
-            _ => (Vec::new(), None),
-        };
-        macro_rules! closure {
-            (|$core:ident| $get:expr) => {
-                Box::new(move |$core: &mut Core| {
-                    let $value: i32 = $get;
-                    $result
-                }) as Code<_>
-            };
-        }
-        match ($expr, layers.as_slice(), square) {
-            (&Expr::Slot(slot), ..) => closure!(|core| core.get(slot)),
-            (_, &[a], None) => closure!(|core| core.state.position.number(a.total)),
-            (_, &[a, b], None) => {
-                closure!(|core| core.state.position.number(a.total) + core.state.position.number(b.total))
-            }
-            (_, &[a], Some(Number::Slot(slot))) => {
-                closure!(|core| core.state.position.heap(a, core.get(slot)).count)
-            }
-            (_, &[a], Some(square)) => closure!(|core| {
-                let square = square.get(core);
-                core.state.position.heap(a, square).count
-            }),
-            (_, &[a, b], Some(square)) => closure!(|core| {
-                let square = square.get(core);
-                core.state.position.heap(a, square).count + core.state.position.heap(b, square).count
-            }),
-            (Expr::Count(piles, Extent::Square(_)), _, Some(square)) => {
-                let counter = $builder.counter(piles);
-                closure!(|core| {
-                    let square = square.get(core);
-                    counter.on(&core.state.position, square)
-                })
-            }
-            (other, ..) => {
-                let number = $builder.unfused(other);
-                closure!(|core| number.get(core))
-            }
-        }
-    }};
-}
-
 impl Builder<'_> {
     pub(super) fn counter(&self, piles: &Piles) -> Counter {
         Counter { layers: piles.ids.iter().map(|pile| self.layer(*pile)).collect(), marks: piles.marks }
@@ -123,22 +77,10 @@ impl Builder<'_> {
 
     pub(super) fn number(&self, expr: &Expr) -> Number {
         match expr {
-            Expr::Count(_, Extent::Everywhere | Extent::Square(_)) => {
-                Number::Code(fused!(self, expr, |value| value))
-            }
-            _ => self.unfused(expr),
-        }
-    }
-
-    fn unfused(&self, expr: &Expr) -> Number {
-        match expr {
             Expr::Const(value) => Number::Const(*value),
             Expr::Slot(slot) => Number::Slot(*slot),
             Expr::Register(register) => read_register(*register),
-            Expr::Variable(index) => {
-                let cell = self.layout.variable(*index);
-                Number::code(move |core| core.state.position.number(cell))
-            }
+            Expr::Variable(index) => Number::Word(self.layout.variable(*index), Slot::UNUSED),
             Expr::SquareVariable { first, square } => {
                 let (first, square) = (self.layout.variable(*first), self.number(square));
                 Number::code(move |core| {
@@ -228,7 +170,22 @@ impl Builder<'_> {
 
     fn count(&self, piles: &Piles, extent: &Extent) -> Number {
         let counter = self.counter(piles);
+        let only = if let ([layer], 0) = (&*counter.layers, piles.marks) { Some(*layer) } else { None };
         let squares = match extent {
+            Extent::Everywhere if let Some(layer) = only => return Number::Word(layer.total, Slot::UNUSED),
+            Extent::Square(square) if let (Some(layer), Expr::Slot(slot)) = (only, &**square) => {
+                return Number::Word(layer.heaps, *slot);
+            }
+            Extent::Square(square) if let (Some(layer), Some(square)) = (only, square.constant()) => {
+                return Number::Word(layer.at(square), Slot::UNUSED);
+            }
+            Extent::Square(square) => {
+                let square = self.number(square);
+                return Number::code(move |core| {
+                    let square = square.get(core);
+                    counter.on(&core.state.position, square)
+                });
+            }
             Extent::Everywhere if piles.marks == 0 => {
                 return Number::code(move |core| {
                     counter.layers.iter().map(|layer| core.state.position.number(layer.total)).sum()
@@ -271,9 +228,9 @@ impl Builder<'_> {
         if let Expr::Arithmetic(Arithmetic::Modulo, number, divisor, _) = value
             && **divisor == Expr::Const(2)
         {
-            return fused!(self, &**number, |value| band.holds(value & 1));
+            return self.number(number).into_test(move |value| band.holds(value & 1));
         }
-        fused!(self, value, |value| band.holds(value))
+        self.number(value).into_test(move |value| band.holds(value))
     }
 
     pub(super) fn contains(&self, list: &List, item: &Expr, wanted: bool) -> Test {
@@ -284,7 +241,7 @@ impl Builder<'_> {
             items.iter().for_each(|item| bits[*item as usize / 64] |= 1 << (item % 64));
             let has =
                 move |value: usize| bits.get(value / 64).is_some_and(|word| word >> (value % 64) & 1 == 1);
-            return fused!(self, item, |value| has(value as usize) == wanted);
+            return self.number(item).into_test(move |value| has(value as usize) == wanted);
         }
         let item = self.number(item);
         if let &List::Hand(player) = list {

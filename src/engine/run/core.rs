@@ -51,8 +51,10 @@ pub struct SideCode {
     pub on_throw: Block,
     pub steps: Vec<StepCode>,
     pub forms: Vec<FormCode>,
-    /// The searches that the other kind of play, watched or unwatched, makes.
-    pub other_searches: Lazy<Vec<Generator>>,
+    /// One for each form.
+    pub searches: Vec<SearchCode>,
+    /// Those that the other kind of play, watched or unwatched, makes.
+    pub other_searches: Lazy<Vec<SearchCode>>,
     pub endings: Vec<EndingCode>,
     pub may_be_over: Test,
     pub turns_plainly: bool,
@@ -68,9 +70,14 @@ pub struct SideCode {
     pub probes: Vec<Test>,
 }
 
-pub struct FormCode {
+pub struct SearchCode {
     pub search: Generator,
     pub bit: u64,
+    /// See [`crate::plan::Offered::waiting`].
+    pub waits: bool,
+}
+
+pub struct FormCode {
     pub play: MoveCode,
     pub span: Span,
 }

@@ -1,6 +1,6 @@
 //! The order of play: steps, the passing of the turn, and endings.
 
-use super::core::{ActionCode, Block, Core, EndingCode, Generator, StepCode};
+use super::core::{ActionCode, Block, Core, EndingCode, SearchCode, StepCode};
 use super::moves::Prompt;
 use crate::compile::Verdict;
 use crate::diagnostic::Span;
@@ -104,8 +104,8 @@ impl<'p> Core<'p> {
 
     #[inline(always)]
     pub(super) fn find_moves(&mut self, forms: &[usize]) -> Result<(), Fault> {
-        let (all, fuel) = (self.side.forms.as_slice(), self.fuel);
-        self.search(forms, |form| &all[form].search)
+        let fuel = self.fuel;
+        self.search(forms, &self.side.searches)
             .or_else(|fault| self.search_otherwise(forms, fuel, fault))
     }
 
@@ -118,24 +118,42 @@ impl<'p> Core<'p> {
         self.memory.era += 1;
         self.stack.clear();
         self.path.clear();
-        self.search(forms, |form| &others[form]).map_err(|other| if is_watched { fault } else { other })
+        self.search(forms, others).map_err(|other| if is_watched { fault } else { other })
     }
 
     #[inline(always)]
-    fn search(&mut self, forms: &[usize], search_of: impl Fn(usize) -> &'p Generator) -> Result<(), Fault> {
+    fn search(&mut self, forms: &[usize], searches: &[SearchCode]) -> Result<(), Fault> {
         self.moves.clear();
         (self.looked_up, self.fruitful) = (None, 0);
-        let (all, mut found) = (self.side.forms.as_slice(), 0);
-        for index in forms {
-            let form = &all[*index];
-            if search_of(*index)(self) {
-                self.mind_the_number_of_moves();
+        let mut waiting = None;
+        for &form in forms {
+            if searches[form].waits {
+                waiting = Some((form, self.moves.len()));
+            } else {
+                self.search_form(form, &searches[form])?;
             }
-            self.verify(&form.span)?;
-            self.fruitful |= if self.moves.len() > found { form.bit } else { 0 };
-            found = self.moves.len();
+        }
+        if let Some((form, place)) = waiting
+            && self.search_form(form, &searches[form])?
+            && let Some(its_move) = self.moves.pop()
+        {
+            self.moves.insert(place, its_move);
         }
         Ok(())
+    }
+
+    /// Returns whether it gives a move.
+    #[inline(always)]
+    fn search_form(&mut self, form: usize, code: &SearchCode) -> Result<bool, Fault> {
+        let found = self.moves.len();
+        if (code.search)(self) {
+            self.mind_the_number_of_moves();
+        }
+        if self.fuel < 0 {
+            return Err(self.failure(&self.side.forms[form].span));
+        }
+        self.fruitful |= if self.moves.len() > found { code.bit } else { 0 };
+        Ok(self.moves.len() > found)
     }
 
     #[inline(always)]

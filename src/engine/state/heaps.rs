@@ -48,10 +48,13 @@ impl Position {
     }
 
     /// Gives or takes away a mark, and returns whether that changed anything.
+    #[inline(always)]
     pub(in crate::engine) fn mark(&mut self, layer: Layer, square: i32, mark: u32, set: bool) -> bool {
         let before = self.heap(layer, square);
         let marks = if set { before.marks | mark } else { before.marks & !mark };
-        self.replace_heap(&layer, square, before, Heap { marks, ..before });
+        if marks != before.marks {
+            self.replace_heap(&layer, square, before, Heap { marks, ..before });
+        }
         marks != before.marks
     }
 

@@ -36,11 +36,11 @@ pub(super) enum Rare {
     Pieces(Cell, i32),
 }
 
-/// What something was before it changed.
-#[derive(Debug)]
-enum Earlier {
-    Word(Cell, u64),
-    Rare(Rare, i32),
+/// What each thing was before it changed.
+#[derive(Debug, Default)]
+struct Journal {
+    words: Vec<(Cell, u64)>,
+    rare: Vec<(Rare, i32)>,
 }
 
 /// All that the rules can see, but for the number of the turn and the positions gone before.
@@ -54,13 +54,14 @@ pub struct Position {
     pub(super) hash: [u64; 2],
     pub(super) keys: Arc<[u64]>,
     pub(super) layout: Layout,
-    journal: Vec<Earlier>,
+    journal: Journal,
     pub(super) keeps_journal: bool,
 }
 
 /// A position to come back to.
 pub(super) struct Bookmark {
-    entries: usize,
+    words: usize,
+    rare: usize,
     cursor: Cursor,
     hash: [u64; 2],
     kept_journal: bool,
@@ -90,7 +91,7 @@ impl Position {
             hash: [0; 2],
             keys: (0..layout.bits as u64).map(|cell| mixed(0, cell << 32) | 1).collect(),
             layout,
-            journal: Vec::new(),
+            journal: Journal::default(),
             keeps_journal: false,
         }
     }
@@ -159,7 +160,7 @@ impl Position {
     pub(super) fn change_rare(&mut self, rare: Rare, by: i32) {
         let before = self.rare.get(&rare).copied().unwrap_or(0);
         if self.keeps_journal {
-            self.journal.push(Earlier::Rare(rare, before));
+            self.journal.rare.push((rare, before));
         }
         self.write_rare(rare, before + by);
         let (cell, number) = match rare {
@@ -182,27 +183,27 @@ impl Position {
     #[inline(always)]
     pub(super) fn will_change<const N: usize>(&mut self, cells: [Cell; N]) {
         if self.keeps_journal {
-            self.write_down(&cells);
+            self.write_down(cells);
         }
     }
 
     #[cold]
-    fn write_down(&mut self, cells: &[Cell]) {
-        self.journal.extend(cells.iter().map(|cell| Earlier::Word(*cell, self.words[cell.0])));
+    fn write_down<const N: usize>(&mut self, cells: [Cell; N]) {
+        self.journal.words.extend(cells.into_iter().map(|cell| (cell, self.words[cell.0])));
     }
 
     pub(super) fn bookmark(&mut self) -> Bookmark {
         let kept_journal = std::mem::replace(&mut self.keeps_journal, true);
-        Bookmark { entries: self.journal.len(), cursor: self.cursor, hash: self.hash, kept_journal }
+        let (words, rare) = (self.journal.words.len(), self.journal.rare.len());
+        Bookmark { words, rare, cursor: self.cursor, hash: self.hash, kept_journal }
     }
 
     pub(super) fn go_back(&mut self, to: Bookmark) {
-        while self.journal.len() > to.entries {
-            match self.journal.pop() {
-                Some(Earlier::Word(cell, word)) => self.words[cell.0] = word,
-                Some(Earlier::Rare(rare, count)) => self.write_rare(rare, count),
-                None => {}
-            }
+        self.journal.words.drain(to.words..).rev().for_each(|(cell, word)| self.words[cell.0] = word);
+        while self.journal.rare.len() > to.rare
+            && let Some((rare, count)) = self.journal.rare.pop()
+        {
+            self.write_rare(rare, count);
         }
         (self.cursor, self.hash, self.keeps_journal) = (to.cursor, to.hash, to.kept_journal);
     }
@@ -212,7 +213,7 @@ impl Position {
 impl Clone for Position {
     fn clone(&self) -> Self {
         let (words, rare, keys) = (self.words.clone(), self.rare.clone(), self.keys.clone());
-        Self { words, rare, keys, journal: Vec::new(), keeps_journal: false, ..*self }
+        Self { words, rare, keys, journal: Journal::default(), keeps_journal: false, ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
