@@ -1,5 +1,7 @@
 //! Sorting the declarations of all the files into the apparatus.
 
+use std::mem::take;
+
 use super::{
     Against, Apparatus, Condition, Constraint, Context, Crux, CruxId, Entry, Example, ReadingId, Standing,
 };
@@ -26,74 +28,63 @@ impl Apparatus {
     }
 
     fn declare_cruxes(&mut self, mut items: Vec<Item>) -> Deferred {
-        let ids: Vec<_> = (items.iter_mut())
-            .map(|item| if let Item::Crux(crux) = item { self.declare_crux(crux) } else { None })
+        // A crux's own readings come first, even if one is added to it further up.
+        let own: Vec<_> = (items.iter_mut())
+            .map(|item| if let Item::Crux(crux) = item { self.declare_crux(take(crux)) } else { Vec::new() })
             .collect();
         let mut deferred = Deferred::new();
-        for (item, id) in items.into_iter().zip(ids) {
-            match (item, id) {
-                (Item::Crux(_), None) => {}
-                (Item::Crux(crux), Some(id)) => {
-                    for reading in crux.readings {
-                        self.declare_reading(id, reading, &mut deferred);
-                    }
-                }
-                (Item::Reading { crux, chosen, reading }, _) => {
+        for (item, own) in items.into_iter().zip(own) {
+            match item {
+                Item::Crux(_) => deferred.extend(own),
+                Item::Reading { crux, chosen, reading } => {
                     let Some(id) = self.locate_crux(&crux) else { continue };
                     if chosen || reading.is_default {
                         deferred.push((None, Item::Choose(Choice { crux, reading: reading.name.clone() })));
                     }
                     self.declare_reading(id, reading, &mut deferred);
                 }
-                (item, _) => deferred.push((None, item)),
+                item => deferred.push((None, item)),
             }
         }
         deferred
     }
 
-    fn declare_crux(&mut self, crux: &mut syntax::Crux) -> Option<CruxId> {
+    fn declare_crux(&mut self, crux: syntax::Crux) -> Deferred {
+        let (id, mut deferred) = (CruxId(self.cruxes.len()), Deferred::new());
         if let Some(earlier) = self.cruxes.iter().find(|earlier| earlier.name.text == crux.name.text) {
             let help =
                 format!("To add a reading to it, write `reading {}.NAME \"...\" {{ }}`.", crux.name.text);
             self.diagnostics.push(duplicate("crux", &crux.name, &earlier.name, &help));
-            return None;
+            return deferred;
         }
-        let mut seen: Vec<Name> = Vec::new();
-        crux.readings.retain(|reading| {
-            let earlier = seen.iter().find(|name| name.text == reading.name.text);
-            self.diagnostics
-                .extend(earlier.map(|earlier| duplicate("reading", &reading.name, earlier, RENAME)));
-            let is_new = earlier.is_none();
-            seen.push(reading.name.clone());
-            is_new
-        });
-        let defaults: Vec<_> =
-            crux.readings.iter().enumerate().filter(|(_, reading)| reading.is_default).collect();
-        if defaults.len() != 1 && !self.is_damaged(&crux.name.text) {
-            let message = format!("the crux `{}` needs exactly one default reading", crux.name.text);
-            let fault = Diagnostic::error(Code::DefaultReading, crux.name.span, message)
-                .help("Write `default` before one of its readings, and before no other.");
-            self.diagnostics
-                .push(defaults.iter().fold(fault, |fault, (_, it)| fault.also(it.name.span, "a default")));
-        }
-        if crux.readings.is_empty() {
-            self.damaged.insert(crux.name.text.clone());
-            return None;
-        }
-        let id = CruxId(self.cruxes.len());
         self.cruxes.push(Crux {
             id,
             name: crux.name.clone(),
-            question: crux.question.clone(),
-            grounds: std::mem::take(&mut crux.grounds),
+            question: crux.question,
+            grounds: crux.grounds,
             doubt: crux.doubt,
             weight: crux.weight,
             readings: Vec::new(),
-            default: defaults.first().map_or(0, |(index, _)| *index),
+            default: 0,
             chosen_at: None,
             standing: Standing::Open,
         });
-        Some(id)
+        crux.readings.into_iter().for_each(|reading| self.declare_reading(id, reading, &mut deferred));
+        let readings = &self.cruxes[id.0].readings;
+        let defaults = readings.iter().filter(|reading| reading.is_default);
+        if defaults.clone().count() != 1 && !self.is_damaged(&crux.name.text) {
+            let message = format!("the crux `{}` needs exactly one default reading", crux.name.text);
+            let fault = Diagnostic::error(Code::DefaultReading, crux.name.span, message)
+                .help("Write `default` before one of its readings, and before no other.");
+            self.diagnostics.push(defaults.fold(fault, |fault, it| fault.also(it.name.span, "a default")));
+        }
+        if readings.is_empty() {
+            self.cruxes.pop();
+            self.damaged.insert(crux.name.text);
+        } else {
+            self.cruxes[id.0].default = readings.iter().position(|it| it.is_default).unwrap_or(0);
+        }
+        deferred
     }
 
     fn declare_reading(&mut self, crux: CruxId, mut reading: syntax::Reading, deferred: &mut Deferred) {

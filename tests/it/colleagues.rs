@@ -113,6 +113,18 @@ fn an_added_reading_stands_on_the_page_of_its_crux_and_in_the_tei() {
 }
 
 #[test]
+fn a_reading_that_is_added_above_its_crux_does_not_become_the_default() {
+    let game = r#"ludus 1
+game "G"
+players a, b
+reading c.early "Early" {}
+crux c "?" { default reading one "One" {}; reading two "Two" {} }
+"#;
+    let shown = Desk::empty().with("game.lud", game).ludus(&["show", "game.lud"]).exits(0).stdout;
+    assert!(shown.contains("* one: One") && shown.contains("early: Early"), "{shown}");
+}
+
+#[test]
 fn an_error_that_a_new_reading_causes_is_reported_at_it() {
     let faulty = r#"ludus 1
 variant "Faulty" of "tab.lud"
