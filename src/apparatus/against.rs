@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Apparatus, Choices, ClauseId, Condition, Context, Crux, ReadingId, Rules, Standing};
+use super::{Apparatus, Choices, ClauseId, Condition, Context, Crux, ReadingId, Rules};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::{Grounds, Objection};
 
@@ -80,26 +80,17 @@ impl Apparatus {
             add(&self.clause(id).grounds, &self.entry(id).context, Some(id));
         }
         found.sort_by_key(|it| it.line.span);
-        let can_be_chosen = |Condition { crux, readings, .. }| match self.crux(crux) {
-            Crux { standing: Standing::Fixed, default, .. } => readings.contains(default),
-            crux => crux.standing == Standing::Open,
-        };
+        let can_be_chosen = |it: Condition| self.crux(it.crux).allows(&it.readings);
         found.retain(|it| it.context.conditions().all(can_be_chosen));
         self.against = found;
     }
 
     /// Lines that stand where no rule is laid down, and so would never be counted.
     pub(super) fn misplaced_against(&self) -> impl Iterator<Item = Diagnostic> {
-        let scripts = self.examples.iter().map(|example| &example.script).chain(&self.snapshots);
-        (self.cruxes.iter().map(|crux| &crux.grounds))
-            .chain(scripts.map(|script| &script.grounds))
-            .chain(self.measures.iter().map(|measure| &measure.grounds))
-            .chain(self.advice.iter().map(|advice| &advice.grounds))
-            .chain(self.claims.iter().map(|claim| &claim.grounds))
-            .flat_map(|grounds| &grounds.against)
-            .map(|line| {
-                Diagnostic::error(Code::MisplacedLine, line.span, "nothing here can go against a passage")
-                    .help("Put `against` in each reading or clause that goes against it.")
-            })
+        let grounds = self.cruxes.iter().map(|crux| &crux.grounds).chain(self.grounds_of_remarks());
+        grounds.flat_map(|grounds| &grounds.against).map(|line| {
+            Diagnostic::error(Code::MisplacedLine, line.span, "nothing here can go against a passage")
+                .help("Put `against` in each reading or clause that goes against it.")
+        })
     }
 }

@@ -54,17 +54,14 @@ impl Apparatus {
 
     /// The files of a variant's bases, and the parts that it or a game includes from another game.
     fn borrowed_by(&self, root: FileId, bases: &[FileId]) -> Borrowed {
-        let title =
-            |text: &Text| Arc::<str>::from(text.text.chars().take(LONGEST_REPEATED).collect::<String>());
-        let base = bases.last().and_then(|base| self.document(*base)).map(|base| title(&base.title));
+        let title = |text: &str| Arc::<str>::from(text.chars().take(LONGEST_REPEATED).collect::<String>());
+        let base = bases.last().and_then(|base| self.document(*base)).map(|base| title(&base.title.text));
         let lender = |document: &Document| {
             let lineage: Vec<_> = self.lineage(document.file).collect();
             match lineage.last()? {
                 top if *top == root => {
-                    self.lent_parts.iter().find(|(_, part, _)| lineage.contains(part)).map(|(.., whole)| {
-                        let name = whole.text.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-                        title(&Text { text: name, ..*whole })
-                    })
+                    let (.., whole) = self.lent_parts.iter().find(|(_, part, _)| lineage.contains(part))?;
+                    whole.text.rsplit(['/', '\\']).next().map(title)
                 }
                 top => base.clone().filter(|_| bases.contains(top)),
             }

@@ -133,8 +133,7 @@ impl Apparatus {
     /// A reading that can be chosen: one of an open crux, or the one on which a crux is fixed.
     pub fn find_choice(&self, crux: &str, reading: &str) -> Result<ReadingId, ChoiceError> {
         let reading = self.find_reading(self.find_any_crux(crux)?, reading)?;
-        let owner = self.crux(reading.crux);
-        if owner.standing != Standing::Fixed || owner.default != reading.index {
+        if !self.crux(reading.crux).allows(&[reading.index]) {
             self.find_crux(crux)?;
         }
         Ok(reading)

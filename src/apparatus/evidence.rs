@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Apparatus, ClauseId, Crux, ReadingId, Standing};
+use super::{Apparatus, ClauseId, Crux, ReadingId};
 use crate::diagnostic::FileId;
 use crate::syntax::{Basis, Bearing, Claim, Evidence, Name};
 
@@ -70,10 +70,7 @@ impl Apparatus {
         // A line of grounds that did not parse may have been meant for any of them.
         let misread: FxHashSet<_> =
             self.diagnostics.iter().filter(|it| it.is_error()).map(|it| it.span().file).collect();
-        let can_be_taken = |id: &ReadingId| match self.crux(id.crux) {
-            Crux { standing: Standing::Fixed, default, .. } => *default == id.index,
-            crux => crux.standing == Standing::Open,
-        };
+        let can_be_taken = |id: &ReadingId| self.crux(id.crux).allows(&[id.index]);
         let readings = (self.cruxes.iter().flat_map(Crux::reading_ids).filter(can_be_taken)).filter(|id| {
             self.reading_evidence(*id).is_empty() && !misread.contains(&self.reading(*id).span.file)
         });

@@ -128,24 +128,17 @@ fn footing(basis: Basis, reference: Option<&str>) -> String {
 
 /// Evidence in a few words: "Hyde p. 221; supplied from Lane p. 347". Empty if there is none.
 pub fn brief(apparatus: &Apparatus, evidence: &[Evidence]) -> String {
-    let mut parts: Vec<String> = Vec::new();
-    for Evidence { basis, citation, bearing, .. } in evidence {
-        let mut part = footing(*basis, citation.as_ref().map(|it| reference(apparatus, it)).as_deref());
-        if matches!(bearing, Bearing::CarriesFrom(_)) {
-            part.insert_str(0, "carried over by ");
-        }
-        if !parts.contains(&part) {
-            parts.push(part);
-        }
-    }
+    let part = |Evidence { basis, citation, bearing, .. }: &Evidence| {
+        let lead = if matches!(bearing, Bearing::CarriesFrom(_)) { "carried over by " } else { "" };
+        lead.to_owned() + &footing(*basis, citation.as_ref().map(|it| reference(apparatus, it)).as_deref())
+    };
+    let parts: Vec<String> = evidence.iter().map(part).unique().collect();
     // "Hyde p. 219, p. 220" rather than the name twice.
     let source = |part: &str| part.find(" p.").or(part.find(" pp."));
-    let mut text = String::new();
-    for (index, part) in parts.iter().enumerate() {
-        let before = index.checked_sub(1).map(|before| &parts[before]);
-        text += &match (before, source(part)) {
-            (None, _) => part.clone(),
-            (Some(before), Some(end)) if source(before).map(|it| &before[..it]) == Some(&part[..end]) => {
+    let mut text = parts.first().cloned().unwrap_or_default();
+    for [before, part] in parts.array_windows() {
+        text += &match source(part) {
+            Some(end) if source(before) == Some(end) && before[..end] == part[..end] => {
                 format!(",{}", &part[end..])
             }
             _ => format!("; {part}"),
@@ -247,12 +240,10 @@ impl AgainstNote {
 
     /// The readings or the clause that go against the passage.
     pub fn offender(&self) -> String {
-        match self.reading.iter().chain(&self.under).join(" with ") {
-            readings if !readings.is_empty() => readings,
-            _ => self
-                .clause
-                .as_ref()
-                .map_or_else(|| self.location.file.clone(), |name| format!("the clause {name}")),
+        match (self.reading.iter().chain(&self.under).join(" with "), &self.clause) {
+            (readings, _) if !readings.is_empty() => readings,
+            (_, Some(name)) => format!("the clause {name}"),
+            (_, None) => self.location.file.clone(),
         }
     }
 }
@@ -304,11 +295,7 @@ impl Support {
                 && !shown.contains(&&cited.passage)
             {
                 shown.push(&cited.passage);
-                remarks.extend(cited.passage_in_full().map(|text| Remark {
-                    text,
-                    cited: None,
-                    is_passage: true,
-                }));
+                remarks.extend(cited.passage_in_full().map(|text| Remark::plain(text, true)));
             }
         }
         remarks
@@ -316,11 +303,7 @@ impl Support {
 
     /// The same for a rule or reading, which unlike a crux must rest on something.
     pub fn remarks_or_lack(&self, depth: Depth) -> Vec<Remark<'_>> {
-        let lack = self.evidence.is_empty().then(|| Remark {
-            text: NO_GROUNDS.to_owned(),
-            cited: None,
-            is_passage: false,
-        });
+        let lack = self.evidence.is_empty().then(|| Remark::plain(NO_GROUNDS.to_owned(), false));
         lack.into_iter().chain(self.remarks(depth)).collect()
     }
 }
@@ -333,6 +316,10 @@ pub struct Remark<'a> {
 }
 
 impl Remark<'_> {
+    fn plain(text: String, is_passage: bool) -> Self {
+        Self { text, cited: None, is_passage }
+    }
+
     pub fn lead(&self, indent: usize) -> String {
         format!("{:indent$}{} ", "", if self.is_passage { ' ' } else { '-' })
     }

@@ -121,17 +121,11 @@ impl Loader<'_> {
     }
 
     fn flatten(&mut self, parsed: Parsed, included_by: Option<FileId>, items: &mut Vec<Item>) {
-        let untitled = Text { text: String::new(), span: Span::new(parsed.id, 0..0) };
-        let title = parsed.tree.heading.map_or(untitled, |heading| heading.title().clone());
-        let grounds = parsed.tree.grounds;
-        self.apparatus.documents.push(Document {
-            file: parsed.id,
-            title,
-            grounds,
-            included_by,
-            layer: self.layer,
-        });
-        for item in parsed.tree.items {
+        let Parsed { id: file, tree: syntax::File { heading, grounds, items: own, .. } } = parsed;
+        let untitled = Text { text: String::new(), span: Span::new(file, 0..0) };
+        let title = heading.map_or(untitled, |heading| heading.title().clone());
+        self.apparatus.documents.push(Document { file, title, grounds, included_by, layer: self.layer });
+        for item in own {
             match item {
                 Item::Include(path) => self.include(&path, items),
                 Item::ReadingsFrom(path) => self.borrow_as_written(&path, items),
@@ -158,7 +152,7 @@ impl Loader<'_> {
         } else {
             self.included.push(identity);
             if let Some(Heading::Part { whole, .. }) = &part.tree.heading
-                && !self.has_read(&self.files.identity(&self.resolve(whole)))
+                && !self.has_read(&self.resolve(whole))
             {
                 self.apparatus.lent_parts.push((path.clone(), part.id, whole.clone()));
             }
@@ -168,7 +162,7 @@ impl Loader<'_> {
     }
 
     fn borrow_as_written(&mut self, path: &Text, items: &mut Vec<Item>) {
-        if self.document_of(&self.files.identity(&self.resolve(path))).is_none()
+        if self.document_of(&self.resolve(path)).is_none()
             && let Some(lender) = self.follow(path)
         {
             self.borrow_readings(lender, path.span, items);
@@ -177,7 +171,7 @@ impl Loader<'_> {
     }
 
     fn borrow_by_request(&mut self, path: &Path, items: &mut Vec<Item>) {
-        if self.document_of(&self.files.identity(path)).is_none()
+        if self.document_of(path).is_none()
             && let Some(lender) = self.read_first(path)
         {
             self.apparatus.lenders.push(lender.id);
@@ -196,14 +190,14 @@ impl Loader<'_> {
                 Diagnostic::error(Code::WrongKindOfFile, asked_at, "this is not a variant of the same game");
             return self.apparatus.diagnostics.extend((!is_reported).then(|| fault.help(help)));
         };
-        let identity = self.files.identity(&self.resolve(&base));
-        if self.document_of(&identity).is_none()
+        let base_path = self.resolve(&base);
+        if self.document_of(&base_path).is_none()
             && let Some(between) = self.follow(&base)
         {
             self.borrow_readings(between, asked_at, items);
             self.open.pop();
         }
-        let Some(base) = self.document_of(&identity) else { return };
+        let Some(base) = self.document_of(&base_path) else { return };
         // They are about the variant as a whole.
         let against = std::mem::take(&mut lender.tree.grounds.against);
         let (proposer, mut own) = (lender.tree.grounds.proposer.clone(), Vec::new());
@@ -222,13 +216,14 @@ impl Loader<'_> {
         items.extend(loan.items);
     }
 
-    fn document_of(&self, identity: &Path) -> Option<FileId> {
+    fn document_of(&self, path: &Path) -> Option<FileId> {
+        let identity = self.files.identity(path);
         let mut read = self.apparatus.documents.iter().map(|document| document.file);
         read.find(|file| self.files.identity(&self.apparatus.sources.file(*file).path) == identity)
     }
 
-    fn has_read(&self, identity: &Path) -> bool {
-        self.open.iter().any(|open| open == identity) || self.document_of(identity).is_some()
+    fn has_read(&self, path: &Path) -> bool {
+        self.open.contains(&self.files.identity(path)) || self.document_of(path).is_some()
     }
 
     fn source(&mut self, name: Name, written: &Text) {
@@ -271,10 +266,7 @@ impl Loader<'_> {
 
     fn read_first(&mut self, path: &Path) -> Option<Parsed> {
         match self.files.read(path) {
-            Ok(text) => {
-                self.open.push(self.files.identity(path));
-                Some(self.parse(path, text))
-            }
+            Ok(text) => Some(self.parse(path, text)),
             Err(error) => {
                 let span = Span::new(self.apparatus.sources.add(path, String::new()), 0..0);
                 let message = format!("cannot read `{}`: {error}", path.display());
@@ -287,12 +279,8 @@ impl Loader<'_> {
     /// Reads a file that another names, and leaves it on the chain of open files.
     fn follow(&mut self, written: &Text) -> Option<Parsed> {
         let path = self.resolve(written);
-        let identity = self.files.identity(&path);
-        match self.read_named(written, &path, &identity) {
-            Ok(text) => {
-                self.open.push(identity);
-                Some(self.parse(&path, text))
-            }
+        match self.read_named(written, &path) {
+            Ok(text) => Some(self.parse(&path, text)),
             Err(diagnostic) => {
                 self.apparatus.diagnostics.push(diagnostic);
                 self.apparatus.is_missing_a_file = true;
@@ -301,10 +289,10 @@ impl Loader<'_> {
         }
     }
 
-    fn read_named(&self, written: &Text, path: &Path, identity: &Path) -> Result<String, Diagnostic> {
+    fn read_named(&self, written: &Text, path: &Path) -> Result<String, Diagnostic> {
         let refuse = |code, message: String| Diagnostic::error(code, written.span, message);
         let name = input::printable(&self.as_written(written));
-        if self.open.iter().any(|open| open == identity) {
+        if self.open.contains(&self.files.identity(path)) {
             return Err(refuse(Code::CircularFiles, format!("`{name}` leads back to itself"))
                 .help("A file cannot include itself or be a variant of itself, even by way of others."));
         }
@@ -330,6 +318,7 @@ impl Loader<'_> {
     }
 
     fn parse(&mut self, path: &Path, text: String) -> Parsed {
+        self.open.push(self.files.identity(path));
         let Apparatus { sources, diagnostics, damaged, .. } = &mut self.apparatus;
         let id = sources.add(path, text);
         let text = &sources.file(id).text;

@@ -110,6 +110,12 @@ impl Crux {
     pub fn default_reading(&self) -> ReadingId {
         ReadingId { crux: self.id, index: self.default }
     }
+
+    /// Whether the variants leave any of these readings to be chosen.
+    fn allows(&self, readings: &[usize]) -> bool {
+        self.standing == Standing::Open
+            || self.standing == Standing::Fixed && readings.contains(&self.default)
+    }
 }
 
 /// A `requires` or `excludes` line: `reading` goes only with the readings in `allowed`.
@@ -255,12 +261,8 @@ impl Apparatus {
 
     /// `crux=reading or reading`.
     pub fn condition_label(&self, Condition { crux, readings, .. }: &Condition) -> String {
-        let crux = self.crux(*crux);
-        format!(
-            "{}={}",
-            crux.name.text,
-            readings.iter().map(|index| &crux.readings[*index].name.text).join(" or ")
-        )
+        let Crux { name, readings: all, .. } = self.crux(*crux);
+        format!("{}={}", name.text, readings.iter().map(|index| &all[*index].name.text).join(" or "))
     }
 
     pub fn entry(&self, id: ClauseId) -> &Entry {
@@ -312,18 +314,26 @@ impl Apparatus {
         Some((corpus, corpus.passage(&citation.passage.text)?))
     }
 
-    /// Every citation in the files, whatever it supports.
-    pub fn citations(&self) -> impl Iterator<Item = &Citation> {
-        let readings = self.cruxes.iter().flat_map(|crux| &crux.readings);
+    fn readings(&self) -> impl Iterator<Item = &syntax::Reading> {
+        self.cruxes.iter().flat_map(|crux| &crux.readings)
+    }
+
+    /// Those of examples, snapshots, measures, advice and claims, which lay down no rule.
+    fn grounds_of_remarks(&self) -> impl Iterator<Item = &Grounds> {
         let scripts = self.examples.iter().map(|example| &example.script).chain(&self.snapshots);
-        (self.documents.iter().map(|document| &document.grounds))
-            .chain(self.entries.iter().map(|entry| &entry.clause.grounds))
-            .chain(self.cruxes.iter().map(|crux| &crux.grounds))
-            .chain(readings.map(|reading| &reading.grounds))
-            .chain(scripts.map(|script| &script.grounds))
+        (scripts.map(|script| &script.grounds))
             .chain(self.measures.iter().map(|measure| &measure.grounds))
             .chain(self.advice.iter().map(|advice| &advice.grounds))
             .chain(self.claims.iter().map(|claim| &claim.grounds))
+    }
+
+    /// Every citation in the files, whatever it supports.
+    pub fn citations(&self) -> impl Iterator<Item = &Citation> {
+        (self.documents.iter().map(|document| &document.grounds))
+            .chain(self.entries.iter().map(|entry| &entry.clause.grounds))
+            .chain(self.cruxes.iter().map(|crux| &crux.grounds))
+            .chain(self.readings().map(|reading| &reading.grounds))
+            .chain(self.grounds_of_remarks())
             .flat_map(|grounds| grounds.evidence.iter().chain(&grounds.parallels))
             .filter(|evidence| !matches!(evidence.bearing, Bearing::CarriesFrom(_)))
             .chain(&self.carryings)

@@ -63,25 +63,19 @@ impl Edit<'_> {
 #[derive(Default)]
 pub struct Namesakes<'a> {
     pub clauses: Vec<ClauseId>,
-    drops: Vec<&'a (Name, Context)>,
-    settings: Vec<&'a (Setting, Context)>,
+    edits: Vec<Edit<'a>>,
 }
 
 impl<'a> Namesakes<'a> {
     pub fn cruxes(&self, apparatus: &Apparatus) -> BTreeSet<CruxId> {
-        let contexts = (self.clauses.iter().map(|id| &apparatus.entry(*id).context))
-            .chain(self.drops.iter().map(|(_, context)| context))
-            .chain(self.settings.iter().map(|(_, context)| context));
+        let contexts = self.clauses.iter().map(|id| &apparatus.entry(*id).context);
+        let contexts = contexts.chain(self.edits.iter().map(|edit| edit.context));
         contexts.flat_map(Context::conditions).map(|condition| condition.crux).collect()
     }
 
     /// None if they clash.
     pub fn in_force(&self, apparatus: &'a Apparatus, choices: &Choices) -> Option<Vec<ClauseId>> {
-        let (drops, settings) = (self.drops.iter().copied(), self.settings.iter().copied());
-        apparatus
-            .resolve_among(choices, self.clauses.iter().copied(), drops, settings)
-            .ok()
-            .map(|it| it.clauses)
+        apparatus.resolve_among(choices, &self.clauses, self.edits.clone()).ok().map(|it| it.clauses)
     }
 }
 
@@ -89,27 +83,35 @@ impl Apparatus {
     pub fn namesakes(&self) -> impl Iterator<Item = Namesakes<'_>> {
         let mut all = BTreeMap::<&str, Namesakes>::new();
         self.clause_ids().for_each(|id| all.entry(self.clause_name(id)).or_default().clauses.push(id));
-        self.drops.iter().for_each(|it| all.entry(&it.0.text).or_default().drops.push(it));
-        self.settings.iter().for_each(|it| all.entry(&it.0.param.text).or_default().settings.push(it));
+        self.drops_and_settings().for_each(|it| all.entry(&it.name.text).or_default().edits.push(it));
         all.into_values()
     }
 
     pub fn resolve(&self, choices: &Choices) -> Result<Rules<'_>, Vec<Diagnostic>> {
-        self.resolve_among(choices, self.clause_ids(), self.drops.iter(), self.settings.iter())
+        let ids: Vec<_> = self.clause_ids().collect();
+        self.resolve_among(choices, &ids, self.drops_and_settings().collect())
+    }
+
+    fn drops_and_settings(&self) -> impl Iterator<Item = Edit<'_>> {
+        let drops = self.drops.iter().map(|(name, context)| Edit { name, context, change: Change::Drop });
+        drops.chain(self.settings.iter().map(|(Setting { param, value }, context)| Edit {
+            name: param,
+            context,
+            change: Change::Set(value),
+        }))
     }
 
     fn resolve_among<'a>(
         &'a self,
         choices: &Choices,
-        ids: impl Iterator<Item = ClauseId>,
-        drops: impl Iterator<Item = &'a (Name, Context)>,
-        settings: impl Iterator<Item = &'a (Setting, Context)>,
+        ids: &[ClauseId],
+        others: Vec<Edit<'a>>,
     ) -> Result<Rules<'a>, Vec<Diagnostic>> {
         let mut faults = Vec::new();
         let mut clauses = Vec::new();
         let mut positions: FxHashMap<(&str, bool), (usize, &Name)> = FxHashMap::default();
         let mut edits = Vec::new();
-        for id in ids.filter(|id| choices.admit(&self.entry(*id).context)) {
+        for &id in ids.iter().filter(|id| choices.admit(&self.entry(**id).context)) {
             let entry = self.entry(id);
             let name = &entry.clause.name;
             if entry.replaces {
@@ -122,13 +124,7 @@ impl Apparatus {
                 clauses.push(Some(id));
             }
         }
-        edits.extend(drops.map(|(name, context)| Edit { name, context, change: Change::Drop }));
-        edits.extend(settings.map(|(setting, context)| Edit {
-            name: &setting.param,
-            context,
-            change: Change::Set(&setting.value),
-        }));
-        edits.retain(|edit| choices.admit(edit.context));
+        edits.extend(others.into_iter().filter(|edit| choices.admit(edit.context)));
         edits.sort_by_key(|edit| (edit.context.layer, edit.context.reading.is_some()));
 
         let mut settings = FxHashMap::default();

@@ -1,15 +1,16 @@
 //! Faults that show without choosing any reading.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::gather::{RENAME, duplicate};
 use super::{Apparatus, ChoiceError, ReadingId};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
-use crate::syntax::{Name, Rule};
+use crate::syntax::{Name, Rule, Setting};
 
 impl Apparatus {
     pub(super) fn verify(&mut self) {
-        for set in self.claims.iter().flat_map(|claim| claim.circular_for.clone()).collect::<Vec<_>>() {
+        for set in self.claims.iter().flat_map(|claim| claim.circular_for.clone()).collect_vec() {
             self.condition(&set);
         }
         let mut faults: Vec<_> = self.misplaced_against().collect();
@@ -61,15 +62,13 @@ impl Apparatus {
     /// A variant may have dropped the claim that a reading of its base names.
     fn verify_circles(&self, faults: &mut Vec<Diagnostic>) {
         let known: Vec<_> = self.claims.iter().map(|claim| claim.name.text.as_str()).collect();
-        let named =
-            self.cruxes.iter().flat_map(|crux| &crux.readings).flat_map(|reading| &reading.circular_for);
-        for Name { text, span } in
-            named.filter(|name| name.span.file == self.root && !self.is_damaged(&name.text))
-        {
-            let unknown = || {
-                ChoiceError::unknown(Code::UnknownName, "there is no claim", text, &known, "claims").at(*span)
-            };
-            faults.extend((!known.contains(&text.as_str())).then(unknown));
+        let named = self.readings().flat_map(|reading| &reading.circular_for);
+        for Name { text, span } in named.filter(|name| name.span.file == self.root) {
+            if !self.is_damaged(text) && !known.contains(&text.as_str()) {
+                let error =
+                    ChoiceError::unknown(Code::UnknownName, "there is no claim", text, &known, "claims");
+                faults.push(error.at(*span));
+            }
         }
     }
 
@@ -91,24 +90,16 @@ impl Apparatus {
                 faults.push(Diagnostic::error(Code::UnknownClause, name.span, message).help(help));
             }
         }
-        for (setting, _) in &self.settings {
-            if let (Err(error), false) =
-                (self.find_param(&setting.param.text), self.is_damaged(&setting.param.text))
-            {
-                faults.push(error.at(setting.param.span));
-            }
+        for (Setting { param, .. }, _) in &self.settings {
+            let unknown = self.find_param(&param.text).err().filter(|_| !self.is_damaged(&param.text));
+            faults.extend(unknown.map(|error| error.at(param.span)));
         }
     }
 
     /// The names of the params of all readings.
     pub fn param_names(&self) -> Vec<&str> {
-        let mut names = Vec::new();
-        for clause in self.entries.iter().map(|entry| &entry.clause) {
-            if matches!(clause.rule, Rule::Param { .. }) && !names.contains(&clause.name.text.as_str()) {
-                names.push(&clause.name.text);
-            }
-        }
-        names
+        let params = self.entries.iter().filter(|entry| matches!(entry.clause.rule, Rule::Param { .. }));
+        params.map(|entry| entry.clause.name.text.as_str()).unique().collect()
     }
 }
 
