@@ -5,8 +5,10 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::grams::Grams;
-use super::nearly::{Likeness, Sought};
+use super::nearly::{self, Likeness};
 
 const LIKENESSES_PER_ANCHOR: usize = 48;
 /// How many letters may be read for all the anchors together.
@@ -42,7 +44,7 @@ pub fn likenesses(anchors: &[Vec<char>], text: &[char]) -> Vec<Vec<Likeness>> {
             Some(grams) if window.len() > allowance => promising(letters, grams, &window, expected),
             _ => vec![window],
         };
-        Sought::new(letters).likenesses(text, &stretches, expected, LIKENESSES_PER_ANCHOR)
+        nearly::likenesses(letters, text, &stretches, expected, LIKENESSES_PER_ANCHOR)
     };
     anchors.iter().enumerate().map(search).collect()
 }
@@ -89,13 +91,8 @@ fn promising(anchor: &[char], grams: &Grams, window: &Range<usize>, expected: us
     }
     starts.sort_unstable();
     let margin = anchor.len() / 2;
-    let mut stretches: Vec<Range<usize>> = Vec::new();
-    for start in starts {
-        let stretch = start.saturating_sub(margin)..(start + anchor.len() + margin).min(window.end);
-        match stretches.last_mut() {
-            Some(last) if stretch.start <= last.end => last.end = stretch.end,
-            _ => stretches.push(stretch),
-        }
-    }
-    stretches
+    let around = |start: usize| start.saturating_sub(margin)..(start + anchor.len() + margin).min(window.end);
+    let merge =
+        |a: Range<usize>, b: Range<usize>| if b.start <= a.end { Ok(a.start..b.end) } else { Err((a, b)) };
+    starts.into_iter().map(around).coalesce(merge).collect()
 }

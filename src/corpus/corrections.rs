@@ -1,11 +1,13 @@
 //! Stand-off corrections of a few words each, which make a reading text of a transcription.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::Passage;
+use super::spelling::Letters;
 use super::toml_file::{Reader, Words, given};
 use crate::diagnostic::{Code, Span};
 
@@ -69,6 +71,8 @@ pub struct ReadingText {
     /// In the order of the text.
     #[serde(skip)]
     pub changes: Vec<Change>,
+    #[serde(skip)]
+    pub(super) spelt: OnceLock<Letters>,
 }
 
 /// Where a correction was made, in bytes and without the words that only served to find it.
@@ -120,10 +124,8 @@ impl CorrectionEntry {
     ) -> Option<Correction> {
         let (found, read) = (self.found.into_inner().0, self.read.map(|words| words.0));
         let is_long = |words: &String| words.split(' ').count() > MOST_WORDS;
-        let (message, help) = match given(self.by)
-            .map(|name| format!("by {name}"))
-            .or(credit.map(str::to_owned))
-        {
+        let credit = given(self.by).map(|name| format!("by {name}")).or(credit.map(str::to_owned));
+        let (message, help) = match credit {
             _ if found.is_empty() => (
                 "this correction does not say which words it is for".to_owned(),
                 "To put words in, give a neighbouring word as `found`, and again among those to `read`.",
@@ -142,15 +144,8 @@ impl CorrectionEntry {
             ),
             Some(credit) => {
                 let (read, note) = (read.unwrap_or_else(|| found.clone()), given(self.note));
-                return Some(Correction {
-                    kind,
-                    found,
-                    read,
-                    doubtful: self.doubtful,
-                    note,
-                    credit,
-                    fate: Fate::Untried,
-                });
+                let (doubtful, fate) = (self.doubtful, Fate::Untried);
+                return Some(Correction { kind, found, read, doubtful, note, credit, fate });
             }
         };
         reader.fault(Code::BadCorrection, span, &message, help);
@@ -253,7 +248,8 @@ impl Passage {
             });
         }
         corrected += &text[done..];
-        self.corrected = (!changes.is_empty()).then_some(ReadingText { text: corrected, changes });
+        self.corrected =
+            (!changes.is_empty()).then_some(ReadingText { text: corrected, changes, spelt: OnceLock::new() });
     }
 
     /// The text with its corrections made.

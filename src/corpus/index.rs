@@ -190,6 +190,7 @@ fn passage(
         }),
         notes: all(entry.notes),
         text: given(entry.text),
+        spelt: Default::default(),
         corrected: None,
         corrections: Vec::new(),
         facsimile: reader.web_address(entry.facsimile),

@@ -1,12 +1,11 @@
 //! Finding quoted words in a text: exactly, after the spelling rules, and never across a gap.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
-use super::Passage;
 use super::grams::Grams;
-use super::nearly::{MAX_LETTERS, Sought};
+use super::nearly::{MAX_LETTERS, likenesses};
 use super::spelling::{ELLIPSES, GAP, Letters};
+use super::{Corpus, Passage};
 
 /// The shortest word that is believed to have been run together with its neighbour, as against a prefix.
 const MIN_RUN_ON_LETTERS: usize = 3;
@@ -88,7 +87,7 @@ impl Part {
 pub fn nearest(text: &str, letters: &Letters, quotation: &str) -> Option<String> {
     let likest = |from: usize, sought: &[char]| {
         let rest = from..letters.letters.len();
-        let found = Sought::new(sought).likenesses(&letters.letters, &[rest], from, 1).pop()?.letters;
+        let found = likenesses(sought, &letters.letters, &[rest], from, 1).pop()?.letters;
         Some(found.start.max(from)..found.end)
     };
     let mut from = 0;
@@ -101,37 +100,25 @@ pub fn nearest(text: &str, letters: &Letters, quotation: &str) -> Option<String>
     Quoted::new(quotation).0.iter().map(words).collect::<Option<Vec<_>>>().map(|parts| parts.join(" ... "))
 }
 
-/// The letters of a source's passages, each worked out when first needed.
-#[derive(Clone, Debug)]
-pub struct Spelt {
-    passages: Vec<OnceLock<Letters>>,
-    reading_texts: Vec<OnceLock<Letters>>,
-    /// An index of them all, end to end, and the letter at which each ends.
-    whole: OnceLock<(Grams, Vec<usize>)>,
+impl Passage {
+    /// Those of its text as transcribed.
+    pub(super) fn letters(&self) -> &Letters {
+        self.spelt.get_or_init(|| Letters::of(self.text.as_deref().unwrap_or_default()))
+    }
+
+    /// Those of its reading text. None if no correction was made.
+    pub(super) fn corrected_letters(&self) -> Option<&Letters> {
+        self.corrected.as_ref().map(|it| it.spelt.get_or_init(|| Letters::of(&it.text)))
+    }
 }
 
-impl Spelt {
-    pub fn new(passages: usize) -> Self {
-        let unspelt = vec![OnceLock::new(); passages];
-        Self { passages: unspelt.clone(), reading_texts: unspelt, whole: OnceLock::new() }
-    }
-
-    pub fn passage(&self, passages: &[Passage], place: usize) -> &Letters {
-        self.passages[place].get_or_init(|| Letters::of(passages[place].text.as_deref().unwrap_or_default()))
-    }
-
-    /// None if no correction was made in the passage.
-    pub fn reading_text(&self, passages: &[Passage], place: usize) -> Option<&Letters> {
-        let corrected = passages[place].corrected.as_ref()?;
-        Some(self.reading_texts[place].get_or_init(|| Letters::of(&corrected.text)))
-    }
-
+impl Corpus {
     /// The first passage that has these words.
-    pub fn holder_of<'a>(&self, passages: &'a [Passage], quoted: &Quoted) -> Option<&'a Passage> {
-        let (grams, ends) = self.whole.get_or_init(|| {
+    pub(super) fn holder_of(&self, quoted: &Quoted) -> Option<&Passage> {
+        let (grams, ends) = self.grams.get_or_init(|| {
             let (mut letters, mut ends) = (Vec::new(), Vec::new());
-            for place in 0..passages.len() {
-                letters.extend(&self.passage(passages, place).letters);
+            for passage in &self.passages {
+                letters.extend(&passage.letters().letters);
                 ends.push(letters.len());
             }
             (Grams::of(&letters), ends)
@@ -139,11 +126,10 @@ impl Spelt {
         let longest = quoted.0.iter().map(|part| &part.letters).max_by_key(|letters| letters.len())?;
         let mut places: Vec<usize> = match grams.starts(longest) {
             Some(starts) => starts.map(|start| ends.partition_point(|end| *end <= start)).collect(),
-            None => (0..passages.len()).collect(),
+            None => (0..self.passages.len()).collect(),
         };
         places.dedup();
-        let place = places.into_iter().find(|place| quoted.find(self.passage(passages, *place)).is_some())?;
-        Some(&passages[place])
+        places.into_iter().map(|place| &self.passages[place]).find(|it| quoted.find(it.letters()).is_some())
     }
 }
 

@@ -21,6 +21,7 @@ mod upgrade;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -28,7 +29,7 @@ pub use attached::{Attachment, Difference};
 pub use corrections::{Correction, CorrectionKind, Fate};
 pub use formats::{Remarks, Tally};
 pub use gaps::{gaps_in, letters_lost};
-use matching::Spelt;
+use grams::Grams;
 pub use passage::{Bibliography, Kind, NativeName, Passage, Rendering, Section, Translation};
 pub use quotation::Fidelity;
 pub use shelf::{RECORD, Shelf, read_originals};
@@ -47,7 +48,8 @@ pub struct Corpus {
     passages: Vec<Passage>,
     /// Where each id stands among the passages.
     places: FxHashMap<String, usize>,
-    spelt: Spelt,
+    /// An index of the letters of all the passages, end to end, and the letter at which each ends.
+    grams: OnceLock<(Grams, Vec<usize>)>,
     /// Quotations from which the user's transcription is known to differ.
     accepted: BTreeSet<Difference>,
 }
@@ -55,8 +57,8 @@ pub struct Corpus {
 impl Corpus {
     fn new(path: &Path, bibliography: Bibliography, sections: Vec<Section>, passages: Vec<Passage>) -> Self {
         let places = passages.iter().enumerate().rev().map(|(place, it)| (it.id.clone(), place)).collect();
-        let (path, spelt) = (path.to_owned(), Spelt::new(passages.len()));
-        Self { path, bibliography, sections, passages, places, spelt, accepted: BTreeSet::new() }
+        let (path, grams) = (path.to_owned(), OnceLock::new());
+        Self { path, bibliography, sections, passages, places, grams, accepted: BTreeSet::new() }
     }
 
     /// Reads a corpus file, and the overrides and transcriptions kept beside it. A fault in a file that may
@@ -120,9 +122,10 @@ impl Corpus {
     pub fn take_text(&mut self, attachment: &Attachment) {
         for passage in self.passages.iter_mut().filter(|passage| passage.text.is_none()) {
             passage.text = attachment.text_of(&passage.id);
+            passage.spelt.take();
             passage.correct();
         }
-        self.spelt = Spelt::new(self.passages.len());
+        self.grams.take();
         self.accepted.clone_from(&attachment.accepted);
     }
 
@@ -154,11 +157,7 @@ impl Corpus {
     }
 
     pub fn passage(&self, id: &str) -> Option<&Passage> {
-        self.place_of(id).map(|place| &self.passages[place])
-    }
-
-    fn place_of(&self, id: &str) -> Option<usize> {
-        self.places.get(id).copied()
+        self.places.get(id).map(|place| &self.passages[*place])
     }
 
     /// Whether there is any text, attached or inline, against which quotations are verified.

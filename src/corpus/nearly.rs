@@ -14,56 +14,42 @@ pub struct Likeness {
     pub errors: usize,
 }
 
-/// At most [`MAX_LETTERS`] letters, ready to be looked for.
-pub struct Sought {
-    forwards: Pattern,
-    backwards: Pattern,
-}
-
-impl Sought {
-    pub fn new(letters: &[char]) -> Self {
-        Self { forwards: Pattern::new(letters.iter()), backwards: Pattern::new(letters.iter().rev()) }
-    }
-
-    /// The `limit` likest places in these stretches of the text: best first, and of equals the nearest to `expected`.
-    pub fn likenesses(
-        &self,
-        text: &[char],
-        stretches: &[Range<usize>],
-        expected: usize,
-        limit: usize,
-    ) -> Vec<Likeness> {
-        let length = self.forwards.length;
-        // Each run of ends close together is one place; its best end stands for it.
-        let mut ends: Vec<(usize, usize)> = Vec::new();
-        for stretch in stretches {
-            self.forwards.distances(text[stretch.clone()].iter(), length * 2 / 5, |read, errors| {
-                let end = stretch.start + read;
-                match ends.last_mut() {
-                    Some(best) if end - best.1 <= length / 2 => {
-                        if errors < best.0 || (errors == best.0 && end == best.1 + 1) {
-                            *best = (errors, end);
-                        }
+/// The `limit` likest places in these stretches of the text: best first, and of equals the nearest to `expected`.
+/// At most [`MAX_LETTERS`] letters can be sought.
+pub fn likenesses(
+    sought: &[char],
+    text: &[char],
+    stretches: &[Range<usize>],
+    expected: usize,
+    limit: usize,
+) -> Vec<Likeness> {
+    let (forwards, backwards) = (Pattern::new(sought.iter()), Pattern::new(sought.iter().rev()));
+    let length = sought.len();
+    // Each run of ends close together is one place; its best end stands for it.
+    let mut ends: Vec<(usize, usize)> = Vec::new();
+    for stretch in stretches {
+        forwards.distances(text[stretch.clone()].iter(), length * 2 / 5, |read, errors| {
+            let end = stretch.start + read;
+            match ends.last_mut() {
+                Some(best) if end - best.1 <= length / 2 => {
+                    if errors < best.0 || (errors == best.0 && end == best.1 + 1) {
+                        *best = (errors, end);
                     }
-                    _ => ends.push((errors, end)),
                 }
-            });
-        }
-        ends.sort_unstable_by_key(|&(errors, end)| (errors, end.abs_diff(expected), end));
-        ends.truncate(limit);
-        let with_start = |(errors, end): (usize, usize)| {
-            let mut best = (usize::MAX, 0, 0);
-            self.backwards.distances(
-                text[..end].iter().rev().take(length + errors),
-                errors,
-                |read, errors| {
-                    best = best.min((errors, length.abs_diff(read), read));
-                },
-            );
-            Likeness { letters: end - best.2..end, errors }
-        };
-        ends.into_iter().map(with_start).collect()
+                _ => ends.push((errors, end)),
+            }
+        });
     }
+    ends.sort_unstable_by_key(|&(errors, end)| (errors, end.abs_diff(expected), end));
+    ends.truncate(limit);
+    let with_start = |(errors, end): (usize, usize)| {
+        let mut best = (usize::MAX, 0, 0);
+        backwards.distances(text[..end].iter().rev().take(length + errors), errors, |read, errors| {
+            best = best.min((errors, length.abs_diff(read), read));
+        });
+        Likeness { letters: end - best.2..end, errors }
+    };
+    ends.into_iter().map(with_start).collect()
 }
 
 /// For each letter, a bit for each place at which it is sought.

@@ -58,35 +58,25 @@ pub fn apply(corpus: &mut Corpus, reader: &mut Reader<'_>) {
     let translator = given(overrides.translator);
     let credit = given(overrides.corrector).or(translator.clone()).map(|name| format!("by {name}"));
     for entry in overrides.passage {
-        apply_one(corpus, entry, translator.as_deref(), credit.as_deref(), reader);
-    }
-}
-
-/// `credit` is for its corrections.
-fn apply_one(
-    corpus: &mut Corpus,
-    entry: Override,
-    translator: Option<&str>,
-    credit: Option<&str>,
-    reader: &mut Reader<'_>,
-) {
-    let (id, span) = (&entry.id.get_ref().0, reader.span(&entry.id));
-    let Some(passage) = corpus.place_of(id).map(|place| &mut corpus.passages[place]) else {
-        reader.diagnostics.push(corpus.unknown_passage(id, span));
-        return;
-    };
-    if let Some(text) = given(entry.translation) {
-        let by = given(entry.translator).or(translator.map(str::to_owned));
-        if by.is_none() {
-            let message = format!("the new translation of `{id}` is not signed");
-            let help = "Add `translator = \"Your Name\"` to this passage, or once at the top of the file.";
-            reader.fault(Code::UnsignedTranslation, span, &message, help);
+        let (id, span) = (&entry.id.get_ref().0, reader.span(&entry.id));
+        let Some(passage) = corpus.places.get(id).map(|place| &mut corpus.passages[*place]) else {
+            reader.diagnostics.push(corpus.unknown_passage(id, span));
+            continue;
+        };
+        if let Some(text) = given(entry.translation) {
+            let by = given(entry.translator).or(translator.clone());
+            if by.is_none() {
+                let message = format!("the new translation of `{id}` is not signed");
+                let help =
+                    "Add `translator = \"Your Name\"` to this passage, or once at the top of the file.";
+                reader.fault(Code::UnsignedTranslation, span, &message, help);
+            }
+            let rendering = passage.translation.as_ref().map(|ours| ours.rendering).unwrap_or_default();
+            passage.translation = Some(Translation { text, rendering, by, model_made: false });
         }
-        let rendering = passage.translation.as_ref().map(|ours| ours.rendering).unwrap_or_default();
-        passage.translation = Some(Translation { text, rendering, by, model_made: false });
+        corrections::add(passage, [entry.misreadings, entry.emendations], credit.as_deref(), reader);
+        passage.notes.extend(all(entry.notes));
+        passage.text = given(entry.text).or(passage.text.take());
+        passage.facsimile = reader.web_address(entry.facsimile).or(passage.facsimile.take());
     }
-    corrections::add(passage, [entry.misreadings, entry.emendations], credit, reader);
-    passage.notes.extend(all(entry.notes));
-    passage.text = given(entry.text).or(passage.text.take());
-    passage.facsimile = reader.web_address(entry.facsimile).or(passage.facsimile.take());
 }

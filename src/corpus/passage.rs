@@ -1,11 +1,13 @@
 //! What a corpus file says of its source and of each passage.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::corrections::{Correction, ReadingText};
+use super::spelling::Letters;
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug, Serialize)]
@@ -27,8 +29,7 @@ pub struct Bibliography {
 /// The entry for a list of works cited.
 impl fmt::Display for Bibliography {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let listed =
-            |parts: [&Option<String>; 2]| parts.into_iter().flatten().cloned().collect::<Vec<_>>().join(", ");
+        let listed = |parts: [&Option<String>; 2]| parts.into_iter().flatten().join(", ");
         let work = listed([&self.author, &self.title]);
         f.write_str(if work.is_empty() { &self.name } else { &work })?;
         let imprint = listed([&self.publication, &self.year]);
@@ -80,6 +81,9 @@ pub struct Passage {
     /// Where its id stands in the corpus file.
     #[serde(skip)]
     pub span: Span,
+    /// The letters of `text`, once they have been needed.
+    #[serde(skip)]
+    pub(super) spelt: OnceLock<Letters>,
 }
 
 impl Passage {

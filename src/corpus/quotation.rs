@@ -39,14 +39,13 @@ impl Corpus {
     /// `None` if the citation quotes nothing or names no passage.
     pub fn verdict(&self, citation: &Citation) -> Option<Fidelity> {
         let quotation = citation.quotation.as_ref()?;
-        let place = self.place_of(&citation.passage.text)?;
-        let passage = &self.passages[place];
+        let passage = self.passage(&citation.passage.text)?;
         if passage.text.is_none() {
             return Some(if passage.kind == Kind::Lost { Fidelity::Misquoted } else { Fidelity::Unverified });
         }
-        let text = self.spelt.passage(&self.passages, place);
+        let text = passage.letters();
         let pairs = || {
-            let texts = [text].into_iter().chain(self.spelt.reading_text(&self.passages, place));
+            let texts = [text].into_iter().chain(passage.corrected_letters());
             texts.flat_map(|text| forms(citation).map(move |words| (Quoted::new(&words.text), text)))
         };
         Some(if Quoted::new(&quotation.text).find(text).is_some() {
@@ -64,22 +63,21 @@ impl Corpus {
 
     /// Where the quoted words stand in [`Passage::reading_text`]: one range of bytes for each part between elisions.
     pub fn locate(&self, citation: &Citation) -> Vec<Range<usize>> {
-        let Some(place) = self.place_of(&citation.passage.text) else { return Vec::new() };
+        let Some(passage) = self.passage(&citation.passage.text) else { return Vec::new() };
         let forms = || forms(citation).map(|words| Quoted::new(&words.text));
         let find_in = |text| {
             let found = forms().find_map(|words| words.find(text));
             found.or_else(|| forms().find_map(|words| words.find_across_gaps(text)))
         };
-        self.spelt.reading_text(&self.passages, place).and_then(find_in).unwrap_or_else(|| {
-            let found = find_in(self.spelt.passage(&self.passages, place)).unwrap_or_default();
-            found.into_iter().map(|bytes| self.passages[place].in_reading_text(bytes)).collect()
+        passage.corrected_letters().and_then(find_in).unwrap_or_else(|| {
+            let found = find_in(passage.letters()).unwrap_or_default();
+            found.into_iter().map(|bytes| passage.in_reading_text(bytes)).collect()
         })
     }
 
     /// Whether the quoted words stand in the reading text, so that what they emend is corrected there.
     pub fn has_corrected(&self, citation: &Citation) -> bool {
-        let text =
-            self.place_of(&citation.passage.text).and_then(|it| self.spelt.reading_text(&self.passages, it));
+        let text = self.passage(&citation.passage.text).and_then(Passage::corrected_letters);
         text.zip(citation.quotation.as_ref())
             .is_some_and(|(text, words)| Quoted::new(&words.text).find(text).is_some())
     }
@@ -90,7 +88,7 @@ impl Corpus {
             return;
         };
         let Some(quotation) = &citation.quotation else { return };
-        let name = format!("{}.{}", citation.source.text, passage.id);
+        let name = citation.key();
         let unverified = |cause: &str| {
             Diagnostic::note(
                 Code::UnverifiedQuotation,
@@ -113,7 +111,7 @@ impl Corpus {
             Some(Fidelity::AcrossGap) => unverified("the text has a gap among these words")
                 .help("To have them verified, quote the words on each side of the gap apart."),
             Some(Fidelity::Accepted) => unverified("you have accepted that your transcription differs here"),
-            Some(Fidelity::Misquoted) => self.misquotation(citation, quotation, passage, &name),
+            Some(Fidelity::Misquoted) => self.misquotation(citation, quotation, passage),
             _ => return,
         });
     }
@@ -124,28 +122,18 @@ impl Corpus {
             .help(format!("The passages are listed in {}.", self.file_name()))
     }
 
-    fn misquotation(
-        &self,
-        citation: &Citation,
-        quotation: &Text,
-        passage: &Passage,
-        name: &str,
-    ) -> Diagnostic {
+    fn misquotation(&self, citation: &Citation, quotation: &Text, passage: &Passage) -> Diagnostic {
+        let name = citation.key();
         let text = passage.reading_text().unwrap_or_default();
         let fault = Diagnostic::error(
             Code::Misquotation,
             quotation.span,
             format!("`{name}` does not have these words"),
         );
-        let elsewhere =
-            forms(citation).find_map(|words| self.spelt.holder_of(&self.passages, &Quoted::new(&words.text)));
+        let elsewhere = forms(citation).find_map(|words| self.holder_of(&Quoted::new(&words.text)));
         let moved = elsewhere.map(|other| format!("They stand in `{}.{}`.", citation.source.text, other.id));
-        let letters = self.place_of(&passage.id).map(|place| {
-            self.spelt
-                .reading_text(&self.passages, place)
-                .unwrap_or_else(|| self.spelt.passage(&self.passages, place))
-        });
-        let Some(nearest) = forms(citation).find_map(|words| nearest(text, letters?, &words.text)) else {
+        let letters = passage.corrected_letters().unwrap_or_else(|| passage.letters());
+        let Some(nearest) = forms(citation).find_map(|words| nearest(text, letters, &words.text)) else {
             let shown = &text[..text.floor_char_boundary(MAX_BYTES_SHOWN)];
             let rest = if shown.len() < text.len() { " ..." } else { "" };
             return fault.maybe_help(moved).help(format!("This passage reads: {shown}{rest}"));

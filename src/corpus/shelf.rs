@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
 
 use super::Attachment;
 use super::attached::VERSION;
@@ -92,10 +92,7 @@ impl Attachment {
 
 /// The files that the user names. Those that share a name are told apart by their folders.
 pub fn read_originals(paths: &[PathBuf], files: &dyn Files) -> Result<Vec<Original>, String> {
-    let mut namesakes = FxHashMap::<_, usize>::default();
-    for path in paths {
-        *namesakes.entry(path.file_name()).or_default() += 1;
-    }
+    let namesakes = paths.iter().counts_by(|path| path.file_name());
     let read = |path: &PathBuf| {
         let typed = printable(&shown(path));
         let bytes =

@@ -1,7 +1,5 @@
 //! Version 1 of an attachment was written by readers that lost gaps and mixed readings, so its files are read again.
 
-use std::fmt;
-
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -14,19 +12,17 @@ use crate::wording::abridged;
 const PASSAGES_NAMED: usize = 8;
 
 /// What the user should know of a transcription that was read again.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, thiserror::Error)]
 #[serde(tag = "outcome", rename_all = "lowercase")]
 pub enum Rereading {
-    Changed {
-        name: String,
-        copy: String,
-        passages: Vec<String>,
-    },
+    #[error(
+        "{name} was misread by an earlier ludus, so its kept copy ({copy}) was read again; that changes the text of {}",
+        abridged(passages, PASSAGES_NAMED)
+    )]
+    Changed { name: String, copy: String, passages: Vec<String> },
     /// The text stays as it was.
-    Failed {
-        name: String,
-        cause: String,
-    },
+    #[error("{name} stays as an earlier ludus read it, which may hide gaps and variant readings: {cause}")]
+    Failed { name: String, cause: String },
 }
 
 impl Rereading {
@@ -36,23 +32,6 @@ impl Rereading {
             Self::Changed { copy, .. } => it.files.iter().any(|file| file.copy == *copy),
             Self::Failed { name, .. } => it.files.is_empty() && it.name == *name,
         })
-    }
-}
-
-impl fmt::Display for Rereading {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Changed { name, copy, passages } => write!(
-                f,
-                "{name} was misread by an earlier ludus, so its kept copy ({copy}) was read again; that changes \
-                 the text of {}",
-                abridged(passages, PASSAGES_NAMED)
-            ),
-            Self::Failed { name, cause } => write!(
-                f,
-                "{name} stays as an earlier ludus read it, which may hide gaps and variant readings: {cause}"
-            ),
-        }
     }
 }
 

@@ -81,10 +81,7 @@ impl Diagnostic {
     }
 
     pub fn maybe_help(self, text: Option<String>) -> Self {
-        match text {
-            Some(text) => self.help(text),
-            None => self,
-        }
+        text.into_iter().fold(self, Self::help)
     }
 
     pub fn span(&self) -> Span {

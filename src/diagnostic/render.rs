@@ -1,5 +1,7 @@
 //! Diagnostics as miette draws them.
 
+use std::collections::BTreeSet;
+
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource};
 use textwrap::WordSeparator;
 use textwrap::core::Word;
@@ -93,10 +95,8 @@ fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
 
 pub fn render(diagnostic: &Diagnostic, sources: &SourceMap, colour: Colour) -> String {
     let home = diagnostic.span().file;
-    let mut others: Vec<FileId> = diagnostic.labels().iter().map(|label| label.span.file).collect();
-    others.sort();
-    others.dedup();
-    others.retain(|file| *file != home);
+    let files: BTreeSet<FileId> = diagnostic.labels().iter().map(|label| label.span.file).collect();
+    let others = files.into_iter().filter(|file| *file != home);
     let whole = Excerpt {
         message: match can_be_quoted(&sources.file(home).text, diagnostic.span()) {
             false if !diagnostic.message.contains(&sources.file(home).name()) => {
@@ -111,7 +111,7 @@ pub fn render(diagnostic: &Diagnostic, sources: &SourceMap, colour: Colour) -> S
             Severity::Error => miette::Severity::Error,
         },
         help: diagnostic.help.clone(),
-        elsewhere: others.into_iter().map(|file| excerpt(diagnostic, file, sources)).collect(),
+        elsewhere: others.map(|file| excerpt(diagnostic, file, sources)).collect(),
         ..excerpt(diagnostic, home, sources)
     };
     let theme = match colour {

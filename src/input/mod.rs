@@ -8,7 +8,7 @@ mod printable;
 
 use std::path::{Path, PathBuf};
 
-pub use decode::{decode, decode_as, decode_verbatim};
+pub use decode::{decode, decode_as, decode_verbatim, encoding_of};
 pub use form::SavedForm;
 pub use lines::Lines;
 pub use paths::{beside, find_beside, quoted_verbatim};

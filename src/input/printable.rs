@@ -7,19 +7,8 @@ const LINE_ENDS: [char; 6] = ['\r', '\u{B}', '\u{C}', '\u{85}', '\u{2028}', '\u{
 /// Evens out line ends and accents, and replaces whatever a terminal would take for a command. Text that is
 /// unescaped after reading (from TOML, JSON or XML) must pass through here again.
 pub fn printable(text: &str) -> String {
-    let mut clean = String::with_capacity(text.len());
-    let mut characters = text.chars().peekable();
-    while let Some(character) = characters.next() {
-        match character {
-            '\r' if characters.peek() == Some(&'\n') => {}
-            _ if LINE_ENDS.contains(&character) => clean.push('\n'),
-            // A byte order mark, left in the middle when files are joined.
-            '\u{FEFF}' => {}
-            '\n' | '\t' => clean.push(character),
-            _ if character.is_control() => clean.push(char::REPLACEMENT_CHARACTER),
-            _ => clean.push(character),
-        }
-    }
+    let is_command = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+    let clean = even_lines(text).replace(is_command, "\u{FFFD}");
     if is_nfc(&clean) { clean } else { clean.nfc().collect() }
 }
 
@@ -30,7 +19,12 @@ pub fn tidy(text: &str) -> String {
 
 /// [`tidy`], short of changing any letter or sign.
 pub fn with_even_lines(text: &str) -> String {
-    without_colour_codes(text).replace("\r\n", "\n").replace(LINE_ENDS, "\n").replace('\u{FEFF}', "")
+    even_lines(&without_colour_codes(text))
+}
+
+/// Also drops the byte order marks that are left in the middle when files are joined.
+fn even_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(LINE_ENDS, "\n").replace('\u{FEFF}', "")
 }
 
 /// Text copied from a terminal may carry its colours, which are no part of it.

@@ -95,14 +95,14 @@ fn parse(html: &str) -> Result<Html, String> {
 fn with_end_tags(xhtml: &str) -> String {
     let mut html = String::with_capacity(xhtml.len());
     for piece in xhtml.split_inclusive("/>") {
-        let tag = piece.strip_suffix("/>").and_then(|open| Some((open, open.rsplit_once('<')?.1)));
-        match tag.and_then(|(open, tag)| {
-            Some((open, tag.split_whitespace().next().filter(|_| !tag.contains('>'))?))
-        }) {
-            Some((open, name)) if !VOID.split(' ').any(|void| void == name) => {
-                html.extend([open, "></", name, ">"])
-            }
-            _ => html.push_str(piece),
+        if let Some(open) = piece.strip_suffix("/>")
+            && let Some((_, tag)) = open.rsplit_once('<').filter(|(_, tag)| !tag.contains('>'))
+            && let Some(name) = tag.split_whitespace().next()
+            && !VOID.split(' ').any(|void| void == name)
+        {
+            html.extend([open, "></", name, ">"]);
+        } else {
+            html.push_str(piece);
         }
     }
     html
@@ -115,13 +115,9 @@ fn role_by_attributes(element: ElementRef<'_>) -> Option<Role> {
         return Some(Role::LeftOut("hidden text"));
     }
     let is_raised = |it: ElementRef<'_>| it.value().name() == "sup";
+    let parent = element.parent().and_then(ElementRef::wrap);
     if element.attr("href").is_some_and(|address| address.starts_with('#'))
-        && element
-            .parent()
-            .and_then(ElementRef::wrap)
-            .into_iter()
-            .chain(element.child_elements())
-            .any(is_raised)
+        && parent.into_iter().chain(element.child_elements()).any(is_raised)
         && is_mark(element.text())
     {
         return Some(Role::LeftOut(MARK_OF_NOTE));

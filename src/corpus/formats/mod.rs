@@ -20,7 +20,7 @@ pub use remarks::{Remarks, Tally};
 use running::{Finished, Running};
 use sha2::{Digest, Sha256};
 
-use crate::input::{decode, decode_as, printable};
+use crate::input::{decode_as, encoding_of, printable};
 
 /// Keeps the running text well within the size of file that can be read back.
 pub const MAX_TEXT_BYTES: usize = 8 << 20;
@@ -142,12 +142,9 @@ fn is_numbered_before(one: &str, other: &str) -> bool {
 
 fn read_file(file: &Original, witness: Option<&str>, running: &mut Running) -> Result<(), String> {
     let declared = declared_encoding(file)?;
-    let text = match declared {
-        Some(encoding) => decode_as(&file.bytes, encoding),
-        None => decode(&file.bytes),
-    };
-    let text = text.map_err(|cause| cause.to_string())?;
-    if let Some(encoding) = declared.filter(|it| text.contains('\u{FFFD}') && it.decode(&file.bytes).2) {
+    let encoding = declared.unwrap_or_else(|| encoding_of(&file.bytes));
+    let text = decode_as(&file.bytes, encoding).map_err(|cause| cause.to_string())?;
+    if declared.is_some() && text.contains('\u{FFFD}') && encoding.decode(&file.bytes).2 {
         let what =
             format!("bytes that are not {} as the file declares, as unreadable signs", encoding.name());
         running.remarks.doubt(&what, [file.name.as_str()]);

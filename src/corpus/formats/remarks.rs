@@ -33,11 +33,11 @@ pub struct Tally {
 
 impl Remarks {
     pub(super) fn leave_out<'a>(&mut self, what: &str, words: impl IntoIterator<Item = &'a str>) {
-        count(&mut self.left_out, what, words);
+        count(&mut self.left_out, what, &mut words.into_iter());
     }
 
     pub(super) fn doubt<'a>(&mut self, what: &str, words: impl IntoIterator<Item = &'a str>) {
-        count(&mut self.doubtful, what, words);
+        count(&mut self.doubtful, what, &mut words.into_iter());
     }
 
     pub(super) fn unknown(&mut self, element: &str) {
@@ -45,7 +45,7 @@ impl Remarks {
     }
 }
 
-fn count<'a>(tallies: &mut Vec<Tally>, what: &str, words: impl IntoIterator<Item = &'a str>) {
+fn count(tallies: &mut Vec<Tally>, what: &str, words: &mut dyn Iterator<Item = &str>) {
     let place = tallies.iter().position(|tally| tally.what == what).unwrap_or_else(|| {
         tallies.push(Tally { what: what.to_owned(), count: 0, examples: Vec::new() });
         tallies.len() - 1
@@ -53,7 +53,7 @@ fn count<'a>(tallies: &mut Vec<Tally>, what: &str, words: impl IntoIterator<Item
     let tally = &mut tallies[place];
     tally.count += 1;
     if tally.examples.len() < MAX_EXAMPLES {
-        let words = words.into_iter().flat_map(str::split_whitespace);
+        let words = words.flat_map(str::split_whitespace);
         let mut letters = words.flat_map(|word| word.chars().chain([' ']));
         let opening: String = letters.by_ref().take(MAX_EXAMPLE_LETTERS).collect();
         let rest = if letters.any(|letter| letter != ' ') { "…" } else { "" };

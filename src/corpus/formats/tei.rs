@@ -120,8 +120,8 @@ impl<'a, 'x> Reader<'_, 'a, 'x> {
             }
             "graphic" | "media" | "binaryObject" | "notatedMusic" if is_among_words(node) => self.gap(node),
             "graphic" | "media" | "binaryObject" | "notatedMusic" => self.leave_out(node),
-            "g" if is_blank(node) => self.glyph(node),
             "g" if node.attribute("ref").is_some_and(is_line_end) => self.running.part(Seam::Joined),
+            "g" if is_blank(node) => self.glyph(node),
             "g" => self.contents(node),
             "unclear" | "supplied" | "damage" if is_only_dots(node) => self.gap(node),
             // Punctuation in brackets would look like a gap.
@@ -246,9 +246,6 @@ impl<'a, 'x> Reader<'_, 'a, 'x> {
 
     /// An empty `g` is the character to which the header maps it, or else a sign that cannot be shown.
     fn glyph(&mut self, node: Node<'a, 'x>) {
-        if node.attribute("ref").is_some_and(is_line_end) {
-            return self.running.part(Seam::Joined);
-        }
         let mappings = self.target(node, "ref").into_iter().flat_map(|glyph| children(glyph, "mapping"));
         let mapping = mappings
             .filter_map(|it| Some((it.attribute("type").unwrap_or_default(), it.text()?.trim())))
