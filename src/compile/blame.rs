@@ -59,11 +59,9 @@ fn moved(fault: &Diagnostic, reading: ReadingId, rules: &Rules, rival: &Rules) -
     };
     let under = rival.choices.of(reading.crux).map(|it| apparatus.reading_label(it)).unwrap_or_default();
     let Some(name) = missing(apparatus, fault) else {
-        let own = apparatus
-            .clauses_of(reading)
-            .filter(|id| model(apparatus.clause_name(*id)).is_some())
-            .collect_vec();
-        let models = own.iter().filter_map(|id| model(apparatus.clause_name(*id))).join("\n");
+        let modelled = |id| Some((id, model(apparatus.clause_name(id))?));
+        let (own, models): (Vec<_>, Vec<_>) = apparatus.clauses_of(reading).filter_map(modelled).unzip();
+        let models = models.join("\n");
         let span = if let [only] = own[..] { apparatus.clause(only).name.span } else { span };
         return Diagnostic::error(
             fault.code,

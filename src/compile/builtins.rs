@@ -93,7 +93,7 @@ const NEEDS_A_MOVE: &str = "It describes a move, so it belongs in `forbid`, `per
 
 impl Compiler<'_> {
     pub fn builtin(&mut self, name: &str, span: Span) -> Option<Compiled<Value>> {
-        let constant = |kind, value| Ok(Value::One(kind, Expr::Const(value)));
+        let constant = |kind, value| Ok(Value::known(kind, value));
         let register = |kind, register| Ok(Value::One(kind, Expr::Register(register)));
         let (viewer, players) = (self.scope.viewer, self.game.players.len());
         Some(match name {
@@ -131,9 +131,7 @@ impl Compiler<'_> {
     /// These give way even to the label of a square, which a file may have had before there were such names.
     pub fn yielding_builtin(&mut self, name: &str, span: Span) -> Option<Compiled<Value>> {
         match name {
-            "partner" => {
-                Some(Ok(Value::One(Kind::Player, Expr::Const(self.partner().map_or(NOBODY, |it| it as i32)))))
-            }
+            "partner" => Some(Ok(Value::known(Kind::Player, self.partner().map_or(NOBODY, |it| it as i32)))),
             "continuing" => Some(self.continuing(span)),
             "wastes-a-throw" => Some(self.wastes_a_throw(span)),
             _ => self.named_directions(name).map(Ok).or_else(|| self.named_lines(name, span)),
@@ -224,7 +222,6 @@ impl Compiler<'_> {
             );
             return self.misplaced(mark, span, &help);
         }
-        let moves = self.move_view(mark, span)?.motion.is_some();
-        Ok(Value::truth(if moves { Expr::Marked(bit) } else { Expr::FALSE }))
+        Ok(Value::truth(if self.scope.motion().is_some() { Expr::Marked(bit) } else { Expr::FALSE }))
     }
 }

@@ -104,6 +104,17 @@ pub(super) struct Scope<'a> {
     pub tries: Option<i32>,
 }
 
+impl Scope<'_> {
+    /// That of the move that is being judged or made.
+    pub fn motion(&self) -> Option<MotionView> {
+        self.judging.as_ref()?.motion
+    }
+
+    pub fn judged(&self) -> Option<(usize, usize)> {
+        self.judging.as_ref()?.judged
+    }
+}
+
 pub(super) struct Compiler<'a> {
     pub apparatus: &'a Apparatus,
     pub rules: &'a Rules<'a>,
@@ -212,7 +223,7 @@ impl<'a> Compiler<'a> {
             self.observers(viewer, script, &mut side);
             self.game.sides.push(side);
         }
-        self.opening(script);
+        self.game.opening = script.and_then(|script| self.position(script.position.as_ref()?).ok());
         advice.into_iter().for_each(|advice| self.advise(advice));
         self.answer_pending();
         self.check_references();
@@ -264,6 +275,10 @@ impl<'a> Compiler<'a> {
         help: impl Into<String>,
     ) -> Compiled<T> {
         Err(self.report(Diagnostic::error(code, span, message).help(help)))
+    }
+
+    pub fn warn(&mut self, code: Code, span: Span, message: &str, help: &str) {
+        self.game.warnings.push(Diagnostic::warning(code, span, message).help(help));
     }
 
     pub fn charge(&mut self, work: usize, span: Span) -> Compiled<()> {
@@ -337,6 +352,11 @@ impl<'a> Compiler<'a> {
         let result = self.in_scope(Scope { viewer, purpose, ..Scope::default() }, work);
         self.next_slot = outer;
         result
+    }
+
+    /// Compiles a constant, as the first player sees it.
+    pub fn before_play<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.unit(0, Purpose::Constant, work)
     }
 
     /// Forgets, after `work`, the names that it has brought in.

@@ -13,7 +13,7 @@ pub struct Direction {
     pub columns: i32,
 }
 
-const fn toward(rows: i32, columns: i32) -> Direction {
+pub(super) const fn toward(rows: i32, columns: i32) -> Direction {
     Direction { rows, columns }
 }
 

@@ -1,7 +1,6 @@
 //! Statements that change the game.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::compiler::{Compiled, Compiler, Local, Purpose, Reported, gather};
 use super::game::Kind;
@@ -111,7 +110,7 @@ impl<'a> Compiler<'a> {
                 Effect::While { condition: test?, body: body?, span: Tag(condition.span) }
             }
             StatementKind::Motion(motion) => {
-                let had_moved = self.scope.judging.as_ref().is_some_and(|view| view.motion.is_some());
+                let had_moved = self.scope.motion().is_some();
                 let motion = self.motion(motion, statement.span, None)?;
                 self.scope.moved_again = self.scope.acting.filter(|_| had_moved).map(|_| statement.span);
                 Effect::Motion(motion.into())
@@ -259,8 +258,8 @@ impl<'a> Compiler<'a> {
         match value {
             Value::One(Kind::Place, place) => Some(vec![place.clone()]),
             Value::Many(Kind::Place, places) => {
-                let (mut places, mut squares) = (places.constant()?.to_vec(), FxHashSet::default());
-                places.retain(|place| squares.insert(self.game.board.square_of_place(*place)));
+                let places = places.constant()?.iter().copied();
+                let places = places.unique_by(|place| self.game.board.square_of_place(*place)).collect_vec();
                 let has_later = places.iter().any(|place| self.later_pass(*place) != FIRST_PASS);
                 has_later.then(|| places.into_iter().map(Expr::Const).collect())
             }
@@ -322,14 +321,9 @@ impl<'a> Compiler<'a> {
         }
         let (kind, target) = self.any_one(variable)?;
         let value = self.one(value, kind)?;
-        assign(target, &value).map_or_else(
-            || {
-                let help =
-                    "Declare it with `variable NAME = ...`. A `let` or a `param` never changes in play.";
-                self.fault(Code::NotAVariable, variable.span, "this cannot be set", help)
-            },
-            Ok,
-        )
+        let help = "Declare it with `variable NAME = ...`. A `let` or a `param` never changes in play.";
+        let refuse = || self.fault(Code::NotAVariable, variable.span, "this cannot be set", help);
+        assign(target, &value).map_or_else(refuse, Ok)
     }
 
     fn outcome(&mut self, outcome: &'a Outcome, span: Span) -> Compiled<Effect> {

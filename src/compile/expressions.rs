@@ -14,7 +14,7 @@ impl<'a> Compiler<'a> {
     pub fn value(&mut self, expr: &'a syntax::Expr) -> Compiled<Value> {
         let span = expr.span;
         self.nested(span, |this| match &expr.kind {
-            ExprKind::Number(number) => Ok(Value::number(*number)),
+            ExprKind::Number(number) => Ok(Value::known(Kind::Number, *number)),
             ExprKind::Fraction { numerator, denominator } => Ok(Value::Fraction(*numerator, *denominator)),
             ExprKind::Name(name) => this.name(&name.text, span),
             ExprKind::Phrase(words) => this.phrase(words).map(Value::Pieces),

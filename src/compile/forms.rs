@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::compiler::{Compiled, Compiler, Purpose};
 use super::names::MOVE;
 use crate::apparatus::ClauseId;
-use crate::diagnostic::{Code, Diagnostic, did_you_mean};
-use crate::syntax::{Binary, ExprKind, Motion, Name, Rule, Statement, StatementKind, Text};
+use crate::diagnostic::{Code, did_you_mean};
+use crate::syntax::{Binary, ExprKind, Motion, Name, Rule, Statement, StatementKind, Target, Text};
 
 const MAX_FORMS: usize = 1_000;
 
@@ -44,17 +44,10 @@ impl<'a> Compiler<'a> {
     pub fn plan_forms(&mut self) {
         for (id, clause) in self.clauses().filter(|(_, clause)| matches!(clause.rule, Rule::Move { .. })) {
             let empty = Plan { clauses: Vec::new(), lines: Vec::new(), written: None, nth_pile: None };
-            if let Ok(plans) = self.extend(vec![empty], id)
-                && let plans = plans.into_iter().flat_map(|plan| self.for_each_pile(plan)).collect_vec()
-                && self
-                    .at_most(
-                        MAX_FORMS,
-                        self.plans.len() + plans.len(),
-                        "combinations of options",
-                        clause.name.span,
-                    )
-                    .is_ok()
-            {
+            let Ok(plans) = self.extend(vec![empty], id) else { continue };
+            let plans = plans.into_iter().flat_map(|plan| self.for_each_pile(plan)).collect_vec();
+            let total = self.plans.len() + plans.len();
+            if self.at_most(MAX_FORMS, total, "combinations of options", clause.name.span).is_ok() {
                 self.plans.extend(plans);
             }
         }
@@ -135,18 +128,20 @@ impl<'a> Compiler<'a> {
                 if !known.contains(&text.as_str()) && !apparatus.is_damaged(text) {
                     let help = did_you_mean(text, known.iter().copied())
                         .unwrap_or_else(|| format!("{help} {text}`."));
-                    self.report(
-                        Diagnostic::error(Code::UnknownName, *span, format!("{message} `{text}`")).help(help),
-                    );
+                    self.fault::<()>(Code::UnknownName, *span, format!("{message} `{text}`"), help).ok();
                 }
             }
         }
     }
 
     /// Whether a form is, or uses, one of the moves and options named.
-    pub fn is_one_of(&self, form: usize, names: &[Name]) -> bool {
+    fn is_one_of(&self, form: usize, names: &[Name]) -> bool {
         let is_named = |id: &ClauseId| names.iter().any(|name| name.text == self.apparatus.clause_name(*id));
         self.plans[form].clauses.iter().any(is_named)
+    }
+
+    pub fn is_aimed_at(&self, target: &Target, form: usize) -> bool {
+        target.moves.is_empty() || self.is_one_of(form, &target.moves)
     }
 
     /// The forms of the moves and options named, after checking the names.

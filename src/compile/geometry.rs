@@ -1,10 +1,10 @@
 //! The board, its labels, and how each player sees it.
 
 use super::board::{Board, Cell, Square, Store, letters, letters_value};
-use super::compiler::{Compiled, Compiler, Purpose};
+use super::compiler::{Compiled, Compiler};
 use super::game::{Game, Kind};
-use super::ir::{Arithmetic, Comparison, Expr, List, NOWHERE};
-use super::neighbourhood::Neighbourhood;
+use super::ir::{Comparison, Expr, List, NOWHERE};
+use super::neighbourhood::{Neighbourhood, pair};
 use super::value::Value;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::{self, Labelling, Rule, Shape, View};
@@ -54,26 +54,21 @@ impl<'a> Compiler<'a> {
             Shape::Grid { rows, columns } => (self.dimension(rows), self.dimension(columns)),
             Shape::Ring(squares) => (Ok(1), self.dimension(squares)),
         };
-        let (rows, columns) = (rows?, columns?);
-        self.at_most(
-            MAX_SQUARES,
-            (rows as usize).saturating_mul(columns as usize),
-            "squares",
-            self.clause(id).span,
-        )?;
+        let (rows, columns, span) = (rows?, columns?, self.clause(id).span);
+        self.at_most(MAX_SQUARES, (rows as usize).saturating_mul(columns as usize), "squares", span)?;
         let view = if let Some((_, Rule::View(view))) = self.find("view") { *view } else { View::HalfTurn };
         if view == View::QuarterTurn && rows != columns {
             let help = "Give it as many rows as columns, and leave squares out with `without`.";
             return self.fault(
                 Code::BadBoard,
-                self.clause(id).span,
+                span,
                 "only a square board can be seen in quarter turns",
                 help,
             );
         }
         self.game.board = Board::new(rows, columns, matches!(shape, Shape::Ring(_)), view);
         if let Some(without) = without {
-            let gaps = self.unit(0, Purpose::Constant, |this| this.constant_list(without, Kind::Square))?;
+            let gaps = self.before_play(|this| this.constant_list(without, Kind::Square))?;
             self.game.board.gaps = gaps.into_iter().map(|gap| Square(gap as u32)).collect();
             self.game.board.gaps.sort();
         }
@@ -96,7 +91,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn dimension(&mut self, expr: &'a syntax::Expr) -> Compiled<u32> {
-        match self.unit(0, Purpose::Constant, |this| this.constant(expr, Kind::Number))? {
+        match self.before_play(|this| this.constant(expr, Kind::Number))? {
             size @ 1.. => Ok(size as u32),
             size => self.fault(
                 Code::BadBoard,
@@ -111,7 +106,7 @@ impl<'a> Compiler<'a> {
         let is_meant =
             |store: &&Store| store.name == name && store.owner.is_none_or(|owner| owner == self.scope.viewer);
         match self.game.board.stores.iter().find(is_meant) {
-            Some(store) => Ok(Value::One(Kind::Square, Expr::Const(store.square.0 as i32))),
+            Some(store) => Ok(Value::known(Kind::Square, store.square.0 as i32)),
             None => self.not_yet_known(span),
         }
     }
@@ -126,8 +121,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn label(&mut self, line: &'a Labelling) -> Compiled<()> {
-        let squares =
-            self.unit(0, Purpose::Constant, |this| this.constant_list(&line.squares, Kind::Square))?;
+        let squares = self.before_play(|this| this.constant_list(&line.squares, Kind::Square))?;
         let syntax::Text { text, span } = &line.labels;
         let labels: Vec<String> = match line.is_series {
             true => (0..squares.len() as u32).map_while(|offset| in_series(text.trim(), offset)).collect(),
@@ -254,16 +248,14 @@ impl<'a> Compiler<'a> {
                 return self.off_the_board("row", *row, rows, span);
             }
             let square = self.seen_at(*row as u32, *column as u32).unwrap_or(NOWHERE);
-            return Ok(Value::One(Kind::Square, Expr::Const(square)));
+            return Ok(Value::known(Kind::Square, square));
         }
         self.survey(self.game.board.square_count(), span)?;
         let cells = (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column)));
         let table = cells.map(|(row, column)| self.seen_at(row, column).unwrap_or(NOWHERE)).collect();
         // Numbers off the board become 0, whose row and column in the table are nowhere.
         let inside = |number, count: u32| Expr::lookup((0..=count as i32).collect(), number);
-        let offset =
-            Expr::arithmetic(Arithmetic::Multiply, inside(row, rows), Expr::Const(columns as i32 + 1), span);
-        let index = Expr::arithmetic(Arithmetic::Add, offset, inside(column, columns), span);
+        let index = pair(inside(row, rows), columns as usize + 1, inside(column, columns), span);
         Ok(Value::One(Kind::Square, Expr::lookup(table, index)))
     }
 

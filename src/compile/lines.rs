@@ -4,8 +4,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::board::Square;
-use super::compiler::{Compiled, Compiler, Purpose, gather};
-use super::directions::Direction;
+use super::compiler::{Compiled, Compiler, gather};
+use super::directions::{Direction, toward};
 use super::game::Kind;
 use super::ir::{Expr, List, NOWHERE};
 use super::value::Value;
@@ -13,20 +13,14 @@ use crate::diagnostic::{Code, Span};
 use crate::syntax::{self, Rule};
 
 /// The ways in which a row, a column and the two diagonals run.
-const AXES: [Direction; 4] = [
-    Direction { rows: 0, columns: 1 },
-    Direction { rows: 1, columns: 0 },
-    Direction { rows: 1, columns: 1 },
-    Direction { rows: 1, columns: -1 },
-];
+const AXES: [Direction; 4] = [toward(0, 1), toward(1, 0), toward(1, 1), toward(1, -1)];
 
 impl<'a> Compiler<'a> {
     /// The `lines` clause. A square on none of them is no part of the board.
     pub fn draw_lines(&mut self) -> Compiled<()> {
         let Some((id, Rule::Lines(parts))) = self.find("lines") else { return Ok(()) };
         self.survey(self.game.board.square_count(), self.clause(id).span)?;
-        let drawn =
-            gather(parts.iter().map(|part| self.unit(0, Purpose::Constant, |this| this.lines_of(part))))?;
+        let drawn = gather(parts.iter().map(|part| self.before_play(|this| this.lines_of(part))))?;
         for (lines, part) in drawn.into_iter().zip(parts) {
             lines.into_iter().try_for_each(|line| self.draw_line(&line, part.span))?;
         }

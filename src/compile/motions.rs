@@ -16,7 +16,7 @@ impl<'a> Compiler<'a> {
     ) -> Compiled<Motion> {
         let (planned_by, slide) = planned.map_or((None, None), |(form, slide)| (Some(form), slide));
         let (selection, from) = (self.selection(&motion.pieces), self.one(&motion.from, Kind::Square));
-        let follows_a_motion = self.scope.judging.as_ref().is_some_and(|view| view.motion.is_some());
+        let follows_a_motion = self.scope.motion().is_some();
         let spent = self.scope.judging.as_ref().and_then(|view| view.spent.clone()).or(Some(List::empty()));
         let view =
             |motion| MoveView { motion: Some(motion), has_here: true, spent: spent.clone(), judged: None };
@@ -111,9 +111,7 @@ impl<'a> Compiler<'a> {
                         "a whole move cannot be skipped",
                         help,
                     ));
-                } else if target.moves.is_empty()
-                    || planned_by.is_some_and(|form| self.is_one_of(form, &target.moves))
-                {
+                } else if planned_by.map_or(target.moves.is_empty(), |form| self.is_aimed_at(target, form)) {
                     skips.push(self.guard(id, target.condition.as_ref()).map(|guard| (target.stage, guard)));
                 }
             }

@@ -8,8 +8,8 @@ use super::inspect::{Inspect, Node};
 use super::ir::{Comparison, Effect, Expr, Form, Guard, Header, List, Motion, Reduction, Slot, Tag, Way};
 use super::value::Value;
 use crate::apparatus::ClauseId;
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::{self, Event, Statement, StatementKind};
+use crate::diagnostic::{Code, Span};
+use crate::syntax::{self, Event, Name, Statement, StatementKind};
 
 const SET_LATER: &str =
     "`when` is judged before the move, and this is named after one of its effects. Move the `let` up.";
@@ -58,7 +58,7 @@ impl<'a> Compiler<'a> {
         let mut head = Head::default();
         let is_sound = self.head(index, &plan, &mut head);
         let spent = List::concat(std::mem::take(&mut head.spent));
-        let motion = self.scope.judging.take().and_then(|view| view.motion);
+        let motion = self.scope.motion();
         let view =
             MoveView { motion, has_here: false, spent: Some(spent.clone()), judged: Some((viewer, index)) };
         self.scope.judging = Some(view.clone());
@@ -71,12 +71,9 @@ impl<'a> Compiler<'a> {
         let body = self.body(&plan, &mut head, &view);
         self.scope.judging = Some(MoveView { has_here: true, judged: None, ..view });
         let apparatus = self.apparatus;
-        let after = self.triggers(|event| match event {
-            Event::After(name) => name
-                .as_ref()
-                .is_none_or(|name| plan.clauses.iter().any(|id| apparatus.clause_name(*id) == name.text)),
-            _ => false,
-        });
+        let is_named = |name: &Name| plan.clauses.iter().any(|id| apparatus.clause_name(*id) == name.text);
+        let after =
+            self.triggers(|event| matches!(event, Event::After(name) if name.as_ref().is_none_or(is_named)));
         self.form_scopes[viewer].push((judged_scope, self.next_slot));
 
         is_sound?;
@@ -121,7 +118,7 @@ impl<'a> Compiler<'a> {
             let message = format!("`{}` goes through the throws in hand, but never spends one", name.text);
             let help = "A throw stays in the hand, to be used again, until a clause spends it. \
                 After `for throw in hand`, write `spend throw`.";
-            self.game.warnings.push(Diagnostic::warning(Code::NeverSpends, name.span, message).help(help));
+            self.warn(Code::NeverSpends, name.span, &message, help);
         }
     }
 
@@ -167,14 +164,9 @@ impl<'a> Compiler<'a> {
         // Nothing that is settled here may depend on the motion, which is worked out last.
         let judging = self.scope.judging.take();
         let line = match &statement.kind {
-            StatementKind::Choose { variable, among } => {
-                self.bind_item(variable, among).and_then(|(kind, slot, among)| {
-                    head.choices.push((kind, slot));
-                    head.header.push(Header::Choose(slot, among));
-                    self.at_most(MAX_CHOICES, head.choices.len(), "choices in one move", statement.span)
-                        .map(|()| Line::Named)
-                })
-            }
+            StatementKind::Choose { variable, among } => self
+                .bind_item(variable, among)
+                .and_then(|choice| self.add_choice(head, choice, "", statement.span).map(|()| Line::Named)),
             StatementKind::Let { name, value } => {
                 let value = self.measured_value(value);
                 self.name_in_header(name, value, head).map(|()| Line::Named)
@@ -210,19 +202,9 @@ impl<'a> Compiler<'a> {
         let syntax::Way::Slide { distance, directions } = &motion.way else { return Ok(None) };
         // A fault here must not make the names of the motion seem misplaced below.
         let slide = self.slide(&motion.from, distance.as_ref(), directions);
-        self.scope
-            .judging
-            .iter_mut()
-            .for_each(|view| view.motion = slide.is_err().then_some(MotionView::Carried));
+        self.scope.judging.get_or_insert_default().motion = slide.is_err().then_some(MotionView::Carried);
         let (end, rays, ends) = slide?;
-        head.header.push(Header::Choose(end, ends));
-        head.choices.push((Kind::Square, end));
-        self.at_most(
-            MAX_CHOICES,
-            head.choices.len(),
-            "choices in one move, with the end of the slide",
-            span,
-        )?;
+        self.add_choice(head, (Kind::Square, end, ends), ", with the end of the slide", span)?;
         Ok(Some(Way::Slide(end, rays)))
     }
 
@@ -238,19 +220,26 @@ impl<'a> Compiler<'a> {
         let only = chosen_place.map(|(_, slot)| self.pass_of(Expr::Slot(*slot), span)).transpose()?;
         let starts =
             List::Starts { pile: motion.pile, square: motion.from.clone(), route: walk.route.clone(), only };
-        head.header.push(Header::Choose(start.node, starts));
-        head.choices.push((Kind::Number, start.node));
-        self.at_most(
-            MAX_CHOICES,
-            head.choices.len(),
-            "choices in one move, with the place on the track",
-            span,
-        )
+        self.add_choice(head, (Kind::Number, start.node, starts), ", with the place on the track", span)
+    }
+
+    /// `with` tells of a choice that no `for` makes.
+    fn add_choice(
+        &mut self,
+        head: &mut Head,
+        choice: (Kind, Slot, List),
+        with: &str,
+        span: Span,
+    ) -> Compiled<()> {
+        let (kind, slot, among) = choice;
+        head.header.push(Header::Choose(slot, among));
+        head.choices.push((kind, slot));
+        self.at_most(MAX_CHOICES, head.choices.len(), &format!("choices in one move{with}"), span)
     }
 
     fn name_in_header(
         &mut self,
-        name: &'a syntax::Name,
+        name: &'a Name,
         value: Compiled<(Value, usize)>,
         head: &mut Head,
     ) -> Compiled<()> {
@@ -312,8 +301,8 @@ impl<'a> Compiler<'a> {
 
     /// The condition that the hand has all the throws to be spent.
     fn is_held(&mut self, spent: &List, header: &[Header], span: Span) -> Compiled<Expr> {
-        let hand = List::Hand(self.scope.viewer);
         let player = self.scope.viewer;
+        let hand = List::Hand(player);
         let is_chosen_from_hand = |throw: &Expr| {
             header.iter().any(|line| matches!(line, Header::Choose(slot, among) if *throw == Expr::Slot(*slot) && is_from_hand(among, player)))
         };

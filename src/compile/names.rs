@@ -55,10 +55,10 @@ impl<'a> Compiler<'a> {
             return value;
         }
         if let Some(player) = self.game.players.iter().position(|player| player == name) {
-            return Ok(Value::One(Kind::Player, Expr::Const(player as i32)));
+            return Ok(Value::known(Kind::Player, player as i32));
         }
         if let Some(value) = self.throw_names.get(name) {
-            return value.map(Value::number);
+            return value.map(|value| Value::known(Kind::Number, value));
         }
         if self.names_pieces(name) {
             return self.phrase(&[Name { text: name.to_owned(), span }]).map(Value::Pieces);
@@ -67,7 +67,7 @@ impl<'a> Compiler<'a> {
             return value;
         }
         if let Some(square) = self.game.board.find(name) {
-            return Ok(Value::One(Kind::Square, Expr::Const(square.0 as i32)));
+            return Ok(Value::known(Kind::Square, square.0 as i32));
         }
         // Another reading's definition is missing here, and a built-in name must not stand in for it.
         let is_missing = self.find(name).is_none() && name != "lines" && self.apparatus.declares(name);

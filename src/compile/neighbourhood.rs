@@ -34,7 +34,7 @@ pub(super) struct Neighbourhood {
 }
 
 /// The index of a pair in a table with rows of `width` entries.
-fn pair(row: Expr, width: usize, column: Expr, span: Span) -> Expr {
+pub(super) fn pair(row: Expr, width: usize, column: Expr, span: Span) -> Expr {
     let offset = Expr::arithmetic(Arithmetic::Multiply, row, Expr::Const(width as i32), span);
     Expr::arithmetic(Arithmetic::Add, offset, column, span)
 }
@@ -61,12 +61,7 @@ impl<'a> Compiler<'a> {
             "orthogonal" => &COMPASS[..4],
             "diagonal" => &COMPASS[4..],
             "directions" => &COMPASS[..],
-            _ => {
-                return Some(Value::One(
-                    Kind::Direction,
-                    Expr::Const(code(COMPASS.iter().find(|it| it.0 == name)?)),
-                ));
-            }
+            _ => return Some(Value::known(Kind::Direction, code(COMPASS.iter().find(|it| it.0 == name)?))),
         };
         Some(Value::Many(Kind::Direction, List::fixed(several.iter().map(code))))
     }
@@ -198,7 +193,7 @@ impl<'a> Compiler<'a> {
                 key.1.as_ref().map_or(usize::MAX, |all| all.iter().fold(0, |a, b| a.max(*b)) as usize);
             self.tabulate(ENTRIES_IN_OPERATION * key.0.len() * farthest.min(self.longest_line()), span)?;
         }
-        let build = |(codes, distances): &(Vec<i32>, Option<Vec<i32>>)| {
+        let build = |(codes, distances): &Course| {
             let directions: Vec<_> = codes.iter().copied().map(Direction::of_code).collect();
             Rays::new(&self.game.board, &directions, distances.as_deref()).into()
         };

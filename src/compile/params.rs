@@ -1,6 +1,6 @@
 //! Params, with the values that files and the command line give them.
 
-use super::compiler::{Compiled, Compiler, Purpose, gather};
+use super::compiler::{Compiled, Compiler, gather};
 use super::game::Kind;
 use super::ir::Expr;
 use super::value::Value;
@@ -11,7 +11,7 @@ use crate::syntax::{self, Binary, ExprKind, Rule};
 impl From<ParamValue> for Value {
     fn from(value: ParamValue) -> Self {
         match value {
-            ParamValue::Whole(number) => Value::number(number),
+            ParamValue::Whole(number) => Value::known(Kind::Number, number),
             ParamValue::Fraction { numerator, denominator } => Value::Fraction(numerator, denominator),
         }
     }
@@ -19,38 +19,29 @@ impl From<ParamValue> for Value {
 
 impl<'a> Compiler<'a> {
     pub fn all_params(&mut self) -> Compiled<()> {
-        let params = self.clauses().filter_map(|(id, clause)| match &clause.rule {
-            Rule::Param { condition, .. } => Some((id, &clause.name, condition)),
-            _ => None,
-        });
-        let checked = gather(params.map(|(id, name, condition)| {
+        let checked = self.clauses().map(|(id, syntax::Clause { name, rule, .. })| {
+            let Rule::Param { condition, .. } = rule else { return Ok(()) };
             let value = self.param(id, name.span)?;
             self.game.params.push((name.text.clone(), value));
-            match condition {
-                Some(condition)
-                    if self.unit(0, Purpose::Constant, |this| this.constant(condition, Kind::Truth))?
-                        == 0 =>
-                {
-                    let fault = Diagnostic::error(
-                        Code::BadParam,
-                        condition.span,
-                        format!("`{}` cannot be {value}", name.text),
-                    );
-                    Err(self
-                        .report(fault.label("it must meet this condition").help("Give it another value.")))
-                }
-                _ => Ok(()),
+            let Some(condition) = condition else { return Ok(()) };
+            if self.before_play(|this| this.constant(condition, Kind::Truth))? != 0 {
+                return Ok(());
             }
-        }));
-        checked.map(drop)
+            let fault = Diagnostic::error(
+                Code::BadParam,
+                condition.span,
+                format!("`{}` cannot be {value}", name.text),
+            );
+            Err(self.report(fault.label("it must meet this condition").help("Give it another value.")))
+        });
+        gather(checked).map(drop)
     }
 
     pub fn param(&mut self, id: ClauseId, used_at: Span) -> Compiled<ParamValue> {
         if let Some(known) = self.params.get(&id) {
             return *known;
         }
-        let value =
-            self.defining(id, used_at, |this| this.unit(0, Purpose::Constant, |this| this.settle_param(id)));
+        let value = self.defining(id, used_at, |this| this.before_play(|this| this.settle_param(id)));
         self.params.insert(id, value);
         value
     }

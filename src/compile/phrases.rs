@@ -1,5 +1,9 @@
 //! Phrases that pick out pieces: `my started men on here`.
 
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
 use super::compiler::{Compiled, Compiler, Local};
 use super::game::Kind;
 use super::ir::{Expr, Extent, Piles, Selection};
@@ -123,15 +127,12 @@ impl<'a> Compiler<'a> {
                 marks |= bit;
                 continue;
             } else if let Some(owner) = self.owner(text).filter(|_| index == 0) {
-                ids.retain(|id| match (owner, pieces.pile(*id).owner) {
-                    (Owner::Player(player), found) => found == Some(player),
-                    (Owner::Allies(player), found) => {
-                        found.is_some_and(|it| self.game.are_allies(player, it))
-                    }
-                    (Owner::Enemies(player), found) => {
-                        found.is_some_and(|it| !self.game.are_allies(player, it))
-                    }
-                });
+                let is_meant = |found: usize| match owner {
+                    Owner::Player(player) => found == player,
+                    Owner::Allies(player) => self.game.are_allies(player, found),
+                    Owner::Enemies(player) => !self.game.are_allies(player, found),
+                };
+                ids.retain(|id| pieces.pile(*id).owner.is_some_and(is_meant));
                 "No such player has pieces of his own. Shared pieces are named without an owner."
             } else {
                 return self.not_a_word_for_pieces(words, index);
@@ -170,14 +171,8 @@ impl<'a> Compiler<'a> {
             return self.not_yet_known(*span);
         }
         let pieces = &self.game.pieces;
-        let mut known: Vec<&str> = pieces
-            .piles
-            .iter()
-            .flat_map(|pile| pile.kind.iter().chain([&pile.noun]))
-            .map(String::as_str)
-            .collect();
-        known.sort_unstable();
-        known.dedup();
+        let words = pieces.piles.iter().flat_map(|pile| pile.kind.iter().chain([&pile.noun]));
+        let known: BTreeSet<&str> = words.map(String::as_str).collect();
         let others = pieces.marks.iter().chain(&self.game.players).map(String::as_str).chain(["my", "enemy"]);
         let help = match did_you_mean(text, known.iter().copied().chain(others)) {
             _ if matches!(self.local(text), Some(Local::Value(Value::One(Kind::Player, _)))) => {
@@ -203,7 +198,7 @@ impl<'a> Compiler<'a> {
             None if known.is_empty() => "Declare the pieces first, as in `pieces men`.".to_owned(),
             None => format!(
                 "Words in a row name pieces: `my`, `enemy` or a player, then any marks, then some of: {}.",
-                known.join(", ")
+                known.iter().join(", ")
             ),
         };
         self.unknown("no owner, kind or piece", text, *span, help)

@@ -24,14 +24,12 @@ impl Compiler<'_> {
         {
             let help = "For a list of lines, write `[line(a1, b1, c1), line(a2, b2, c2)]`, or use `rows`, `columns`, \
                 `diagonals` or `runs(3)`. If one list is meant, leave out the inner brackets.";
-            let warning = Diagnostic::warning(Code::ListsJoined, span, "these lists are joined into one");
-            self.game.warnings.push(warning.help(help));
+            self.warn(Code::ListsJoined, span, "these lists are joined into one", help);
         }
     }
 
     pub fn note_later_origin(&mut self, span: Span) {
-        let is_walking =
-            self.scope.judging.as_ref().is_some_and(|view| view.motion == Some(MotionView::Walking));
+        let is_walking = self.scope.motion() == Some(MotionView::Walking);
         if let Some(motion) = self.scope.moved_again.filter(|_| !is_walking) {
             let help = "For the square where the move began, write `let start = origin` before that line, and use `start`.";
             let warning =
@@ -102,31 +100,27 @@ impl Compiler<'_> {
                     "Only moves, options, triggers, marks and variables are `worded`. Use `says`.",
                 ),
             };
-            self.game.warnings.push(Diagnostic::warning(Code::BadNotation, words.span, message).help(help));
+            self.warn(Code::BadNotation, words.span, message, help);
         }
     }
 
     pub fn note_nothing_passed(&mut self) {
-        let Some(side) = self.game.sides.first().filter(|side| side.forms.len() == self.plans.len()) else {
+        if self.game.sides.first().is_none_or(|side| side.forms.len() != self.plans.len()) {
             return;
-        };
-        let mut warnings = Vec::new();
+        }
         for (_, clause) in self.clauses() {
             let Rule::Forbid(targets) = &clause.rule else { continue };
             for target in targets.iter().filter(|target| target.stage == Stage::Passing) {
-                let aimed_at = |form: &usize| target.moves.is_empty() || self.is_one_of(*form, &target.moves);
-                let ways = (0..side.forms.len())
-                    .filter(aimed_at)
-                    .filter_map(|form| side.forms[form].motion.as_ref());
+                let forms = self.game.sides[0].forms.iter().enumerate();
+                let ways = forms
+                    .filter(|(form, _)| self.is_aimed_at(target, *form))
+                    .filter_map(|(_, it)| it.motion.as_ref());
                 if ways.map(|it| matches!(it.way, Way::To(_))).reduce(|a, b| a && b) == Some(true) {
                     let help = "`carry ... to` passes over nothing. For a move in a straight line, write \
                         `slide my men from square along orthogonal`.";
-                    let warning =
-                        Diagnostic::warning(Code::NothingPassed, target.span, "no move passes any square");
-                    warnings.push(warning.help(help));
+                    self.warn(Code::NothingPassed, target.span, "no move passes any square", help);
                 }
             }
         }
-        self.game.warnings.append(&mut warnings);
     }
 }

@@ -56,11 +56,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub fn opening(&mut self, script: Option<&'a Script>) {
-        self.game.opening = script.and_then(|script| self.position(script.position.as_ref()?).ok());
-    }
-
-    fn position(&mut self, position: &'a syntax::Position) -> Compiled<Opening> {
+    pub fn position(&mut self, position: &'a syntax::Position) -> Compiled<Opening> {
         let mover = position.mover.as_ref().map_or(Ok(0), |name| self.player(name))?;
         let step = position.step.as_ref().map(|step| self.step_index(step)).transpose();
         let effects = self.unit(mover, Purpose::Observation, |this| this.block(&position.effects));

@@ -38,9 +38,7 @@ fn from_inside(local: &Local) -> Local {
 impl<'a> Compiler<'a> {
     /// The bit of the clause that is being compiled.
     fn asker(&mut self, span: Span) -> Compiled<u64> {
-        if self.wants_constant() {
-            return self.not_yet_known(span);
-        }
+        self.only_in_play(span)?;
         self.scope.clause.map_or(Ok(0), |clause| self.bit_of(Some(clause), span))
     }
 
@@ -56,8 +54,7 @@ impl<'a> Compiler<'a> {
 
     /// What `move` stands for in a question.
     fn forms_on_offer(&self) -> Vec<usize> {
-        let judged = self.scope.judging.as_ref().and_then(|view| view.judged);
-        let judged = judged.map(|(_, form)| form).or(self.scope.form);
+        let judged = self.scope.judged().map(|(_, form)| form).or(self.scope.form);
         let offer = self.offers.iter().find(|forms| judged.is_none_or(|form| forms.contains(&form)));
         offer.cloned().unwrap_or_default()
     }
@@ -125,11 +122,7 @@ impl<'a> Compiler<'a> {
     /// The player and the form of the move that is being judged.
     fn judged(&mut self, name: &str, span: Span) -> Compiled<(usize, usize)> {
         let help = "It looks ahead from a move that is being judged, so it belongs in a `forbid`, a `permit` or a move's `when`.";
-        self.scope
-            .judging
-            .as_ref()
-            .and_then(|view| view.judged)
-            .map_or_else(|| self.misplaced(name, span, help), Ok)
+        self.scope.judged().map_or_else(|| self.misplaced(name, span, help), Ok)
     }
 
     pub fn afterwards(&mut self, value: &'a syntax::Expr, span: Span) -> Compiled<Value> {
@@ -154,9 +147,7 @@ impl<'a> Compiler<'a> {
     /// Whether an enemy could land on a square, or on some pieces, if it were his move.
     #[inline(never)]
     pub fn attacked(&mut self, what: &'a syntax::Expr, span: Span) -> Compiled<Value> {
-        if self.wants_constant() {
-            return self.not_yet_known(span);
-        }
+        self.only_in_play(span)?;
         let (slot, destination) = (self.slot(span)?, Expr::Slot(Slot::DESTINATION));
         let (square, hits) = match self.value_or_pieces(what)? {
             Value::Pieces(pieces) => {

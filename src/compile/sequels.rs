@@ -5,37 +5,17 @@ use super::game::Kind;
 use super::ir::{Comparison, Effect, Expr, NOWHERE, Slot};
 use super::value::Value;
 use crate::diagnostic::Span;
-use crate::syntax::{self, Name, Rule, Statement, StatementKind};
-
-/// What each `go on with` among these statements names.
-fn sequels_in<'a>(statements: &'a [Statement], found: &mut Vec<&'a [Name]>) {
-    for statement in statements {
-        match &statement.kind {
-            StatementKind::GoOn { moves, .. } => found.push(moves),
-            StatementKind::If { then, otherwise, .. } => {
-                sequels_in(then, found);
-                sequels_in(otherwise, found);
-            }
-            StatementKind::For { body, .. }
-            | StatementKind::ForEachPlayer(body)
-            | StatementKind::While { body, .. } => sequels_in(body, found),
-            _ => {}
-        }
-    }
-}
+use crate::syntax::{self, Name, Rule, StatementKind, with_inner};
 
 impl<'a> Compiler<'a> {
     pub fn plan_sequels(&mut self) {
-        let mut named = Vec::new();
-        for (_, clause) in self.clauses() {
-            if let Rule::Move { body, .. } | Rule::Option { body, .. } | Rule::Trigger { body, .. } =
-                &clause.rule
-            {
-                sequels_in(body, &mut named);
-            }
-        }
-        for moves in named {
-            if let Ok(forms) = self.forms_named(moves)
+        let bodies = self.clauses().filter_map(|(_, clause)| match &clause.rule {
+            Rule::Move { body, .. } | Rule::Option { body, .. } | Rule::Trigger { body, .. } => Some(body),
+            _ => None,
+        });
+        for statement in bodies.flat_map(|body| with_inner(body)) {
+            if let StatementKind::GoOn { moves, .. } = &statement.kind
+                && let Ok(forms) = self.forms_named(moves)
                 && !self.game.sequels.contains(&forms)
             {
                 self.game.sequels.push(forms);
@@ -96,9 +76,7 @@ impl<'a> Compiler<'a> {
                 the top of the move.";
             return self.misplaced("continuing", span, help);
         }
-        if self.wants_constant() {
-            return self.not_yet_known(span);
-        }
+        self.only_in_play(span)?;
         let [number, _] = self.sequel_variables();
         Ok(Value::truth(match self.game.sequels.is_empty() {
             true => Expr::FALSE,

@@ -15,19 +15,6 @@ const MAX_MARKS: usize = 24;
 const MAX_CELLS: usize = 4_000_000;
 
 impl<'a> Compiler<'a> {
-    pub fn missing_clause<T>(&mut self, keyword: &str, example: &str) -> Compiled<T> {
-        if self.apparatus.is_incomplete() {
-            return Err(self.give_up());
-        }
-        let message = format!("this game has no `{keyword}` line");
-        self.fault(
-            Code::MissingClause,
-            self.game.title_span,
-            message,
-            format!("Add one, such as `{example}`."),
-        )
-    }
-
     fn distinct(&mut self, names: &[Name]) -> Compiled<()> {
         for (index, name) in names.iter().enumerate() {
             if let Some(earlier) = names[..index].iter().find(|earlier| earlier.text == name.text) {
@@ -56,7 +43,11 @@ impl<'a> Compiler<'a> {
 
     pub fn players(&mut self) -> Compiled<()> {
         let Some((id, Rule::Players(names))) = self.find("players") else {
-            return self.missing_clause("players", "players south, north");
+            if self.apparatus.is_incomplete() {
+                return Err(self.give_up());
+            }
+            let (span, help) = (self.game.title_span, "Add one, such as `players south, north`.");
+            return self.fault(Code::MissingClause, span, "this game has no `players` line", help);
         };
         self.at_most(MAX_PLAYERS, names.len(), "players", self.clause(id).span)?;
         self.game.players = names.iter().map(|name| name.text.clone()).collect();
@@ -101,17 +92,11 @@ impl<'a> Compiler<'a> {
                         span,
                     )?;
                     self.distinct(kinds)?;
-                    for owner in (0..players).map(|player| (!shared).then_some(player)) {
-                        let kinds = kinds
-                            .iter()
-                            .map(|kind| Some(kind.text.clone()))
-                            .chain(kinds.is_empty().then_some(None));
-                        let noun = &clause.name.text;
-                        self.game.pieces.piles.extend(kinds.map(|kind| Pile {
-                            owner,
-                            noun: noun.clone(),
-                            kind,
-                        }));
+                    let kinds =
+                        kinds.iter().map(|it| Some(it.text.clone())).chain(kinds.is_empty().then_some(None));
+                    for (player, kind) in itertools::iproduct!(0..players, kinds) {
+                        let (owner, noun) = ((!shared).then_some(player), clause.name.text.clone());
+                        self.game.pieces.piles.push(Pile { owner, noun, kind });
                     }
                 }
                 Rule::Mark { joining, splitting } => {
@@ -150,7 +135,7 @@ impl<'a> Compiler<'a> {
     ) -> Compiled<()> {
         let (name, wording) = (&clause.name, clause.grounds.worded.as_ref());
         let first = self.game.initial_values.len();
-        let (kind, _) = self.unit(0, Purpose::Constant, |this| this.any_one(initial))?;
+        let (kind, _) = self.before_play(|this| this.any_one(initial))?;
         if kind == Kind::Line {
             let help = "Keep one of its squares, and ask for the `lines through` that.";
             return self.fault(Code::WrongType, initial.span, "a variable cannot hold a line", help);
@@ -178,9 +163,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn variable(&mut self, name: &str, square: Option<Expr>, span: Span) -> Compiled<Value> {
-        if self.wants_constant() {
-            return self.not_yet_known(span);
-        }
+        self.only_in_play(span)?;
         let Some(&Variable { kind, holder, first, .. }) =
             self.game.variables.iter().find(|it| it.name == name)
         else {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::compiler::{Compiled, Compiler, Local, Purpose, Reported, gather};
+use super::compiler::{Compiled, Compiler, Local, Reported, gather};
 use super::game::Kind;
 use super::throw_table::{Fall, Odds, Throw, ThrowTable};
 use super::value::Value;
@@ -19,7 +19,7 @@ impl<'a> Compiler<'a> {
     pub fn throw_tables(&mut self) {
         for (id, clause) in self.clauses() {
             let Rule::Throw(written) = &clause.rule else { continue };
-            match self.unit(0, Purpose::Constant, |this| this.throw_table(id, written)) {
+            match self.before_play(|this| this.throw_table(id, written)) {
                 Ok(table) => self.game.throws.push(table),
                 Err(Reported) => {
                     let names = written.rows.iter().flat_map(|row| &row.called);
@@ -105,10 +105,9 @@ impl<'a> Compiler<'a> {
                     return self.bad_table(span, "these faces and weights do not make a die", help);
                 }
                 let mut single = Weights::new();
-                values
-                    .into_iter()
-                    .zip(given)
-                    .for_each(|(face, weight)| *single.entry(face).or_default() += weight as u128);
+                for (face, weight) in values.into_iter().zip(given) {
+                    *single.entry(face).or_default() += weight as u128;
+                }
                 Ok(single)
             }
         }
@@ -129,9 +128,7 @@ impl<'a> Compiler<'a> {
         for _ in 1..count {
             self.charge(sums.len().saturating_mul(single.len()), span)?;
             let mut next = Weights::new();
-            for ((sum, weight), (face, factor)) in
-                sums.iter().flat_map(|sum| single.iter().map(move |face| (sum, face)))
-            {
+            for ((sum, weight), (face, factor)) in itertools::iproduct!(&sums, single) {
                 *next.entry(sum + face).or_default() += weight * factor;
             }
             sums = next;
@@ -164,17 +161,15 @@ impl<'a> Compiler<'a> {
     }
 
     fn fall_of(&mut self, row: &ThrowRow, device: &Device, count: i32) -> Compiled<Option<i32>> {
+        use syntax::Fall::{Otherwise, Showing, Total};
         let help = match (&row.fall, device) {
-            (syntax::Fall::Otherwise, _) => return Ok(None),
-            (syntax::Fall::Total(total), Device::Dice { .. }) => return Ok(Some(*total)),
-            (syntax::Fall::Showing { count: showing, face }, Device::Lots { faces, .. })
-                if faces.iter().any(|it| it.text == face.text) =>
-            {
-                return Ok(Some(if face.text == faces[0].text {
-                    *showing
-                } else {
-                    count.saturating_sub(*showing)
-                }));
+            (Otherwise, _) => return Ok(None),
+            (Total(total), Device::Dice { .. }) => return Ok(Some(*total)),
+            (Showing { count: n, face }, Device::Lots { faces, .. }) if face.text == faces[0].text => {
+                return Ok(Some(*n));
+            }
+            (Showing { count: n, face }, Device::Lots { faces, .. }) if face.text == faces[1].text => {
+                return Ok(Some(count.saturating_sub(*n)));
             }
             (_, Device::Lots { faces: [first, second], .. }) => {
                 format!(
@@ -194,9 +189,9 @@ impl<'a> Compiler<'a> {
             }
             Device::Dice { .. } => vec![("total", fall)],
         };
-        self.scope
-            .locals
-            .extend(names.into_iter().map(|(name, value)| (name, Local::Value(Value::number(value)))));
+        for (name, value) in names {
+            self.scope.locals.push((name, Local::Value(Value::known(Kind::Number, value))));
+        }
         let value = self.constant(&row.value, Kind::Number)?;
         let again = row.again.as_ref().map_or(Ok(0), |again| self.constant(again, Kind::Truth))? != 0;
         if let Some(Name { text, span }) = &row.called

@@ -27,18 +27,14 @@ impl Trigger<'_> {
 
 impl<'a> Compiler<'a> {
     pub fn turn_triggers(&mut self, viewer: usize, side: &mut Side) {
-        let Side { setup, on_turn_start, on_turn_end, on_throw, .. } = side;
-        let events = [
-            (Event::Setup, setup),
-            (Event::TurnStart, on_turn_start),
-            (Event::TurnEnd, on_turn_end),
-            (Event::Throw, on_throw),
-        ];
-        for (wanted, effects) in events {
-            *effects = self
-                .unit(viewer, Purpose::Rule, |this| this.triggers(|event| *event == wanted))
-                .unwrap_or_default();
-        }
+        let mut effects_on = |wanted: Event| {
+            self.unit(viewer, Purpose::Rule, |this| this.triggers(|event| *event == wanted))
+                .unwrap_or_default()
+        };
+        side.setup = effects_on(Event::Setup);
+        side.on_turn_start = effects_on(Event::TurnStart);
+        side.on_turn_end = effects_on(Event::TurnEnd);
+        side.on_throw = effects_on(Event::Throw);
     }
 
     /// The effects of the triggers whose events are wanted, in the present scope.

@@ -5,8 +5,8 @@ use super::game::Kind;
 use super::ir::{Action, Comparison, Ending, Expr, Guard, Indices, Side, Step, Tag};
 use super::names::STEP;
 use crate::apparatus::ClauseId;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::syntax::{self, Block, Name, Placing, Rule, Statement, StatementKind};
+use crate::diagnostic::Code;
+use crate::syntax::{self, Block, Name, Placing, Rule, Statement, StatementKind, with_inner};
 
 const MAX_STEPS: usize = 200;
 
@@ -65,14 +65,9 @@ impl<'a> Compiler<'a> {
     fn report_stray(&mut self, step: ClauseId) {
         if self.placing(step).is_none_or(|placing| self.required_clause(&placing.anchor, STEP).is_ok()) {
             let name = &self.clause(step).name;
-            let fault = Diagnostic::error(
-                Code::BadOrder,
-                name.span,
-                format!("the step `{}` has no place in the turn", name.text),
-            );
-            self.report(
-                fault.help("List it in the `turn` line, or put it `before` or `after` a step that is there."),
-            );
+            let message = format!("the step `{}` has no place in the turn", name.text);
+            let help = "List it in the `turn` line, or put it `before` or `after` a step that is there.";
+            self.fault::<()>(Code::BadOrder, name.span, message, help).ok();
         }
     }
 
@@ -82,17 +77,14 @@ impl<'a> Compiler<'a> {
             None => Some(&[][..]),
             _ => None,
         };
-        let named: Vec<_> = order
-            .iter()
-            .map(|step| self.forms_named(names(self, *step).unwrap_or(&[])).unwrap_or_default())
-            .collect();
-        let rest: Vec<usize> =
-            (0..self.plans.len()).filter(|form| !named.iter().any(|forms| forms.contains(form))).collect();
-        let forms = order.iter().zip(named).map(|(step, named)| match names(self, *step) {
-            Some([]) => (*step, rest.clone()),
-            _ => (*step, named),
-        });
-        let placed: Vec<Placed> = forms.collect();
+        let with_named =
+            |step| (step, self.forms_named(names(self, step).unwrap_or(&[])).unwrap_or_default());
+        let mut placed: Vec<Placed> = order.into_iter().map(with_named).collect();
+        let is_named = |form: &usize| placed.iter().any(|(_, forms)| forms.contains(form));
+        let rest: Vec<usize> = (0..self.plans.len()).filter(|form| !is_named(form)).collect();
+        for (_, forms) in placed.iter_mut().filter(|(step, _)| matches!(names(self, *step), Some([]))) {
+            forms.clone_from(&rest);
+        }
         // The moves that no step names come first, as what `can(move)` means outside any move.
         self.offers = [rest]
             .into_iter()
@@ -191,21 +183,10 @@ impl<'a> Compiler<'a> {
         let guards =
             gather(conditions.into_iter().map(|condition| Ok(self.guard(id, Some(condition))?.condition)));
         let effects = self.as_clause(id, |this| this.block(rest)).0?;
-        if !gives_outcome(rest) {
+        if !with_inner(rest).any(|line| matches!(line.kind, StatementKind::Outcome(_))) {
             let help = "Add `winner PLAYER`, `winner by score`, `draw` or `no winner`.";
             return self.fault(Code::BadEnding, name, "this ending does not say who wins", help);
         }
         Ok(Ending { guard: Guard { clause: Tag(id), condition: Expr::all(guards?) }, effects })
     }
-}
-
-fn gives_outcome(statements: &[Statement]) -> bool {
-    statements.iter().any(|statement| match &statement.kind {
-        StatementKind::Outcome(_) => true,
-        StatementKind::If { then, otherwise, .. } => gives_outcome(then) || gives_outcome(otherwise),
-        StatementKind::For { body, .. }
-        | StatementKind::ForEachPlayer(body)
-        | StatementKind::While { body, .. } => gives_outcome(body),
-        _ => false,
-    })
 }

@@ -48,8 +48,8 @@ impl Kind {
 }
 
 impl Value {
-    pub fn number(value: i32) -> Value {
-        Value::One(Kind::Number, Expr::Const(value))
+    pub fn known(kind: Kind, value: i32) -> Value {
+        Value::One(kind, Expr::Const(value))
     }
 
     pub fn truth(expr: Expr) -> Value {
@@ -110,12 +110,9 @@ impl Value {
 
 /// The kind that all these values can be taken as, if they agree; otherwise that of the first.
 pub(super) fn common_kind<'v>(values: impl IntoIterator<Item = &'v Value>) -> Kind {
-    let common = |first, next| {
-        if matches!((first, next), (Kind::Place | Kind::Number | Kind::Line, Kind::Square)) {
-            next
-        } else {
-            first
-        }
+    let common = |first, next| match (first, next) {
+        (Kind::Place | Kind::Number | Kind::Line, Kind::Square) => next,
+        _ => first,
     };
     values.into_iter().filter_map(Value::kind).reduce(common).unwrap_or(Kind::Square)
 }
@@ -277,6 +274,11 @@ impl<'a> Compiler<'a> {
 
     pub fn wants_constant(&self) -> bool {
         matches!(self.scope.purpose, Purpose::Constant | Purpose::LinkEnd)
+    }
+
+    /// Refuses what is known only in play, where a constant is wanted.
+    pub fn only_in_play(&mut self, span: Span) -> Compiled<()> {
+        if self.wants_constant() { self.not_yet_known(span) } else { Ok(()) }
     }
 
     pub fn constant(&mut self, expr: &'a syntax::Expr, kind: Kind) -> Compiled<i32> {

@@ -25,9 +25,9 @@ impl<'a> Compiler<'a> {
 
     /// Those that bear on the form being judged.
     fn aimed_at(&self, form: usize, targets: &'a [Target]) -> Vec<&'a Target> {
-        let has_motion = self.scope.judging.as_ref().is_some_and(|view| view.motion.is_some());
+        let has_motion = self.scope.motion().is_some();
         let possible = targets.iter().filter(|target| has_motion || target.stage == Stage::Move);
-        possible.filter(|target| target.moves.is_empty() || self.is_one_of(form, &target.moves)).collect()
+        possible.filter(|target| self.is_aimed_at(target, form)).collect()
     }
 
     fn at_stage<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self) -> T) -> T {

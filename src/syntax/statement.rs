@@ -12,6 +12,22 @@ pub struct Statement {
     pub span: Span,
 }
 
+/// These statements and all those within them, in the order written.
+pub fn with_inner(block: &[Statement]) -> impl Iterator<Item = &Statement> {
+    let mut waiting: Vec<_> = block.iter().rev().collect();
+    std::iter::from_fn(move || {
+        let next = waiting.pop()?;
+        match &next.kind {
+            StatementKind::If { then, otherwise, .. } => waiting.extend(then.iter().chain(otherwise).rev()),
+            StatementKind::For { body, .. }
+            | StatementKind::ForEachPlayer(body)
+            | StatementKind::While { body, .. } => waiting.extend(body.iter().rev()),
+            _ => {}
+        }
+        Some(next)
+    })
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum StatementKind {
     /// `for x in LIST` with no block: the player's choice. `for a in A, b in B` arrives as two.

@@ -1,5 +1,7 @@
 //! The grammar's rules, in a scholar's words.
 
+use itertools::Itertools;
+
 use crate::syntax::grammar::Rule as R;
 
 /// The word that a rule stands for, if it is a keyword.
@@ -37,10 +39,8 @@ fn description(rule: R) -> Option<String> {
 
 /// "`from`, a comma or the end of the line"
 pub fn in_words(expected: &[R]) -> String {
-    let mut rules = expected.to_vec();
-    rules.sort_by_key(|rule| (*rule == R::EOI, keyword(*rule).is_none()));
-    let mut descriptions: Vec<String> = rules.into_iter().filter_map(description).collect();
-    descriptions.dedup();
+    let rules = expected.iter().copied().sorted_by_key(|rule| (*rule == R::EOI, keyword(*rule).is_none()));
+    let descriptions: Vec<String> = rules.filter_map(description).dedup().collect();
     listed(&descriptions).unwrap_or_else(|| "something else".to_owned())
 }
 
@@ -85,7 +85,6 @@ pub fn contents(block: R) -> &'static str {
         R::in_example => "An example holds `choose`, `set`, `position`, `throw`, `play` and `expect`.",
         R::in_measure => "A measure holds lines such as `on capture add taken`.",
         R::in_claim => "A claim holds grounds, `agents`, `choose`, `set` and one `expect`.",
-        R::in_question => "Write a number such as `13`, or a fraction such as `0.55`.",
         _ => "A line here begins with a word such as `when`, `if`, `put`, `take`, `set` or `winner`.",
     }
 }

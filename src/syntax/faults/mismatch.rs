@@ -153,7 +153,7 @@ impl Case<'_> {
 
     fn unknown_opening(&self) -> Option<Diagnostic> {
         let first = self.opening();
-        if self.found() != Some(first) || self.block == R::in_question {
+        if self.found() != Some(first) {
             return None;
         }
         if FORMS.iter().any(|form| first.is_word(&[keyword_of(form)])) {

@@ -24,11 +24,10 @@ impl Line {
     }
 }
 
-pub fn outline(tokens: Vec<Token>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Line> {
+pub fn outline(mut tokens: Vec<Token>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Line> {
     let count = |brace| tokens.iter().filter(|token| token.is_sign(&[brace])).count() as isize;
     let unclosed = count("{") - count("}");
-    let kept = |token: &Token| token.is_code() || token.kind == TokenKind::LineEnd;
-    let tokens: Vec<Token> = tokens.into_iter().filter(kept).collect();
+    tokens.retain(|token| token.is_code() || token.kind == TokenKind::LineEnd);
     let tokens = tokens.into_iter().peekable();
     Outliner { tokens, diagnostics, unclosed, indent: 0, reached: Span::default() }.lines(None, 0)
 }

@@ -150,10 +150,8 @@ impl Parser {
             Some(count) => Fall::Showing { count: self.whole_number(&count)?, face: node.name() },
         };
         let value = self.expression(&mut node)?;
-        let always = node.take(&[R::Again]).map(|Node { span, .. }| Expr {
-            kind: ExprKind::Name(Name { text: "true".to_owned(), span }),
-            span,
-        });
+        let always =
+            node.take(&[R::Again]).map(|word| named(Name { text: "true".to_owned(), span: word.span }));
         let again = self.optional_expression(&mut node)?.or(always);
         Ok(ThrowRow { fall, value, again, called: node.optional_name(), span: node.span })
     }
@@ -171,9 +169,7 @@ impl Parser {
             return Ok(Action::Throw(node.name()));
         }
         let otherwise = node.has(R::Otherwise).then(|| self.effects(line, 0)).transpose()?;
-        let chooser = node
-            .take(&[R::name])
-            .map(|name| Expr { span: name.span, kind: ExprKind::Name(name.into_word()) });
+        let chooser = node.take(&[R::name]).map(Node::into_word).map(named);
         Ok(Action::Offer { moves: node.names(), chooser, repeatedly: node.has(R::Repeatedly), otherwise })
     }
 
@@ -209,6 +205,10 @@ impl Parser {
             None => Err(self.report(faults::missing_line(line, "despite VETO when CONDITION"))),
         }
     }
+}
+
+fn named(name: Name) -> Expr {
+    Expr { span: name.span, kind: ExprKind::Name(name) }
 }
 
 fn event(node: &mut Node) -> Option<Event> {

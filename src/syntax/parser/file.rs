@@ -4,11 +4,12 @@ use super::grounds::{evidence, is_ground, objection};
 use super::{Parsed, Parser, R};
 use crate::diagnostic::{FileId, Span};
 use crate::syntax::grammar::Node;
-use crate::syntax::layout::Line;
+use crate::syntax::layout::{Line, Token, outline};
 use crate::syntax::{Basis, Choice, Citation, File, Heading, Item, ReadingSet, Setting, faults};
 
 impl Parser {
-    pub(super) fn file(&mut self, id: FileId, lines: &[Line]) -> File {
+    pub(super) fn file(&mut self, id: FileId, tokens: Vec<Token>) -> File {
+        let lines = &outline(tokens, &mut self.faults);
         let mut file = File::default();
         let start = lines.first().map_or(Span::new(id, 0..0), Line::head);
         let mut version = None;

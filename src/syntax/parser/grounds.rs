@@ -45,24 +45,16 @@ pub fn objection(mut node: Node) -> Objection {
 
 impl Parser {
     pub(super) fn ground(&mut self, mut node: Node, line: &Line, into: &mut Grounds) -> Parsed<()> {
-        if let Some(basis) = node.which(BASES) {
-            into.evidence.push(evidence(node, basis));
-            return Ok(());
-        }
         match node.rule {
-            R::Against => {
-                into.against.push(objection(node));
-                Ok(())
-            }
-            R::Says => self.once(&mut into.says, node.optional_string(), line),
-            R::Worded => self.once(&mut into.worded, node.optional_string(), line),
-            R::Proposed => self.once(&mut into.proposer, node.optional_string(), line),
-            R::Certainty => self.once(&mut into.certainty, node.which(CERTAINTIES), line),
-            _ => {
-                into.notes.push(node.string());
-                Ok(())
-            }
+            _ if let Some(basis) = node.which(BASES) => into.evidence.push(evidence(node, basis)),
+            R::Against => into.against.push(objection(node)),
+            R::Says => self.once(&mut into.says, node.optional_string(), line)?,
+            R::Worded => self.once(&mut into.worded, node.optional_string(), line)?,
+            R::Proposed => self.once(&mut into.proposer, node.optional_string(), line)?,
+            R::Certainty => self.once(&mut into.certainty, node.which(CERTAINTIES), line)?,
+            _ => into.notes.push(node.string()),
         }
+        Ok(())
     }
 
     /// Reads the braces of a declaration: gathers its grounds, and returns what the other lines make.

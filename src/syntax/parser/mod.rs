@@ -22,8 +22,8 @@ pub fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Fil
         return File::default();
     }
     let mut parser = Parser::default();
-    let lines = parser.lines(file, text);
-    let tree = parser.file(file, &lines);
+    let tokens = layout::tokens(file, text, &mut parser.faults);
+    let tree = parser.file(file, tokens);
     diagnostics.extend(faults::first_few(parser.faults));
     File { unread: parser.unread, ..tree }
 }
@@ -35,8 +35,7 @@ pub fn meaning(text: &str) -> Option<File> {
     for token in &mut tokens {
         token.span = Span::default();
     }
-    let lines = layout::outline(tokens, &mut parser.faults);
-    let tree = parser.file(FileId::default(), &lines);
+    let tree = parser.file(FileId::default(), tokens);
     parser.faults.is_empty().then_some(tree)
 }
 
@@ -54,11 +53,6 @@ struct Parser {
 }
 
 impl Parser {
-    fn lines(&mut self, file: FileId, text: &str) -> Vec<Line> {
-        let tokens = layout::tokens(file, text, &mut self.faults);
-        layout::outline(tokens, &mut self.faults)
-    }
-
     fn report(&mut self, fault: Diagnostic) -> Reported {
         self.faults.push(fault);
         self.faulty_lines += 1;
