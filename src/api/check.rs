@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Faults, Result, Selection};
+use super::{Document, Faults, Result, Selection};
 use crate::apparatus::Apparatus;
 use crate::diagnostic::Code;
 use crate::report::check::{CheckReport, CheckedFile};
@@ -26,8 +26,8 @@ impl Checker {
         Self { selection, deny_warnings, max_turns, told: BTreeSet::new(), report }
     }
 
-    /// Gives what is news in this file, and a line of summary.
-    pub fn check(&mut self, apparatus: &Apparatus, runner: Runner) -> Result<(Faults, String)> {
+    /// Gives what is news in this file, and its part of the report.
+    pub fn check(&mut self, apparatus: &Apparatus, runner: Runner) -> Result<(Faults, Document)> {
         let seed = self.report.seed;
         let base = match self.selection.apply(apparatus) {
             // What was asked for may stand in a declaration that did not parse.
@@ -44,7 +44,8 @@ impl Checker {
                 .then(|| apparatus.sources.locate(it.span()).to_string());
             self.told.insert((place, it.message.clone()))
         });
-        let (news, summary) = (Faults::new(found.diagnostics, &apparatus.sources), file.summary(seed));
+        let (news, mut summary) = (Faults::new(found.diagnostics, &apparatus.sources), Document::default());
+        file.add_to(&mut summary, seed);
         self.report.ok &= file.ok;
         self.report.files.push(file);
         self.report.diagnostics.extend(news.located());

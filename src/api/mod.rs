@@ -43,12 +43,14 @@ pub use crate::agents::AgentSpec;
 pub use crate::apparatus::{Apparatus, ParamValue};
 pub use crate::diagnostic::{Colour, Diagnostic, Severity, SourceFile, SourceMap, Span};
 pub use crate::engine::DEFAULT_MAX_TURNS;
+pub use crate::report::document::Document;
 pub use crate::report::faults::Faults;
 pub use crate::report::svg::ColumnFigure;
 pub use crate::report::testing::TestReport;
 pub use crate::report::variant::Origin;
 #[cfg(feature = "front-ends")]
 pub use crate::report::write_for_word;
+pub use crate::report::writers::text as write_text;
 pub use crate::report::{Format, Report, to_json, write, write_in_brief};
 pub use crate::study::Chosen;
 pub use crate::study::compare::Comparison;

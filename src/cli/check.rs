@@ -1,11 +1,10 @@
 //! `ludus check`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use super::common::{Output, TurnLimit, fail_unless, plain_format, tell_faults};
 use super::game::ChoiceArgs;
-use crate::api::{self, Checker, DEFAULT_SEED, Format, Result};
+use crate::api::{self, Checker, DEFAULT_SEED, Document, Format, Result};
 use crate::disk::Disk;
 use crate::running::Threads;
 
@@ -42,9 +41,9 @@ pub fn run(
         let (news, summary) = checker.check(&apparatus, threads.runner().uncounted())?;
         if format == Format::Text {
             tell_faults(|colour| news.text_with_brief_notes(colour));
-            writeln!(out, "{summary}").and_then(|()| out.flush())?;
+            out.part(&summary)?;
         }
     }
-    out.report(&checker.report, format)?;
+    out.finish(&checker.report, &Document::default(), format)?;
     fail_unless(checker.report.ok)
 }

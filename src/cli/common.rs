@@ -7,7 +7,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::api::storage::{Files, ReadError};
 use crate::api::text::printable;
-use crate::api::{self, Apparatus, Colour, DEFAULT_MAX_TURNS, Error, Format, Origin, Report, Result};
+use crate::api::{
+    self, Apparatus, Colour, DEFAULT_MAX_TURNS, Document, Error, Format, Origin, Report, Result,
+};
 use crate::disk::{self, Disk};
 
 /// Fails without a further word.
@@ -25,6 +27,19 @@ pub struct Output<'a> {
 impl Output<'_> {
     pub fn report(&mut self, report: &dyn Report, format: Format) -> Result {
         Ok(self.stream.write_all(api::write(report, format, self.arguments).as_bytes())?)
+    }
+
+    /// Prints a part of a report at once, so that nothing on stderr overtakes it.
+    pub fn part(&mut self, part: &Document) -> io::Result<()> {
+        self.stream.write_all(api::write_text(part).as_bytes()).and_then(|()| self.stream.flush())
+    }
+
+    /// Ends a report whose text has been printed in parts. JSON comes only now, and whole.
+    pub fn finish(&mut self, report: &dyn Report, ending: &Document, format: Format) -> Result {
+        match format {
+            Format::Text => Ok(self.stream.write_all(api::write_text(ending).as_bytes())?),
+            _ => self.report(report, format),
+        }
     }
 }
 

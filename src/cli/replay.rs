@@ -54,6 +54,6 @@ pub fn run(args: Args, out: &mut Output) -> Result {
         let request = ReplayRequest { seed, boards, blunders: args.blunders };
         game::replay(&prepared, request, story, Threads::new(Some(1))?.runner())
     })?;
-    out.report(&report, args.telling.format)?;
+    out.finish(&report, &report.ending, args.telling.format)?;
     report.refusal().map_or(Ok(()), Err)
 }

@@ -1,12 +1,11 @@
 //! `ludus run`, and what the commands that follow one game share.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use super::common::{AgentsTurnLimit, Output, plain_format, save, tell};
 use super::game::GameArgs;
 use super::record_file::ensure_replaceable;
-use crate::api::game::{self, RunRequest};
+use crate::api::game::{self, Listener, RunRequest};
 use crate::api::{AgentSpec, DEFAULT_SEED, Format, Result};
 use crate::running::Threads;
 
@@ -59,13 +58,14 @@ pub enum Boards {
 
 impl Telling {
     /// Lets `job` tell its story, unless the report is JSON.
-    pub fn tell<T>(self, out: &mut Output, job: impl FnOnce(game::Boards, &mut dyn Write) -> T) -> T {
-        match (self.format, self.boards) {
-            (Format::Json, _) => job(game::Boards::Ends, &mut std::io::sink()),
-            (_, Boards::Ends) => job(game::Boards::Ends, out),
-            (_, Boards::Turn) => job(game::Boards::Turn, out),
-            (_, Boards::Move) => job(game::Boards::Move, out),
-        }
+    pub fn tell<T>(self, out: &mut Output, job: impl FnOnce(game::Boards, Listener) -> T) -> T {
+        let boards = match (self.format, self.boards) {
+            (Format::Json, _) => return job(game::Boards::Ends, &mut |_| Ok(())),
+            (_, Boards::Ends) => game::Boards::Ends,
+            (_, Boards::Turn) => game::Boards::Turn,
+            (_, Boards::Move) => game::Boards::Move,
+        };
+        job(boards, &mut |part| out.part(part))
     }
 }
 
@@ -93,5 +93,5 @@ pub fn run(
             Threads::new(Some(1))?.runner(),
         )
     })?;
-    out.report(&report, telling.format)
+    out.finish(&report, &report.ending, telling.format)
 }

@@ -1,6 +1,5 @@
 //! `ludus test`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use super::common::{Output, fail_unless, plain_format, tell, tell_faults};
@@ -32,14 +31,13 @@ pub fn run(args: Args, out: &mut Output) -> Result {
         let mut file = api::test(&apparatus, &selection, args.update, &Disk, threads.runner().uncounted())?;
         if args.format == Format::Text {
             tell_faults(|colour| file.log_text(colour));
-            // Diagnostics go to stderr at once, and should not overtake this.
-            write!(out, "{}", file.text()).and_then(|()| out.flush())?;
+            out.part(&file.document())?;
         }
         file.log.clear();
         files.push(file);
     }
     let report = TestReport::new(files, settle_orphans(&args)?, args.update);
-    out.report(&report, args.format)?;
+    out.finish(&report, &report.ending(), args.format)?;
     fail_unless(report.failed == 0)
 }
 

@@ -121,9 +121,8 @@ impl Report for AttachmentReport {
     fn compose(&self, document: &mut Document, _: Medium) {
         let sought = self.aligned + self.unaligned.len();
         document.line(&format!("{}: {} of {sought} passages aligned", self.source, self.aligned));
-        document.lines(
-            self.transcriptions.iter().map(|it| format!("  {} from {}\n", it.passages, it.name)).collect(),
-        );
+        document
+            .line_each(self.transcriptions.iter().map(|it| format!("  {} from {}", it.passages, it.name)));
         if !self.unaligned.is_empty() {
             document.line(&format!("  not found: {}", self.unaligned.join(", ")));
             document
@@ -132,9 +131,9 @@ impl Report for AttachmentReport {
         if !self.lost.is_empty() {
             document.line(&format!("  indexed as lost, and not here either: {}", self.lost.join(", ")));
         }
-        document.lines(self.read_again.iter().map(|rereading| format!("{rereading}.\n")).collect());
+        document.line_each(self.read_again.iter().map(|rereading| format!("{rereading}.")));
         // A record may have come from a stranger.
-        document.lines(self.read.iter().map(|read| printable(&read.text())).collect());
+        document.line_each(self.read.iter().flat_map(Read::lines).map(|line| printable(&line)));
         document.line(&format!("Kept in {}, which git ignores.", self.kept_in));
         self.add_corrections(document);
         let Quotations { verified, emended, accepted, misquoted, unverified } = self.quotations;
@@ -159,7 +158,7 @@ impl Report for AttachmentReport {
 }
 
 impl Read {
-    fn text(&self) -> String {
+    fn lines(&self) -> Vec<String> {
         let listed = |names: &[String]| abridged(names, MAX_LISTED);
         let Remarks { left_out, doubtful, unknown_elements, gaps, witnesses } = &self.remarks;
         let mut lines = Vec::new();
@@ -189,10 +188,7 @@ impl Read {
         if !self.files_without_passage.is_empty() {
             lines.push(format!("no passage stands in: {}", listed(&self.files_without_passage)));
         }
-        if lines.is_empty() {
-            String::new()
-        } else {
-            format!("In {}:\n  {}\n", self.name, lines.join("\n  "))
-        }
+        let heading = lines.first().map(|_| format!("In {}:", self.name));
+        heading.into_iter().chain(lines.iter().map(|line| format!("  {line}"))).collect()
     }
 }

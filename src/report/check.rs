@@ -23,8 +23,9 @@ pub struct CheckReport {
 }
 
 impl Report for CheckReport {
-    /// Each file has been told of as it was done.
-    fn compose(&self, _: &mut Document, _: Medium) {}
+    fn compose(&self, document: &mut Document, _: Medium) {
+        self.files.iter().for_each(|file| file.add_to(document, self.seed));
+    }
 
     fn json(&self, _: &[String]) -> Value {
         versioned(self)
@@ -59,14 +60,14 @@ impl CheckedFile {
         }
     }
 
-    pub fn summary(&self, seed: u64) -> String {
+    pub fn add_to(&self, document: &mut Document, seed: u64) {
         let faults =
             [(self.errors, "error"), (self.warnings, "warning")].into_iter().filter(|(count, _)| *count > 0);
         let faults: String =
             faults.map(|(count, noun)| format!(", {}", counted(count as u64, noun))).collect();
         let verdict = format!("{}: {}{faults}", printable(&self.file), if self.ok { "ok" } else { "FAILED" });
         let games = counted(self.games, "game");
-        match (self.games, self.readings as u64) {
+        document.line(&match (self.games, self.readings as u64) {
             (0, _) => verdict,
             (_, 0) => format!("{verdict} ({games} from seed {seed})"),
             (_, readings) => {
@@ -74,6 +75,6 @@ impl CheckedFile {
                     (counted(readings, "reading"), counted(self.combinations as u64, "combination"));
                 format!("{verdict} ({readings} in {sets}, {games} from seed {seed})")
             }
-        }
+        });
     }
 }

@@ -60,10 +60,6 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn of_lines(lines: impl Into<String>) -> Self {
-        Self { blocks: vec![Block::Lines(lines.into())] }
-    }
-
     fn push(&mut self, block: Block) -> &mut Self {
         self.blocks.push(block);
         self
@@ -150,6 +146,12 @@ impl Document {
         self.push(Block::Line(text.to_owned()))
     }
 
+    /// A line for each of these.
+    pub fn line_each(&mut self, texts: impl IntoIterator<Item = String>) -> &mut Self {
+        self.blocks.extend(texts.into_iter().map(Block::Line));
+        self
+    }
+
     pub fn lines(&mut self, lines: String) -> &mut Self {
         self.push(Block::Lines(lines))
     }
@@ -164,6 +166,11 @@ impl Document {
             self.subsection("Conjectures that this rests on:");
         }
         conjectures.iter().fold(self, |document, it| document.item("  - ", &it.line()))
+    }
+
+    pub fn append(&mut self, more: Self) -> &mut Self {
+        self.blocks.extend(more.blocks);
+        self
     }
 
     /// Puts more after the title or the opening lines.

@@ -5,6 +5,7 @@ pub mod attachment;
 pub mod check;
 pub mod claims;
 mod claims_summary;
+pub mod commentary;
 pub mod compare;
 pub mod corrections;
 pub mod coverage;
@@ -94,7 +95,7 @@ pub fn write_for_word(report: &dyn Report) -> std::io::Result<Vec<u8>> {
 pub fn write_in_brief(report: &dyn Report, arguments: &[String]) -> String {
     let Some(mut document) = report.in_brief() else { return write(report, Format::Text, arguments) };
     if let Some(arguments) = report.random_play(arguments) {
-        document.gap().blocks.extend(players::random_play(&arguments).blocks);
+        document.gap().append(players::random_play(&arguments));
     }
     writers::text(&document)
 }

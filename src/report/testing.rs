@@ -80,16 +80,21 @@ impl TestedFile {
     }
 
     /// How its snapshots have changed, and a line of summary.
-    pub fn text(&self) -> String {
-        let mut text = String::new();
-        for diff in self.snapshots.iter().filter_map(|case| case.diff.as_ref()) {
-            text.extend(diff.split_inclusive('\n').take(MOST_LINES_OF_A_DIFF));
-            if let more @ 1.. = diff.lines().count().saturating_sub(MOST_LINES_OF_A_DIFF) {
-                text += &format!("... and {more} more lines\n");
+    pub fn document(&self) -> Document {
+        let mut document = Document::default();
+        for Case { status, diff, .. } in &self.snapshots {
+            let Some(diff) = diff else { continue };
+            if matches!(status, Status::Stale | Status::Removed) {
+                document.line(&printable(diff));
+                continue;
             }
-            text += "\n";
+            let shown: String = diff.split_inclusive('\n').take(MOST_LINES_OF_A_DIFF).collect();
+            let more = diff.lines().count().saturating_sub(MOST_LINES_OF_A_DIFF);
+            let more = (more > 0).then(|| format!("... and {more} more lines"));
+            document.lines(printable(&shown)).line_each(more).gap();
         }
-        printable(&format!("{text}{}\n", self.summary()))
+        document.line(&printable(&self.summary()));
+        document
     }
 
     fn summary(&self) -> String {
@@ -132,13 +137,11 @@ impl TestReport {
         let failed = files.iter().map(TestedFile::failures).sum::<usize>() + orphans.len();
         Self { passed, failed, files, orphans, was_updated }
     }
-}
 
-impl Report for TestReport {
-    /// Each file has been told of as it was done.
-    fn compose(&self, document: &mut Document, _: Medium) {
-        let stale = self.orphans.iter().map(|file| format!("{file}: stale, since its game is gone\n"));
-        document.lines(stale.collect());
+    /// What follows the documents of its files.
+    pub fn ending(&self) -> Document {
+        let mut document = Document::default();
+        document.line_each(self.orphans.iter().map(|file| format!("{file}: stale, since its game is gone")));
         document.line(&format!("{} passed, {} failed", self.passed, self.failed));
         let awaits_update = |case: &Case| case.status.is_failure() && case.status != Status::Failed;
         let can_update =
@@ -146,6 +149,13 @@ impl Report for TestReport {
         if can_update && !self.was_updated {
             document.line("If the snapshots are now as they should be, accept them with `--update`.");
         }
+        document
+    }
+}
+
+impl Report for TestReport {
+    fn compose(&self, document: &mut Document, _: Medium) {
+        self.files.iter().fold(document, |all, file| all.append(file.document())).append(self.ending());
     }
 
     fn json(&self, _: &[String]) -> Value {

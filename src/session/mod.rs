@@ -2,7 +2,6 @@
 
 pub mod board;
 mod board_lines;
-pub mod commentary;
 pub mod comments;
 pub mod examples;
 mod misses;

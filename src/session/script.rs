@@ -11,7 +11,7 @@ use crate::compile::{self, Game};
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
 use crate::engine::{DEFAULT_MAX_TURNS, Fault, Program, Prompt, Watch};
 use crate::syntax::{Expectation, Name, Script, ScriptAction, ScriptLine, Shown, Word};
-use crate::wording::abridged;
+use crate::wording::{abridged, wrapped};
 
 /// What came of a script.
 #[derive(Default)]
@@ -255,7 +255,9 @@ impl<'p> ScriptRun<'p> {
                 let start = if self.session.acts().is_empty() { 0 } else { self.session.entries().len() };
                 let mut players = Players::at_random(self.session.game().players.len(), *seed);
                 while self.session.step(&mut players)? {}
-                let result = transcript::result_text(apparatus, &self.session.result()?);
+                let (verdict, scores, record) = transcript::result_parts(apparatus, &self.session.result()?);
+                let mut result = wrapped(&verdict, 0);
+                result.extend(scores.map(|it| it + "\n").into_iter().chain(record.map(|it| wrapped(&it, 0))));
                 let account = transcript::compact(&self.session, start..);
                 format!("Random play with seed {seed}:\n{account}\n{}\n{result}", self.board())
             }

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::{Entry, Explanation, GameResult, Session};
 use crate::apparatus::grounds::{Depth, brief, clause_and_page};
-use crate::apparatus::{Apparatus, Choices, ClauseId};
+use crate::apparatus::{Apparatus, ClauseId};
 use crate::compile::{Game, Throw, ThrowTable};
 use crate::engine::MoveInfo;
 use crate::syntax::Clause;
-use crate::wording::{abridged, after, counted, hanging, wrapped};
+use crate::wording::{abridged, counted, hanging, wrapped};
 
 /// An entry of a session in words.
 #[derive(Clone, Debug, Serialize)]
@@ -189,18 +189,18 @@ pub fn narrative(lines: &[Line]) -> String {
 }
 
 /// The names of the clauses that give a move.
-pub(super) fn clauses_of(apparatus: &Apparatus, info: &MoveInfo) -> String {
+pub fn clauses_of(apparatus: &Apparatus, info: &MoveInfo) -> String {
     info.clauses.iter().map(|id| apparatus.clause_name(*id)).join(", ")
 }
 
 impl Line {
-    /// One line for a terminal, with the clauses in a column at the right.
-    pub fn for_terminal(&self) -> String {
+    /// One line for a terminal, with the clauses in a column at the right. None for what the rules keep from players.
+    pub fn for_terminal(&self) -> Option<String> {
         let source = if self.source.is_empty() { String::new() } else { format!(" ({})", self.source) };
         let (indent, clauses) = match (self.kind, self.clauses.split_first()) {
-            _ if self.words.is_empty() => return String::new(),
-            (_, None) => return format!("{}\n", self.text),
-            ("throw", _) => return format!("  {}\n", self.text),
+            _ if self.words.is_empty() => return None,
+            (_, None) => return Some(self.text.clone()),
+            ("throw", _) => return Some(format!("  {}", self.text)),
             ("move" | "pass", Some(clauses)) => ("  ", clauses),
             (_, Some(clauses)) => ("    ", clauses),
         };
@@ -215,7 +215,7 @@ impl Line {
             },
             _ => self.text.clone(),
         };
-        format!("{:<44}  {}{source}{details}\n", format!("{indent}{text}"), clauses.0)
+        Some(format!("{:<44}  {}{source}{details}", format!("{indent}{text}"), clauses.0))
     }
 }
 
@@ -253,14 +253,14 @@ pub fn verdict_text(apparatus: &Apparatus, result: &GameResult) -> String {
     format!("{verdict} after {length}, by {}", clause_and_page(apparatus, ending.id))
 }
 
-/// The verdict, scores and record as whole lines.
-pub fn result_text(apparatus: &Apparatus, result: &GameResult) -> String {
-    let mut text = wrapped(&format!("Result: {}.", verdict_text(apparatus, result)), 0);
-    text.extend(result.scores_text().map(|scores| format!("Scores: {scores}\n")));
-    if !result.record.is_empty() {
-        text += &wrapped(&format!("Record: {}", result.record.iter().map(plain).join(", ")), 0);
-    }
-    text
+/// The verdict; any scores, which are kept on one line; and any record.
+pub fn result_parts(apparatus: &Apparatus, result: &GameResult) -> (String, Option<String>, Option<String>) {
+    let record = || format!("Record: {}", result.record.iter().map(plain).join(", "));
+    (
+        format!("Result: {}.", verdict_text(apparatus, result)),
+        result.scores_text().map(|scores| format!("Scores: {scores}")),
+        (!result.record.is_empty()).then(record),
+    )
 }
 
 /// A value of JSON, without the quotes of a string.
@@ -297,32 +297,4 @@ pub fn explanation_help(explanation: &Explanation) -> Option<String> {
         lines.push(format!("Allowed here: {}", abridged(&explanation.allowed, 30)));
     }
     (!lines.is_empty()).then(|| lines.join("\n"))
-}
-
-/// The title and file, and whatever has been chosen or set otherwise than the file has it.
-pub fn heading(apparatus: &Apparatus, choices: &Choices) -> String {
-    let chosen = apparatus.departures(choices).map(|reading| apparatus.reading_label(reading));
-    let changes =
-        chosen.chain(choices.params.iter().map(|(name, value)| format!("{name}={value}"))).join(", ");
-    let title = wrapped(&format!("{} ({})", apparatus.title(), apparatus.file_name()), 0);
-    if changes.is_empty() { title } else { title + &after("With ", &changes) }
-}
-
-/// Whether moves can be picked by number, which they cannot if any is itself written as one.
-pub fn moves_are_numbered(session: &Session) -> bool {
-    session.legal_moves().iter().all(|info| info.notation.parse::<usize>().is_err())
-}
-
-/// The legal moves, one on each line.
-pub fn menu(session: &Session) -> String {
-    const MOST: usize = 60;
-    let (moves, is_numbered) = (session.legal_moves(), moves_are_numbered(session));
-    let mut text = format!("{} may play:\n", session.mover());
-    for (number, info) in (1..).zip(moves).take(MOST) {
-        let number = if is_numbered { format!("{number}.") } else { String::new() };
-        let meaning = info.wording.clone().unwrap_or_else(|| clauses_of(session.apparatus(), info));
-        text += &format!("{number:>5} {:<24} {meaning}\n", move_text(info));
-    }
-    let rest: Vec<_> = moves.iter().skip(MOST).map(|info| &info.notation).collect();
-    if rest.is_empty() { text } else { text + &after("      also ", &abridged(&rest, 400)) }
 }

@@ -61,7 +61,7 @@ impl Critic {
         }
         let line = made.as_ref().map(|Blunder { played, best, .. }| {
             format!(
-                "    ?? a blunder: {} after it, but {} after {}\n",
+                "    ?? a blunder: {} after it, but {} after {}",
                 played.outlook(),
                 best.outlook(),
                 best.notation

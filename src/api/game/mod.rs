@@ -6,8 +6,6 @@ mod replay;
 mod saved;
 mod typed;
 
-use std::io::Write;
-
 use serde::Serialize;
 
 pub(super) use opponents::{Opponents, percent};
@@ -15,7 +13,7 @@ pub use replay::{ReplayRequest, replay};
 pub use saved::{SavedGame, holds_record, is_only_of_agents};
 pub use typed::{Heard, TypedGame};
 
-pub use crate::session::commentary::Boards;
+pub use crate::report::commentary::Boards;
 pub use crate::session::seats::{Seat, Seating};
 
 use super::{Chosen, Error, Result};
@@ -23,9 +21,9 @@ use crate::agents::skilled::learner_in;
 use crate::agents::{AgentSpec, Players};
 use crate::engine::Watch;
 use crate::report::Report;
+use crate::report::commentary::{Commentary, add_result, heading};
 use crate::report::document::{Document, Medium};
 use crate::report::provenance::Provenance;
-use crate::session::commentary::Commentary;
 use crate::session::comments::Comments;
 use crate::session::transcript::{self, Line};
 use crate::session::{GameResult, Session, moves_and_throws, record};
@@ -33,6 +31,9 @@ use crate::study::RuleSet;
 use crate::study::casting::Casting;
 use crate::study::runner::Runner;
 use crate::study::simulate::Plan;
+
+/// Takes each part of a game's story as soon as it is made.
+pub type Listener<'a> = &'a mut dyn FnMut(&Document) -> std::io::Result<()>;
 
 /// A game as far as it went.
 #[derive(Serialize)]
@@ -44,7 +45,7 @@ pub struct GameReport<'a> {
     plan: Option<Plan>,
     /// What follows the story, which has been told as it went on.
     #[serde(skip)]
-    ending: Document,
+    pub ending: Document,
     result: GameResult,
     moves: Vec<String>,
     throws: Vec<String>,
@@ -66,8 +67,10 @@ impl<'a> GameReport<'a> {
 }
 
 impl Report for GameReport<'_> {
+    /// Without the boards that were drawn on the way, which are not kept.
     fn compose(&self, document: &mut Document, _: Medium) {
-        document.clone_from(&self.ending);
+        document.append(heading(self.rules.apparatus, &self.rules.choices));
+        document.line_each(self.transcript.iter().filter_map(Line::for_terminal)).append(self.ending.clone());
     }
 
     fn json(&self, arguments: &[String]) -> serde_json::Value {
@@ -89,7 +92,7 @@ pub struct RunRequest {
 pub fn run<'a>(
     chosen: &Chosen<'a>,
     request: &RunRequest,
-    story: &mut dyn Write,
+    story: Listener,
     keep: Option<&dyn Fn(String) -> Result>,
     runner: Runner,
 ) -> Result<GameReport<'a>> {
@@ -105,9 +108,10 @@ pub fn run<'a>(
     let seating =
         Seating { seats: agents.iter().cloned().map(Seat::Agent).collect(), seed, own_throws: false };
     let mut commentary = Commentary::new(&session, boards);
-    let (heading, seats) = (transcript::heading(apparatus, choices), seating.text(&game.players));
-    let opening = commentary.opening(&session);
-    let mut told = write!(story, "{heading}Seed {seed}, game {game_number}; {seats}\n{opening}");
+    let mut opening = heading(apparatus, choices);
+    opening.line(&format!("Seed {seed}, game {game_number}; {}", seating.text(&game.players)));
+    commentary.add_opening(&mut opening, &session);
+    let mut told = story(&opening);
     let mut players = Players::new(&cast.minds, seed);
     players.begin(game_number);
     let mut step = Ok(true);
@@ -115,17 +119,16 @@ pub fn run<'a>(
     while matches!(step, Ok(true)) && (told.is_ok() || keep.is_some()) {
         runner.go_on()?;
         step = session.step(&mut players);
-        told = told.and_then(|()| write!(story, "{}", commentary.news(&session)));
+        told = told.and_then(|()| story(&commentary.news(&session)));
     }
     let played = step.and_then(|_| session.result());
-    told = told.and_then(|()| story.flush());
     if let Some(keep) = keep {
         keep(record::write(&Comments::default(), &session, choices, &seating, played.as_ref().ok()))?;
     }
     told?;
-    let result = played.map_err(broke)?;
-    let mut ending =
-        Document::of_lines(commentary.board(&session) + &transcript::result_text(apparatus, &result));
+    let (result, mut ending) = (played.map_err(broke)?, Document::default());
+    commentary.add_board(&mut ending, &session);
+    add_result(&mut ending, apparatus, &result);
     ending.conjectures(&rules.conjectures());
     Ok(GameReport {
         plan: Some(Plan::new(1, seed, agents, max_turns)),

@@ -1,21 +1,20 @@
 //! Playing a recorded game again.
 
 use std::collections::VecDeque;
-use std::io::Write;
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::GameReport;
 use super::blunders::{Blunder, Critic};
 use super::saved::{Prepared, SavedGame};
+use super::{GameReport, Listener};
 use crate::agents::ThrowStream;
 use crate::api::{Error, Result};
 use crate::apparatus::grounds::{ClauseNote, Depth};
 use crate::compile;
 use crate::engine::{Program, Watch};
+use crate::report::commentary::{Boards, Commentary, add_menu, add_result, heading};
 use crate::report::document::Document;
-use crate::session::commentary::{Boards, Commentary};
 use crate::session::{Act, Explanation, Session, record, transcript};
 use crate::study::RuleSet;
 use crate::study::runner::Runner;
@@ -43,28 +42,26 @@ pub struct ReplayRequest {
 pub fn replay<'a>(
     prepared: &Prepared<'a>,
     ReplayRequest { seed, boards, blunders }: ReplayRequest,
-    story: &mut dyn Write,
+    story: Listener,
     runner: Runner,
 ) -> Result<GameReport<'a>> {
-    let Prepared { saved, rules: rules @ RuleSet { apparatus, choices, game, .. }, program, max_turns } =
-        prepared;
-    let broke = |fault| Error::in_play(apparatus, fault);
-    let mut session = Session::start(apparatus, program, *max_turns).map_err(broke)?;
+    let Prepared { saved, rules: rules @ RuleSet { apparatus, choices, game, .. }, .. } = prepared;
+    let mut session = prepared.start()?;
     let (seed, mut commentary) = (seed.filter(|_| game.has_chance()), Commentary::new(&session, boards));
-    write!(story, "{}", transcript::heading(apparatus, choices))?;
-    seed.iter().try_for_each(|seed| writeln!(story, "Throws from seed {seed}"))?;
+    let mut opening = heading(apparatus, choices);
+    opening.line_each(seed.map(|seed| format!("Throws from seed {seed}")));
     if let (Some(title), false) = (&saved.record.game, saved.is_of(apparatus)) {
-        let remark = format!("Recorded under \"{title}\"; replayed under this file's readings.");
-        write!(story, "{}", wrapped(&remark, 0))?;
+        opening.paragraph(0, &format!("Recorded under \"{title}\"; replayed under this file's readings."));
     }
-    write!(story, "{}", commentary.opening(&session))?;
+    commentary.add_opening(&mut opening, &session);
+    story(&opening)?;
     let mut critic = blunders.map(Critic::new);
     let mut narrate = |session: &Session| {
         runner.go_on()?;
         if let Some(critic) = &mut critic {
-            commentary.remark = critic.watch(session, runner)?.unwrap_or_default();
+            commentary.remark = critic.watch(session, runner)?;
         }
-        Ok(write!(story, "{}", commentary.news(session)).and_then(|()| story.flush())?)
+        Ok(story(&commentary.news(session))?)
     };
     narrate(&session)?;
     let stream = seed.map(|seed| ThrowStream::new(seed, 1));
@@ -75,16 +72,16 @@ pub fn replay<'a>(
         refused.lacking = lacking(saved, &session).unwrap_or_default();
     }
 
-    let result = session.result().map_err(broke)?;
-    let (mut ending, recorded_result) =
-        (Document::of_lines(commentary.board(&session)), saved.record.result.clone());
+    let result = session.result().map_err(|fault| Error::in_play(apparatus, fault))?;
+    let (mut ending, recorded_result) = (Document::default(), saved.record.result.clone());
+    commentary.add_board(&mut ending, &session);
     if refused.is_none() {
         let other = recorded_result.iter().filter(|it| **it != record::outcome(&result));
-        ending.lines(transcript::result_text(apparatus, &result));
+        add_result(&mut ending, apparatus, &result);
         ending.paragraphs(0, other.map(|recorded| format!("The record has another result: {recorded}.")));
         ending.paragraphs(0, critic.iter().map(|critic| critic.summary(&game.players)));
         if !session.legal_moves().is_empty() {
-            ending.lines(transcript::menu(&session));
+            add_menu(&mut ending, &session);
         }
         ending.conjectures(&rules.conjectures());
     }

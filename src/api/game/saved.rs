@@ -32,8 +32,8 @@ pub struct SavedGame {
 pub struct Prepared<'a> {
     pub(super) saved: &'a SavedGame,
     pub(super) rules: RuleSet<'a>,
-    pub(super) program: Program,
-    pub(super) max_turns: u32,
+    program: Program,
+    max_turns: u32,
 }
 
 impl Prepared<'_> {
@@ -41,11 +41,14 @@ impl Prepared<'_> {
         &self.rules
     }
 
+    pub(super) fn start(&self) -> Result<Session<'_>> {
+        let apparatus = self.rules.apparatus;
+        Session::start(apparatus, &self.program, self.max_turns).map_err(|it| Error::in_play(apparatus, it))
+    }
+
     /// Each throw where the game asks for it. If some act is refused, all as they are written.
     pub fn acts_in_order(&self) -> Result<Vec<Act>> {
-        let (apparatus, written) = (self.rules.apparatus, &self.saved.record.acts);
-        let session = Session::start(apparatus, &self.program, self.max_turns);
-        let mut session = session.map_err(|fault| Error::in_play(apparatus, fault))?;
+        let (mut session, written) = (self.start()?, &self.saved.record.acts);
         follow(&mut session, written, None, &mut |_| Ok(()))?;
         Ok(if session.acts().len() == written.len() { session.acts() } else { written }.to_vec())
     }

@@ -11,14 +11,15 @@ use crate::apparatus::Choices;
 use crate::apparatus::grounds::Depth;
 use crate::diagnostic::FileId;
 use crate::engine::{Fault, Prompt};
+use crate::report::commentary::{Boards, Commentary, add_menu, add_result, heading, moves_are_numbered};
+use crate::report::document::Document;
 use crate::report::primer::Primer;
 use crate::report::writers;
-use crate::session::commentary::{Boards, Commentary};
 use crate::session::comments::{Comments, Spacing};
 use crate::session::seats::{Seat, Seating};
 use crate::session::{Session, record, transcript};
+use crate::study::RuleSet;
 use crate::study::runner::Runner;
-use crate::wording::wrapped;
 
 const HELP: &str = "\
 Type a move, or its number. Or:
@@ -73,14 +74,9 @@ pub struct TypedGame<'a> {
 }
 
 impl<'a> TypedGame<'a> {
-    pub fn new(
-        Prepared { saved, rules, program, max_turns }: &'a Prepared,
-        seating: Seating,
-        runner: Runner<'a>,
-    ) -> Result<Self> {
-        let (apparatus, choices) = (rules.apparatus, &rules.choices);
-        let mut session =
-            Session::start(apparatus, program, *max_turns).map_err(|it| Error::in_play(apparatus, it))?;
+    pub fn new(prepared: &'a Prepared, seating: Seating, runner: Runner<'a>) -> Result<Self> {
+        let Prepared { saved, rules: RuleSet { apparatus, choices, game, .. }, .. } = prepared;
+        let mut session = prepared.start()?;
         let mut commentary = Commentary::new(&session, Boards::Ends);
         if let Some(refused) = follow(&mut session, &saved.record.acts, None, &mut |_| Ok(()))? {
             return Err(refused.error());
@@ -88,22 +84,22 @@ impl<'a> TypedGame<'a> {
         if saved.is_from_file() {
             commentary.skip_to(&session);
         }
-        let (heading, seats) = (transcript::heading(apparatus, choices), seating.text(&rules.game.players));
-        let (seed, opening) = (seating.seed, commentary.opening(&session));
-        let Primer { account, aim, rows } = Primer::of(apparatus, &rules.game);
-        let primer =
-            account.map(|account| wrapped(&[account].into_iter().chain(aim).chain(rows).join(" "), 0));
-        let primer = primer.map_or(String::new(), |primer| format!("\n{primer}"));
-        let unread = format!("{heading}Seed {seed}; {seats}. Type `help` for help.\n{primer}{opening}");
+        let (mut opening, seats) = (heading(apparatus, choices), seating.text(&game.players));
+        opening.line(&format!("Seed {}; {seats}. Type `help` for help.", seating.seed));
+        if let Primer { account: Some(account), aim, rows } = Primer::of(apparatus, game) {
+            opening.gap().paragraph(0, &[account].into_iter().chain(aim).chain(rows).join(" "));
+        }
+        commentary.add_opening(&mut opening, &session);
         let result = session.result().ok();
         let comments = Comments::of(&saved.record, &session, result.as_ref());
+        let (opponents, unread) = (Opponents::default(), writers::text(&opening));
         Ok(Self {
             session,
             commentary,
             comments,
             choices,
             seating,
-            opponents: Opponents::default(),
+            opponents,
             runner,
             is_told: false,
             unread,
@@ -112,7 +108,7 @@ impl<'a> TypedGame<'a> {
 
     /// All that there is to tell since this was last called.
     pub fn news(&mut self) -> String {
-        std::mem::take(&mut self.unread) + &self.commentary.news(&self.session)
+        std::mem::take(&mut self.unread) + &writers::text(&self.commentary.news(&self.session))
     }
 
     pub fn is_open(&self) -> bool {
@@ -143,20 +139,25 @@ impl<'a> TypedGame<'a> {
 
     /// What the mover is asked, or how the game has ended.
     pub fn prompt(&mut self) -> Result<String> {
-        let situation = match (std::mem::replace(&mut self.is_told, true), self.session.awaited_throw()) {
-            (true, _) => String::new(),
+        let mut situation = Document::default();
+        match (std::mem::replace(&mut self.is_told, true), self.session.awaited_throw()) {
+            (true, _) => {}
             (_, Some(table)) => {
-                let falls =
+                let mut falls =
                     table.falls.iter().map(|it| format!("{} for {}", table.write(it.throw), it.description));
-                format!("Throw the {}: {}\n", table.name, falls.collect::<Vec<_>>().join(", "))
+                situation.line(&format!("Throw the {}: {}", table.name, falls.join(", ")));
             }
-            _ if self.is_open() => self.commentary.board(&self.session) + &transcript::menu(&self.session),
             _ => {
-                let result = self.session.result().map_err(|fault| self.broke(fault))?;
-                self.commentary.board(&self.session)
-                    + &transcript::result_text(self.session.apparatus(), &result)
+                self.commentary.add_board(&mut situation, &self.session);
+                if self.is_open() {
+                    add_menu(&mut situation, &self.session);
+                } else {
+                    let result = self.session.result().map_err(|fault| self.broke(fault))?;
+                    add_result(&mut situation, self.session.apparatus(), &result);
+                }
             }
-        };
+        }
+        let situation = writers::text(&situation);
         Ok(if self.is_open() { format!("{situation}{}> ", self.session.mover()) } else { situation })
     }
 
@@ -203,7 +204,7 @@ impl<'a> TypedGame<'a> {
         };
         let numbers = 1..=self.session.legal_moves().len();
         let number = word.text.trim_end_matches('.').parse().ok().filter(|it| numbers.contains(it));
-        let taken = match number.filter(|_| transcript::moves_are_numbered(&self.session)) {
+        let taken = match number.filter(|_| moves_are_numbered(&self.session)) {
             Some(number) => self.session.play_nth(number - 1).map(|()| None),
             None if self.session.awaited_throw().is_some() => self.session.throw_written(&word.text),
             None => self.session.play(&word.text),

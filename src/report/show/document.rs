@@ -9,13 +9,13 @@ use super::{CruxFacts, Overview, ReadingFacts, Squares, ThrowFacts, notes};
 use crate::apparatus::grounds::{ClauseNote, Depth, Support, brief};
 use crate::apparatus::{ClauseId, CruxId};
 use crate::engine::State;
+use crate::report::commentary::heading;
 use crate::report::document::{Document, Medium, Table};
 use crate::report::primer::Primer;
 use crate::report::provenance::Provenance;
 use crate::report::rulebook::Rulebook;
-use crate::report::{Report, to_json};
+use crate::report::{Report, to_json, writers};
 use crate::session::board::board_with_key;
-use crate::session::transcript::heading;
 use crate::study::RuleSet;
 use crate::wording::abridged;
 
@@ -108,7 +108,7 @@ impl Report for ShowReport<'_> {
 impl ShowReport<'_> {
     fn add_heading<'d>(&self, document: &'d mut Document) -> &'d mut Document {
         let RuleSet { apparatus, choices, .. } = &self.rules;
-        document.lines(heading(apparatus, choices)).paragraphs(0, notes(apparatus))
+        document.lines(writers::text(&heading(apparatus, choices))).paragraphs(0, notes(apparatus))
     }
 
     fn add_overview(&self, document: &mut Document, opening: &State) {
