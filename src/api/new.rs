@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::{Chosen, Error, Result};
 use crate::apparatus::{Apparatus, Condition, Context, ReadingId};
-use crate::syntax::{self, ReadingSet};
+use crate::report::phrases::alternatives;
+use crate::syntax;
 use crate::wording::in_quotes;
 
 const READING: &str = include_str!("../../docs/templates/reading.lud");
@@ -69,11 +70,8 @@ pub fn new_reading(chosen: &Chosen, crux: &str, name: &str, base: &str) -> Resul
 /// All that holds because of a reading, wherever it is written.
 fn lines_of(apparatus: &Apparatus, model: ReadingId) -> Vec<String> {
     let (reading, text) = (apparatus.reading(model), |span| apparatus.sources.text(span).to_owned());
-    let written = |set: &ReadingSet| {
-        format!("{} = {}", set.crux.text, set.readings.iter().map(|it| &it.text).join(" or "))
-    };
-    let standing = (reading.requires.iter().map(|set| format!("requires {}", written(set))))
-        .chain(reading.excludes.iter().map(|set| format!("excludes {}", written(set))))
+    let standing = (reading.requires.iter().map(|set| format!("requires {}", alternatives(set, " = "))))
+        .chain(reading.excludes.iter().map(|set| format!("excludes {}", alternatives(set, " = "))))
         .chain(reading.may_stall.then(|| "may stall".to_owned()))
         .chain(reading.may_never_end.then(|| "may never end".to_owned()));
     let circles = apparatus.claims.iter().filter(|claim| apparatus.drawn_from(claim).contains(&model));

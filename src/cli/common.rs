@@ -59,7 +59,7 @@ pub fn plain_format() -> impl TypedValueParser<Value = Format> {
         .map(|name| if name == "json" { Format::Json } else { Format::Text })
 }
 
-#[derive(Clone, Copy, Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct TurnLimit {
     /// Stop a game after this many turns, and count it as capped
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TURNS, value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
@@ -67,7 +67,7 @@ pub struct TurnLimit {
 }
 
 /// The same, where it depends on who plays.
-#[derive(Clone, Copy, Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct AgentsTurnLimit {
     /// Stop a game after this many turns, and count it as capped [default: 10000; under skilled play, 1000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
@@ -134,11 +134,16 @@ pub fn origin_of(apparatus: &Apparatus, new_file: &Path) -> Result<Origin> {
     })
 }
 
-fn unwritable(path: &Path, cause: io::Error) -> Error {
+pub fn unwritable(path: &Path, cause: io::Error) -> Error {
     Error::Failed(format!("cannot write `{}`: {cause}", path.display()))
 }
 
 /// Writes a file that the user has named.
 pub fn save(path: &Path, text: impl AsRef<[u8]>) -> Result {
     disk::write_through(path, text).map_err(|cause| unwritable(path, cause))
+}
+
+/// The same, and says so.
+pub fn save_and_tell(path: &Path, text: impl AsRef<[u8]>) -> Result {
+    save(path, text).map(|()| tell(format_args!("Wrote {}.", path.display())))
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::common::{Output, ends_in, ensure_new_file, ensure_own_drawing, origin_of, tell};
+use super::common::{Output, ends_in, ensure_new_file, ensure_own_drawing, origin_of, save_and_tell, tell};
 use super::figures::FigureArgs;
 use super::game::{ChoiceArgs, LenderArgs};
 use super::simulate::{MeasureArgs, SampleArgs};
@@ -66,7 +66,7 @@ pub fn run(args: Args, out: &mut Output) -> Result {
     args.figures.write(|column| Ok(report.figures(column)))?;
     match &args.svg {
         Some(path) if path == "-" => return Ok(write!(out, "{}", report.drawing())?),
-        Some(path) => save(path, &report.drawing().to_string())?,
+        Some(path) => save_and_tell(path, report.drawing().to_string())?,
         None => {}
     }
     destination.send(&report, out)
@@ -92,11 +92,5 @@ fn save_examples(report: &Comparison, path: &Path) -> Result {
         tell(format_args!("No game parts them, so {} was not written.", path.display()));
         return Ok(());
     };
-    save(path, &report.examples(base, origin_of(base.apparatus, path)?))
-}
-
-fn save(path: &Path, text: &str) -> Result {
-    super::common::save(path, text)?;
-    tell(format_args!("Wrote {}.", path.display()));
-    Ok(())
+    save_and_tell(path, report.examples(base, origin_of(base.apparatus, path)?))
 }

@@ -9,14 +9,8 @@ use crate::api::storage::Shelf;
 use crate::api::{self, AttachRequest, Error, Format, Result};
 use crate::disk::{self, Disk};
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(clap::Subcommand)]
-enum Command {
+pub enum Command {
     /// Align your transcription with a source's passages, and verify quotations against it
     Attach(AttachArgs),
     /// Stop using the transcriptions of a source; their copies are kept
@@ -36,7 +30,7 @@ enum Command {
 }
 
 #[derive(clap::Args)]
-struct AttachArgs {
+pub struct AttachArgs {
     /// A corpus file (.toml)
     corpus: PathBuf,
     /// Pages in order, as plain text, TEI, PAGE, ALTO, hOCR or HTML; with none, what is already attached is used
@@ -55,7 +49,7 @@ struct AttachArgs {
 }
 
 #[derive(clap::Args)]
-struct CoverageArgs {
+pub struct CoverageArgs {
     /// Games and variants (.lud), or folders of them; together they must cover the passages
     #[arg(required = true)]
     paths: Vec<PathBuf>,
@@ -66,8 +60,8 @@ struct CoverageArgs {
     format: Format,
 }
 
-pub fn run(args: Args, out: &mut Output) -> Result {
-    match args.command {
+pub fn run(command: Command, out: &mut Output) -> Result {
+    match command {
         Command::Attach(args) => attach(args, out),
         Command::Detach { corpus } => detach(&corpus, out),
         Command::Corrections { corpus, table } => {

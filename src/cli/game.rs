@@ -6,7 +6,7 @@ use super::common::tell_faults;
 use crate::api::{self, Apparatus, Chosen, ParamValue, Result, Selection};
 use crate::disk::Disk;
 
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(clap::Args)]
 pub struct ChoiceArgs {
     /// Take this reading of a crux (repeatable)
     #[arg(long, value_name = "CRUX=READING", value_parser = parse_choice)]
@@ -16,7 +16,7 @@ pub struct ChoiceArgs {
     pub set: Vec<(String, ParamValue)>,
 }
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct LenderArgs {
     /// Also offer the readings that this variant adds; take one with --choose (repeatable)
     #[arg(long, value_name = "FILE")]
@@ -31,7 +31,7 @@ impl LenderArgs {
     }
 }
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct GameArgs {
     /// A game or variant (.lud)
     pub file: PathBuf,

@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::common::unwritable;
+use crate::api::Result;
 use crate::api::storage::Files;
 use crate::api::text::{counted, printable, tidy};
-use crate::api::{Error, Result};
 use crate::disk::{self, Disk};
 
 /// Each file's path and text.
@@ -28,8 +29,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result {
     for (name, text) in BUNDLE {
         let path = args.folder.join(name);
         if path.symlink_metadata().is_err() {
-            disk::write_with_folders(&path, text)
-                .map_err(|cause| Error::Failed(format!("cannot write `{}`: {cause}", path.display())))?;
+            disk::write_with_folders(&path, text).map_err(|cause| unwritable(&path, cause))?;
             written += 1;
         } else if Disk.read(&path).is_ok_and(|found| found == tidy(text)) {
             same += 1;

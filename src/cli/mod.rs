@@ -53,7 +53,8 @@ enum Command {
     /// Write the bundled variants and corpus files into a folder
     Init(init::Args),
     /// Start a reading, a game or a source from a working, commented file
-    New(new::Args),
+    #[command(subcommand)]
+    New(new::What),
     /// Find out whether files are well-formed, cited and playable under every reading
     Check(check::Args),
     /// Show a game's board, tracks, throws, cruxes and clauses
@@ -87,7 +88,8 @@ enum Command {
     /// Run a JSON report again, and say whether it still holds
     Reproduce(reproduce::Args),
     /// Attach a transcription, or see which passages the rules cite
-    Corpus(corpus::Args),
+    #[command(subcommand)]
+    Corpus(corpus::Command),
     /// Publish games as a static site or as TEI
     Edition(edition::Args),
     /// Open a workbench in the browser
@@ -113,7 +115,7 @@ impl Command {
     fn run(self, out: &mut Output) -> Result {
         match self {
             Command::Init(args) => init::run(args, out),
-            Command::New(args) => new::run(args, out),
+            Command::New(what) => new::run(what, out),
             Command::Check(args) => check::run(args, out),
             Command::Show(args) => show::run(args, out),
             Command::Run(args) => run::run(args, out),
@@ -130,7 +132,7 @@ impl Command {
             Command::Claims(args) => claims::run(args, out),
             Command::Advice(args) => claims::advice(args, out),
             Command::Reproduce(args) => reproduce::run(args, out),
-            Command::Corpus(args) => corpus::run(args, out),
+            Command::Corpus(command) => corpus::run(command, out),
             Command::Edition(args) => edition::run(args, out),
             Command::Serve(args) => serve::run(args, out),
             Command::Fmt(args) => fmt::run(args, out),

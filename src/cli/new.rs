@@ -8,14 +8,8 @@ use crate::api::text::{printable, shell_word};
 use crate::api::{self, Error, Result, Selection};
 use crate::disk::Disk;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    what: What,
-}
-
 #[derive(clap::Subcommand)]
-enum What {
+pub enum What {
     /// A reading of your own, which plays as an existing one does until you change it
     Reading {
         /// The game or variant that has the crux (.lud)
@@ -42,9 +36,9 @@ enum What {
     },
 }
 
-pub fn run(args: Args, out: &mut dyn Write) -> Result {
+pub fn run(what: What, out: &mut dyn Write) -> Result {
     let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let (path, text) = match args.what {
+    let (path, text) = match what {
         What::Reading { game, reading, like, out } => new_reading(&game, &reading, like, out)?,
         What::Game { file } => {
             let path = destination(file, "lud")?;

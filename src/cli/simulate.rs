@@ -6,7 +6,7 @@ use super::table::TableArgs;
 use crate::api::{self, AgentSpec, DEFAULT_SEED, Result, Sampling, SkillGames};
 use crate::running::Threads;
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct SampleArgs {
     /// How many games to play under each set of rules
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000_000))]
@@ -35,7 +35,7 @@ impl SampleArgs {
     }
 }
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct MeasureArgs {
     /// Take these too: lead-changes, skill, clauses, any that the file declares, or all (all but skill)
     #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]

@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
-use super::common::{Output, ends_in, save, tell};
+use super::common::{Output, ends_in, save_and_tell};
 use crate::api::{self, Error, Format, Report, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -110,6 +110,6 @@ impl Destination {
             TableFormat::Docx => api::write_for_word(report)?,
         };
         let Some(path) = &self.file else { return Ok(out.write_all(&bytes)?) };
-        save(path, bytes).map(|()| tell(format_args!("Wrote {}.", path.display())))
+        save_and_tell(path, bytes)
     }
 }

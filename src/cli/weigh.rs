@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::common::{Output, ensure_new_file, origin_of, save, tell};
+use super::common::{Output, ensure_new_file, origin_of, save_and_tell};
 use super::game::GameArgs;
 use super::simulate::SampleArgs;
 use super::table::TableArgs;
@@ -68,11 +68,8 @@ pub fn run(mut args: Args, out: &mut Output) -> Result {
     drop(threads);
     destination.send(&report, out)?;
     if let Some(path) = &args.save {
-        save(
-            path,
-            report.as_variant(args.interpretation, origin_of(&apparatus, path)?).map_err(Error::Request)?,
-        )?;
-        tell(format_args!("Wrote {}.", path.display()));
+        let variant = report.as_variant(args.interpretation, origin_of(&apparatus, path)?);
+        save_and_tell(path, variant.map_err(Error::Request)?)?;
     }
     match report.faults().as_slice() {
         [] => Ok(()),

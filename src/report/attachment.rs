@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::Report;
 use super::corrections::Corrections;
 use super::document::{Document, Medium};
+use super::phrases::{framed, tally};
 use super::provenance::versioned;
 use crate::corpus::{Attachment, Corpus, Kind, Passage, Remarks, Rereading, Tally};
 use crate::input::printable;
@@ -105,8 +106,7 @@ impl AttachmentReport {
         );
         let skipped =
             self.corrections.skipped().map(|it| format!("\"{}\" ({})", it.correction.found, it.passage));
-        let skipped = abridged(&skipped.collect_vec(), MAX_LISTED);
-        document.paragraphs(2, (!skipped.is_empty()).then(|| format!("skipped: {skipped}")));
+        document.mention(2, "skipped: ", &abridged(&skipped.collect_vec(), MAX_LISTED));
     }
 }
 
@@ -137,15 +137,13 @@ impl Report for AttachmentReport {
         document.line(&format!("Kept in {}, which git ignores.", self.kept_in));
         self.add_corrections(document);
         let Quotations { verified, emended, accepted, misquoted, unverified } = self.quotations;
-        let counts = [
+        let counts = tally(&[
             (verified, "verified"),
             (emended, "verified as emended"),
             (accepted, "accepted as differences"),
             (unverified, "unverified, for a gap or for want of their passage"),
             (misquoted, "misquoted"),
-        ];
-        let counts =
-            counts.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{count} {what}")).join(", ");
+        ]);
         document.line(&match counts.is_empty() {
             true => "No quotation from this source was found; `--verify PATH` says where to look.".to_owned(),
             false => format!("Quotations: {counts}."),
@@ -175,10 +173,9 @@ impl Read {
         }
         for (verb, tallies) in [("left out", left_out), ("kept", doubtful)] {
             for Tally { what, count, examples } in tallies {
-                let shown: Vec<_> = examples.iter().take(MAX_LISTED).map(|it| format!("\"{it}\"")).collect();
-                let colon = if shown.is_empty() { "" } else { ": " };
-                let rest = if examples.len() > shown.len() { ", ..." } else { "" };
-                lines.push(format!("{verb}, {what} ({count}){colon}{}{rest}", shown.join(", ")));
+                let shown = examples.iter().take(MAX_LISTED).map(|it| format!("\"{it}\"")).join(", ");
+                let rest = if examples.len() > MAX_LISTED { ", ..." } else { "" };
+                lines.push(format!("{verb}, {what} ({count}){}", framed(": ", &shown, rest)));
             }
         }
         if !unknown_elements.is_empty() {

@@ -1,6 +1,6 @@
 //! The report of `claims`.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -19,6 +19,9 @@ use crate::study::statistics::Estimate;
 use crate::study::strength::Strength;
 use crate::syntax::Claim;
 use crate::wording::{counted, thousands};
+
+pub(super) const OUTCOMES: [TestOutcome; 4] =
+    [TestOutcome::Holds, TestOutcome::Fails, TestOutcome::Undecided, TestOutcome::BrokeDown];
 
 pub struct ClaimsReport<'a> {
     pub rules: RuleSet<'a>,
@@ -188,15 +191,16 @@ impl Report for ClaimsReport<'_> {
         for tested in &self.tested {
             let (name, agents) = (tested.claim.name.text.as_str(), tested.agents.iter().join(", "));
             for result in &tested.results {
-                let mut cells = [name, &self.expectation(tested), &agents].map(String::from).to_vec();
-                cells.extend([self.plan.games, self.plan.seed].map(|it| it.to_string()));
-                cells.extend([reading(result), result.verdict.word()].map(String::from));
-                cells.extend([result.measured, result.compared_with].into_iter().flat_map(figures::raw));
-                cells.extend(
+                table.push(chain![
+                    [name, &self.expectation(tested), &agents].map(String::from),
+                    [self.plan.games, self.plan.seed].map(|it| it.to_string()),
+                    [reading(result), result.verdict.word()].map(String::from),
+                    figures::raw(result.measured),
+                    figures::raw(result.compared_with),
                     [result.is_exact, result.is_circular, result.is_control].map(|it| it.to_string()),
-                );
-                cells.push(result.games_needed.map(|it| it.to_string()).unwrap_or_default());
-                table.push(cells.into_iter().chain(result.fault.clone()));
+                    [result.games_needed.map(|it| it.to_string()).unwrap_or_default()],
+                    result.fault.clone(),
+                ]);
             }
         }
         table
@@ -290,7 +294,7 @@ impl ClaimsReport<'_> {
         let depth = if medium == Medium::Terminal { Depth::Passage } else { Depth::Quotation };
         let support = Support::of(self.rules.apparatus, &claim.grounds);
         document.subsection(&format!("{}: {}", claim.name.text, claim.statement.text));
-        document.grounds(&support, depth, 2);
+        document.grounds(support.remarks(depth), 2);
         for note in &support.notes {
             document.item("  Note: ", note);
         }
@@ -304,8 +308,8 @@ impl ClaimsReport<'_> {
         document.paragraph(2, &format!("Expects {expectation}{given}; agents {agents}."));
         document.paragraphs(2, meaning(tested));
         document.gap().table(2, table(tested));
-        let counts = [TestOutcome::Holds, TestOutcome::Fails, TestOutcome::Undecided, TestOutcome::BrokeDown]
-            .map(|verdict| (verdict, results.iter().filter(|it| it.verdict == verdict).count()));
+        let counts =
+            OUTCOMES.map(|verdict| (verdict, results.iter().filter(|it| it.verdict == verdict).count()));
         let counts = counts.iter().filter(|it| **it != (TestOutcome::BrokeDown, 0));
         let counts = counts.map(|(verdict, count)| format!("{} {count}", verdict.word())).join(", ");
         if results.len() > 1 {

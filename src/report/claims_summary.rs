@@ -2,14 +2,12 @@
 
 use itertools::Itertools;
 
-use super::claims::{ClaimsReport, reading, remarks};
+use super::claims::{ClaimsReport, OUTCOMES, reading, remarks};
 use super::document::Document;
 use super::figures::{self, CAVEAT};
+use super::phrases::framed;
 use crate::study::claims::{TestOutcome, TestedClaim};
 use crate::wording::{abridged, counted, listed};
-
-const OUTCOMES: [TestOutcome; 4] =
-    [TestOutcome::Holds, TestOutcome::Fails, TestOutcome::Undecided, TestOutcome::BrokeDown];
 
 impl ClaimsReport<'_> {
     pub(super) fn heading(&self) -> String {
@@ -48,11 +46,8 @@ impl ClaimsReport<'_> {
         let telling =
             self.tested.iter().filter(|it| has(it, TestOutcome::Holds) && has(it, TestOutcome::Fails));
         let telling = telling.map(|it| format!("`{}`", it.claim.name.text)).collect_vec();
-        if !telling.is_empty() {
-            summary +=
-                &format!(" The reading matters for {}: some bear it out, and some do not.", listed(&telling));
-        }
         summary
+            + &framed(" The reading matters for ", &listed(&telling), ": some bear it out, and some do not.")
     }
 
     pub(super) fn briefly(&self) -> Document {
@@ -71,9 +66,7 @@ impl ClaimsReport<'_> {
                 OUTCOMES.into_iter().filter(|it| ![first.verdict, TestOutcome::Undecided].contains(it))
             {
                 let under = others.iter().filter(|it| it.verdict == outcome).map(reading).collect_vec();
-                let line =
-                    (!under.is_empty()).then(|| format!("{} under {}", outcome.word(), abridged(&under, 3)));
-                document.paragraphs(2, line);
+                document.mention(2, &format!("{} under ", outcome.word()), &abridged(&under, 3));
             }
             if !others.is_empty() && others.iter().all(|it| it.verdict == first.verdict) {
                 document

@@ -1,6 +1,6 @@
 //! The corrections of a source, and what came of each in the attached transcription.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde::Serialize;
 
 use super::Report;
@@ -99,12 +99,7 @@ impl Report for Corrections {
         }
         let remark = |it: &Correction| {
             let credit = (credits.len() > 1).then(|| format!("({})", it.credit));
-            it.doubtful
-                .then(|| "Doubtful.".to_owned())
-                .into_iter()
-                .chain(it.note.clone())
-                .chain(credit)
-                .join(" ")
+            chain![it.doubtful.then(|| "Doubtful.".to_owned()), it.note.clone(), credit].join(" ")
         };
         for (kind, heading) in [
             (CorrectionKind::Emendation, "Emendations of the print"),

@@ -217,8 +217,7 @@ impl Report for Coverage {
             document.line("No passage is cited.").gap();
         }
         for section in &self.sections {
-            section.add_to(document);
-            document.gap();
+            section.add_to(document).gap();
         }
         document.line(match self.clauses_without_passage.is_empty() {
             true => "Every clause rests on a passage.",
@@ -252,9 +251,7 @@ impl Report for Coverage {
 
 impl SectionCoverage {
     fn add_to<'d>(&self, document: &'d mut Document) -> &'d mut Document {
-        document.line(
-            &self.section.iter().fold(self.source.clone(), |source, title| format!("{source}, {title}")),
-        );
+        document.line(&[&self.source].into_iter().chain(&self.section).join(", "));
         if self.only_consulted {
             let cited = self.passages.iter().filter(|passage| !passage.cited_by.is_empty());
             return document.line(&format!("  only drawn on, for {}", cited.map(|it| &it.id).join(", ")));

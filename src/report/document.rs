@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::apparatus::grounds::{Cited, Conjecture, Depth, Remark, Support};
+use crate::apparatus::grounds::{Cited, Conjecture, Remark};
 use crate::input::printable;
 
 /// Where a document will be read. A report may say less on a page, and lay its tables out otherwise.
@@ -86,12 +86,26 @@ impl Document {
     }
 
     /// A paragraph for each of these.
-    pub fn paragraphs(
-        &mut self,
-        indent: usize,
-        texts: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> &mut Self {
+    pub fn paragraphs(&mut self, indent: usize, texts: impl IntoIterator<Item: AsRef<str>>) -> &mut Self {
         texts.into_iter().fold(self, |document, text| document.paragraph(indent, text.as_ref()))
+    }
+
+    /// The same at the margin, each after a blank line.
+    pub fn apart(&mut self, texts: impl IntoIterator<Item: AsRef<str>>) -> &mut Self {
+        texts.into_iter().fold(self, |document, text| document.gap().paragraph(0, text.as_ref()))
+    }
+
+    /// A paragraph of `lead` and `text`, unless `text` is empty.
+    pub fn mention(&mut self, indent: usize, lead: &str, text: &str) -> &mut Self {
+        if text.is_empty() { self } else { self.paragraph(indent, &format!("{lead}{text}")) }
+    }
+
+    /// A list under a heading. With no items, there is no heading either.
+    pub fn list(&mut self, heading: &str, items: Vec<String>) -> &mut Self {
+        if !items.is_empty() {
+            self.subsection(heading);
+        }
+        items.iter().fold(self, |document, item| document.item("  - ", item))
     }
 
     pub fn item(&mut self, lead: &str, text: &str) -> &mut Self {
@@ -120,26 +134,13 @@ impl Document {
         self.styled(lead, text, styles)
     }
 
-    pub fn grounds(&mut self, support: &Support, depth: Depth, indent: usize) -> &mut Self {
-        self.remarks(support.remarks(depth), indent)
-    }
-
-    /// The same for a rule or reading, which unlike a crux must rest on something.
-    pub fn grounds_or_lack(&mut self, support: &Support, depth: Depth, indent: usize) -> &mut Self {
-        self.remarks(support.remarks_or_lack(depth), indent)
-    }
-
-    fn remarks(&mut self, remarks: Vec<Remark>, indent: usize) -> &mut Self {
+    pub fn grounds(&mut self, remarks: Vec<Remark>, indent: usize) -> &mut Self {
         remarks.iter().fold(self, |document, it| document.quoting(&it.lead(indent), &it.text, it.cited))
     }
 
     pub fn hanging(&mut self, lead: &str, text: &str, hang: usize) -> &mut Self {
-        self.push(Block::Paragraph {
-            lead: lead.to_owned(),
-            text: text.to_owned(),
-            hang: Some(hang),
-            styles: Vec::new(),
-        })
+        let (lead, text) = (lead.to_owned(), text.to_owned());
+        self.push(Block::Paragraph { lead, text, hang: Some(hang), styles: Vec::new() })
     }
 
     pub fn line(&mut self, text: &str) -> &mut Self {
@@ -162,10 +163,7 @@ impl Document {
 
     /// The list with which a report closes, if there are any.
     pub fn conjectures(&mut self, conjectures: &[Conjecture]) -> &mut Self {
-        if !conjectures.is_empty() {
-            self.subsection("Conjectures that this rests on:");
-        }
-        conjectures.iter().fold(self, |document, it| document.item("  - ", &it.line()))
+        self.list("Conjectures that this rests on:", conjectures.iter().map(Conjecture::line).collect())
     }
 
     pub fn append(&mut self, more: Self) -> &mut Self {
@@ -178,11 +176,6 @@ impl Document {
         let at = self.blocks.iter().position(|it| matches!(it, Block::Gap | Block::Table { .. }));
         let at = at.unwrap_or(self.blocks.len());
         self.blocks.splice(at..at, [Block::Gap].into_iter().chain(more.blocks));
-    }
-
-    pub(super) fn into_first_table(self) -> Table {
-        let table = |block| if let Block::Table { table, .. } = block { Some(table) } else { None };
-        self.blocks.into_iter().find_map(table).unwrap_or_else(|| Table::new([""]))
     }
 }
 

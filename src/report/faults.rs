@@ -50,9 +50,8 @@ impl Faults {
             // An excerpt is wrapped, but a command must stay on one line to be copied.
             let help = fault.help.take().unwrap_or_default();
             let (commands, advice): (Vec<_>, Vec<_>) = help.lines().partition(|line| holds_command(line));
-            text += &self
-                .with(vec![fault.maybe_help((!advice.is_empty()).then(|| advice.join("\n")))])
-                .text(colour);
+            let fault = fault.maybe_help((!advice.is_empty()).then(|| advice.join("\n")));
+            text += &(diagnostic::render(&fault, &self.sources, colour) + "\n");
             text.extend(commands.iter().map(|command| printable(&format!("  {command}\n\n"))));
         }
         text.extend(and_more(faults.len()));

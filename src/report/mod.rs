@@ -13,6 +13,7 @@ pub mod document;
 pub mod faults;
 pub mod figures;
 pub mod perft;
+pub mod phrases;
 pub mod players;
 pub mod primer;
 pub mod provenance;
@@ -72,23 +73,26 @@ pub trait Report {
         None
     }
 
-    /// Its figures, unrounded.
+    /// Its figures, unrounded. A report that is not offered as CSV has none.
     fn data(&self) -> Table {
-        self.document(Medium::Page).into_first_table()
+        Table::new([""])
     }
 }
 
-/// An article has no use for the command of skilled play.
-fn for_print(report: &dyn Report) -> Document {
-    let mut document = report.document(Medium::Page);
-    report.random_play(&[]).into_iter().for_each(|_| document.under_heading(players::random_play(&[])));
+/// The whole report, with any warning that its play was random. That names a command only if there are `arguments`,
+/// for which an article has no use.
+fn in_full(report: &dyn Report, medium: Medium, arguments: Option<&[String]>) -> Document {
+    let mut document = report.document(medium);
+    if let Some(command) = report.random_play(arguments.unwrap_or_default()) {
+        document.under_heading(players::random_play(if arguments.is_some() { &command } else { &[] }));
+    }
     document
 }
 
 /// The one format that is not text.
 #[cfg(feature = "front-ends")]
 pub fn write_for_word(report: &dyn Report) -> std::io::Result<Vec<u8>> {
-    writers::word(&for_print(report))
+    writers::word(&in_full(report, Medium::Page, None))
 }
 
 /// For a terminal.
@@ -101,20 +105,12 @@ pub fn write_in_brief(report: &dyn Report, arguments: &[String]) -> String {
 }
 
 pub fn write(report: &dyn Report, format: Format, arguments: &[String]) -> String {
-    let document = |medium| {
-        let mut document = report.document(medium);
-        report
-            .random_play(arguments)
-            .into_iter()
-            .for_each(|it| document.under_heading(players::random_play(&it)));
-        document
-    };
     match format {
-        Format::Text => writers::text(&document(Medium::Terminal)),
+        Format::Text => writers::text(&in_full(report, Medium::Terminal, Some(arguments))),
         Format::Json => format!("{:#}\n", report.json(arguments)),
         Format::Csv => writers::csv(&report.data()),
-        Format::Markdown => writers::markdown(&document(Medium::Page)),
-        Format::Latex => writers::latex(&for_print(report)),
+        Format::Markdown => writers::markdown(&in_full(report, Medium::Page, Some(arguments))),
+        Format::Latex => writers::latex(&in_full(report, Medium::Page, None)),
     }
 }
 

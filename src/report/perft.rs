@@ -17,11 +17,7 @@ pub struct PerftReport<'a> {
 
 impl Report for PerftReport<'_> {
     fn compose(&self, document: &mut Document, medium: Medium) {
-        let mut table = Table::new(["depth", "sequences"]);
-        (1_u64..)
-            .zip(&self.counts)
-            .for_each(|(depth, count)| table.push([depth.to_string(), count.to_string()]));
-        document.table(0, table);
+        document.table(0, self.data());
         if medium == Medium::Terminal {
             document.conjectures(&self.rules.conjectures());
         }
@@ -29,5 +25,13 @@ impl Report for PerftReport<'_> {
 
     fn json(&self, arguments: &[String]) -> serde_json::Value {
         Provenance::new(arguments, &self.rules).above(self)
+    }
+
+    fn data(&self) -> Table {
+        let mut table = Table::new(["depth", "sequences"]);
+        (1..)
+            .zip(&self.counts)
+            .for_each(|(depth, count)| table.push([depth, *count].map(|it| it.to_string())));
+        table
     }
 }

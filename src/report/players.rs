@@ -119,10 +119,7 @@ pub fn strengths<'a>(all: impl IntoIterator<Item = &'a Strength>) -> Vec<String>
 impl Document {
     /// Nothing, unless there were skilled players.
     pub fn strengths<'a>(&mut self, all: impl IntoIterator<Item = &'a Strength>) -> &mut Self {
-        match strengths(all).join(" ") {
-            text if text.is_empty() => self,
-            text => self.gap().paragraph(0, &text),
-        }
+        self.apart(Some(strengths(all).join(" ")).filter(|text| !text.is_empty()))
     }
 }
 

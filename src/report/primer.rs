@@ -84,13 +84,12 @@ fn worked_turn(rules: &RuleSet) -> Result<Option<WorkedTurn>, Fault> {
     let (entries, lines) = (session.entries().to_vec(), transcript::lines(&session));
     let starts: Vec<_> = (0..entries.len()).filter(|at| matches!(entries[*at], Entry::Turn { .. })).collect();
     let turns = starts.windows(2).map(|pair| pair[0]..pair[1]).filter(|turn| turn.len() <= LONGEST_TURN);
-    let moved = |entry: &Entry| if let Entry::Move { info, .. } = entry { Some(info.clone()) } else { None };
     let turns = turns.filter(|turn| {
         let turn = &entries[turn.clone()];
         let is_thrown = |value: &i32| {
             turn.iter().any(|it| matches!(it, Entry::Throw { throw, .. } if throw.value == *value))
         };
-        turn.iter().filter_map(moved).all(|info| info.spent.iter().all(is_thrown))
+        turn.iter().filter_map(Entry::as_move).all(|info| info.spent.iter().all(is_thrown))
     });
     let with =
         |kind: &str| turns.clone().find(|turn| lines[turn.clone()].iter().any(|line| line.kind == kind));
@@ -99,7 +98,7 @@ fn worked_turn(rules: &RuleSet) -> Result<Option<WorkedTurn>, Fault> {
         Some(starts[0]..moves.nth(1)?)
     };
     let Some(turn) = with("capture").or_else(|| with("move")).or_else(beginning) else { return Ok(None) };
-    let moves: Vec<_> = entries[turn.clone()].iter().filter_map(moved).collect();
+    let moves: Vec<_> = entries[turn.clone()].iter().filter_map(Entry::as_move).cloned().collect();
     let mut draw = |until: usize, title: &str, moves: &[_]| {
         session.rewind(lines[..until].iter().filter(|line| matches!(line.kind, "throw" | "move")).count())?;
         Ok(Diagram::new(&rules.game, title).position(session.state()).moves(moves).draw())

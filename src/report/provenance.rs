@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::to_json;
 use crate::agents::AgentSpec;
 use crate::apparatus::grounds::Conjecture;
-use crate::apparatus::{Apparatus, Choices, ParamValue};
+use crate::apparatus::{Apparatus, ParamValue, ReadingId};
 use crate::study::RuleSet;
 use crate::study::reproduce::without_options;
 use crate::study::simulate::Plan;
@@ -23,7 +23,7 @@ const INCIDENTAL_OPTIONS: [&str; 6] =
     ["--threads", "--save-example", "--svg", "--figures", "--column", "--out"];
 
 /// The header of every JSON report. It holds no clock and no thread count.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Provenance {
     pub format_version: u32,
     /// That of ludus.
@@ -39,7 +39,7 @@ pub struct Provenance {
 }
 
 /// A file and all that was chosen in it, defaults included.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Serialize)]
 pub struct RulesChosen {
     pub file: String,
     pub title: String,
@@ -50,7 +50,7 @@ pub struct RulesChosen {
     pub conjectures: Vec<Conjecture>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Play {
     pub agents: Vec<AgentSpec>,
     pub seed: u64,
@@ -75,7 +75,7 @@ impl Provenance {
             play: None,
             files: Vec::new(),
         };
-        provenance.with_files_of(rules.apparatus)
+        provenance.with_files_of(vec![rules.apparatus])
     }
 
     /// For a report that rests on games played by agents.
@@ -89,10 +89,10 @@ impl Provenance {
         joined(to_json(self), to_json(body))
     }
 
-    /// For a report that rests on a further game.
-    pub fn with_files_of(self, apparatus: &Apparatus) -> Self {
-        let more =
-            apparatus.sources.files().iter().map(|it| FileHash { path: it.name(), sha256: sha256(&it.text) });
+    /// For a report that rests on further games.
+    pub fn with_files_of(self, games: Vec<&Apparatus>) -> Self {
+        let files = games.into_iter().flat_map(|it| it.sources.files());
+        let more = files.map(|it| FileHash { path: it.name(), sha256: sha256(&it.text) });
         Self { files: self.files.into_iter().chain(more).unique().collect(), ..self }
     }
 }
@@ -102,19 +102,18 @@ impl RulesChosen {
         Self {
             file: apparatus.file_name(),
             title: apparatus.title().to_owned(),
-            choices: choices_by_name(apparatus, choices),
+            choices: by_name(apparatus, choices.readings()),
             params: game.params.clone(),
             conjectures: rules.conjectures(),
         }
     }
 }
 
-/// Each crux with its reading.
-pub(super) fn choices_by_name(apparatus: &Apparatus, choices: &Choices) -> Vec<(String, String)> {
-    choices
-        .readings()
-        .map(|id| (apparatus.crux(id.crux).name.text.clone(), apparatus.reading(id).name.text.clone()))
-        .collect()
+/// Each reading after its crux.
+pub fn by_name(apparatus: &Apparatus, readings: impl Iterator<Item = ReadingId>) -> Vec<(String, String)> {
+    let names =
+        |id: ReadingId| (apparatus.crux(id.crux).name.text.clone(), apparatus.reading(id).name.text.clone());
+    readings.map(names).collect()
 }
 
 /// One object with the keys of two.

@@ -68,12 +68,12 @@ impl Figures {
         }
         let active = game.clauses.iter().filter(|id| apparatus.clause(**id).rule.acts());
         let clauses = active.filter_map(|id| {
-            let ClauseUse { times, games } = summary.clause_use(*id)?;
+            let ClauseUse { times, games: count } = summary.clause_use(*id)?;
             Some(ClauseFigures {
                 name: apparatus.clause_name(*id).to_owned(),
                 times,
-                games: games.hits,
-                count: games,
+                games: count.hits,
+                count,
             })
         });
         Self {
@@ -121,13 +121,8 @@ impl Report for SimulationReport<'_> {
             self.is_shown(*measure)
                 && sample.estimate().is_some_and(|it| it.is_rough && it.interval.is_some())
         });
-        if let Some(warning) = figures::rough_warning(rough.map(|(measure, _)| measure.name(apparatus))) {
-            document.gap().paragraph(0, &warning);
-        }
-        document.strengths(&self.summary.strengths);
-        if self.plan.skill_trial().is_some() {
-            document.gap().paragraph(0, players::SKILL);
-        }
+        document.apart(figures::rough_warning(rough.map(|(measure, _)| measure.name(apparatus))));
+        document.strengths(&self.summary.strengths).apart(self.plan.skill_trial().map(|_| players::SKILL));
         if medium == Medium::Terminal {
             add_remarks(document, "", &self.rules, &self.plan, &self.summary);
             document.conjectures(&self.rules.conjectures());

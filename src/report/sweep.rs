@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::document::{Document, Medium, Table};
 use super::figures::{self, CAVEAT, Precision};
+use super::phrases::framed;
 use super::provenance::{as_map, joined};
 use super::sweep_summary::summary;
 use super::{Report, to_json};
@@ -72,7 +73,7 @@ impl Report for SweepReport {
         let indent = if medium == Medium::Terminal { 2 } else { 0 };
         document.paragraph(0, &self.heading());
         if medium == Medium::Terminal {
-            document.gap().paragraph(0, &summary(&self.results).join(" "));
+            document.gap().paragraph(0, &summary(&self.results));
         }
         if let Some(records) = &self.results.records {
             document.subsection("What changes the record");
@@ -89,8 +90,7 @@ impl Report for SweepReport {
         document.subsection("Over all the combinations tried").table(2, self.ranges());
         document.subsection("What holds under every reading tried").table(2, self.findings());
         document.paragraphs(indent, unseen_remark(&self.results));
-        document.strengths(self.results.rows.iter().flat_map(|row| &row.strength));
-        self.add_faults(document);
+        self.add_players_and_faults(document);
         let conjectures = self.provenance.get("conjectures").and_then(Value::as_array).into_iter().flatten();
         let supported = conjectures.filter_map(|it| it["supports"].as_array()).flatten();
         add_conjectural(document, supported.filter_map(Value::as_str));
@@ -99,10 +99,9 @@ impl Report for SweepReport {
 
     fn in_brief(&self) -> Option<Document> {
         let mut document = Document::default();
-        document.paragraph(0, &self.heading()).gap().paragraph(0, &summary(&self.results).join(" "));
+        document.paragraph(0, &self.heading()).gap().paragraph(0, &summary(&self.results));
         document.gap().table(2, self.ranges()).gap().table(2, self.findings());
-        document.strengths(self.results.rows.iter().flat_map(|row| &row.strength));
-        self.add_faults(&mut document);
+        self.add_players_and_faults(&mut document);
         let more = "`--full` ranks the cruxes for each measure, and says what rests on conjecture.";
         let unseen = unseen_remark(&self.results).map_or(String::new(), |remark| remark + " ");
         document.gap().paragraph(0, &format!("{unseen}{CAVEAT} {more}"));
@@ -139,22 +138,22 @@ impl Report for SweepReport {
     /// One row for each combination.
     fn data(&self) -> Table {
         let design = &self.results.design;
-        let mut headings = vec!["combination".to_owned()];
-        headings.extend(design.factors.iter().map(|factor| factor.name.clone()));
-        headings.extend(["required", "seed", "games"].map(String::from));
-        headings.extend(
+        let mut table = Table::new(chain![
+            ["combination".to_owned()],
+            design.factors.iter().map(|factor| factor.name.clone()),
+            ["required", "seed", "games"].map(String::from),
             design.measures.iter().flat_map(|it| ["", "-low", "-high"].map(|end| it.name.clone() + end)),
-        );
-        headings.push("fault".to_owned());
-        let mut table = Table::new(headings);
+            ["fault".to_owned()],
+        ]);
         for row in &self.results.rows {
-            let mut cells = vec![row.number.to_string()];
-            cells.extend(levels(design, row).map(|(_, level)| level));
-            cells.extend([row.required.join(" "), row.seed.to_string(), design.games.to_string()]);
-            for (measure, figure) in design.measures.iter().zip(&row.figures) {
-                cells.extend(figures::raw(figure.map(|it| measure.estimate(it))));
-            }
-            table.push(cells.into_iter().chain(row.fault.clone()));
+            let measured = design.measures.iter().zip(&row.figures);
+            table.push(chain![
+                [row.number.to_string()],
+                levels(design, row).map(|(_, level)| level),
+                [row.required.join(" "), row.seed.to_string(), design.games.to_string()],
+                measured.flat_map(|(measure, figure)| figures::raw(figure.map(|it| measure.estimate(it)))),
+                row.fault.clone(),
+            ]);
         }
         table
     }
@@ -252,19 +251,16 @@ impl SweepReport {
         table
     }
 
-    fn add_faults(&self, document: &mut Document) {
-        let faults: Vec<_> =
-            self.results.rows.iter().filter_map(|row| Some((row, row.fault.as_ref()?))).collect();
-        if !faults.is_empty() {
-            document
-                .subsection(&format!("{} could not be played:", counted(faults.len() as u64, "combination")));
-        }
-        for (row, fault) in faults.iter().take(MOST_FAULTS) {
-            let (options, turns) = (options(&self.results.design, row), self.field("max_turns"));
-            document
-                .item("  - ", &format!("{fault}, with {options} --seed {} --max-turns {turns}", row.seed));
-        }
-        if faults.len() > MOST_FAULTS {
+    fn add_players_and_faults(&self, document: &mut Document) {
+        let (count, turns) = (self.results.faulty().count(), self.field("max_turns"));
+        let told = |row: &Row| {
+            let (fault, options) = (row.fault.as_ref()?, options(&self.results.design, row));
+            Some(format!("{fault}, with {options} --seed {} --max-turns {turns}", row.seed))
+        };
+        let heading = format!("{} could not be played:", counted(count as u64, "combination"));
+        document.strengths(self.results.rows.iter().flat_map(|row| &row.strength));
+        document.list(&heading, self.results.rows.iter().filter_map(told).take(MOST_FAULTS).collect());
+        if count > MOST_FAULTS {
             document.line("  The CSV report lists them all.");
         }
     }
@@ -295,9 +291,7 @@ pub fn records_remark(Records { different, changed_by }: &Records, design: &Desi
         "The combinations give {} different records from the same random numbers.",
         thousands(*different as u64)
     );
-    if !changed_by.is_empty() {
-        remark += &format!(" Each of these changes the record by itself: {}.", changed_by.join(", "));
-    }
+    remark += &framed(" Each of these changes the record by itself: ", &changed_by.join(", "), ".");
     if !design.is_exhaustive() {
         remark += " A sample may miss a crux that does.";
     }

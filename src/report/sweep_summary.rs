@@ -1,7 +1,8 @@
 //! What a sweep found, in a few sentences.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
+use super::phrases::framed;
 use super::sweep::number;
 use crate::study::claims::TestOutcome;
 use crate::study::sweep::{Ranking, Results};
@@ -14,25 +15,20 @@ const SUBJECTS: [(&str, &str); 3] = [
     ("first-player-wins", "the first player's share of finished games"),
 ];
 
-pub fn summary(results: &Results) -> Vec<String> {
+pub fn summary(results: &Results) -> String {
     let told = SUBJECTS.iter().filter_map(|(name, subject)| {
         let ranking = results.rankings.iter().find(|it| it.measure.name == *name && it.is_meaningful)?;
         dependence(ranking).map(|found| format!("Over the combinations, {subject} {found}."))
     });
-    let records = results.records.iter().filter(|it| !it.changed_by.is_empty());
-    let records = records.map(|it| format!("The record is changed by {}.", listed(&it.changed_by)));
+    let records =
+        results.records.iter().map(|it| framed("The record is changed by ", &listed(&it.changed_by), "."));
     let holding =
         results.findings.iter().filter(|it| it.verdict == TestOutcome::Holds).map(|it| it.statement);
-    let holding = Some(holding.collect_vec()).filter(|it| !it.is_empty());
+    let holding = framed("In every one that was tried, ", &listed(&holding.collect_vec()), ".");
     let faulty = Some(results.faulty().count() as u64).filter(|count| *count > 0);
     let faulty = faulty.map(|count| format!("The rules broke down under {}.", counted(count, "combination")));
-    let holding = holding.map(|all| format!("In every one that was tried, {}.", listed(&all)));
-    let sentences = faulty.into_iter().chain(records).chain(told).chain(holding).collect_vec();
-    if sentences.is_empty() {
-        vec!["No reading was seen to make a difference.".to_owned()]
-    } else {
-        sentences
-    }
+    let sentences = chain![faulty, records, told, [holding]].filter(|it| !it.is_empty()).join(" ");
+    if sentences.is_empty() { "No reading was seen to make a difference.".to_owned() } else { sentences }
 }
 
 /// None if it never changed.

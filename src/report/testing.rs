@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::Report;
 use super::document::{Document, Medium};
 use super::faults::{Faults, LocatedDiagnostic};
+use super::phrases::{framed, tally};
 use super::provenance::versioned;
 use crate::diagnostic::Colour;
 use crate::input::printable;
@@ -98,8 +99,7 @@ impl TestedFile {
     }
 
     fn summary(&self) -> String {
-        let tally = |cases: &[Case], noun| {
-            let count = |status| cases.iter().filter(|case| case.status == status).count();
+        let told = |cases: &[Case], noun| {
             let others = [
                 (Status::Failed, "failed"),
                 (Status::Changed, "changed"),
@@ -108,13 +108,12 @@ impl TestedFile {
                 (Status::Updated, "updated"),
                 (Status::Removed, "removed"),
             ];
-            let others = others.iter().filter(|(status, _)| count(*status) > 0);
-            let others: Vec<_> = others.map(|(status, word)| format!("{} {word}", count(*status))).collect();
-            let total = counted(cases.len() as u64, noun);
-            if others.is_empty() { total } else { format!("{total} ({})", others.join(", ")) }
+            let others =
+                others.map(|(status, word)| (cases.iter().filter(|it| it.status == status).count(), word));
+            counted(cases.len() as u64, noun) + &framed(" (", &tally(&others), ")")
         };
         let verdict = if self.failures() == 0 { "ok" } else { "FAILED" };
-        let (examples, snapshots) = (tally(&self.examples, "example"), tally(&self.snapshots, "snapshot"));
+        let (examples, snapshots) = (told(&self.examples, "example"), told(&self.snapshots, "snapshot"));
         format!("{}: {verdict}, {examples}, {snapshots}", self.file)
     }
 }

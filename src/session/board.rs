@@ -65,11 +65,7 @@ impl<'g> TextBoard<'g> {
             false => self.summary(state),
         };
         let beside = [self.stores(state), self.passes(state), self.hands(state), self.variables(state)];
-        let lines = beside.iter().filter(|(_, items)| !items.is_empty());
-        board
-            + &lines
-                .map(|(what, items)| wrapped(&format!("{what}: {}", abridged(items, 24)), 2))
-                .collect::<String>()
+        board + &lists(&beside, 24)
     }
 
     /// What the symbols mean. Empty if there are none.
@@ -79,15 +75,13 @@ impl<'g> TextBoard<'g> {
             .map(|(id, symbol)| format!("{symbol} {}", pieces.phrase(id, &self.game.players)));
         let marks = if self.is_worded { &self.game.mark_wordings } else { &pieces.marks };
         let marks = marks.iter().enumerate().map(|(bit, name)| format!("{} {name}", mark_sign(bit)));
-        let line = |(what, items): (&str, Vec<String>)| {
-            (!items.is_empty()).then(|| wrapped(&format!("{what}: {}", items.join(", ")), 2))
-        };
         let regions = self.regions.iter().map(|(region, sign)| format!("{sign} {}", region.name));
         let keys =
             [("key", piles.collect()), ("marks", marks.collect()), ("empty squares", regions.collect())];
-        keys.into_iter().filter_map(line).collect()
+        lists(&keys, usize::MAX)
     }
 
+    /// A position, and what its symbols mean.
     pub fn with_key(&self, state: &State) -> String {
         self.position(state) + &self.legend()
     }
@@ -207,6 +201,12 @@ impl<'g> TextBoard<'g> {
     }
 }
 
+/// A paragraph for each that has any items, with so many of them at most.
+fn lists(lists: &[(&str, Vec<String>)], most: usize) -> String {
+    let lists = lists.iter().filter(|(_, items)| !items.is_empty());
+    lists.map(|(what, items)| wrapped(&format!("{what}: {}", abridged(items, most)), 2)).collect()
+}
+
 /// Each value that is no longer what it was at first, by its variable and its player or square.
 pub fn changed_variables<'a>(
     game: &'a Game,
@@ -265,11 +265,6 @@ pub fn cell_name(
 /// What the rules have recorded, as they would write it.
 pub fn written_record(game: &Game, state: &State) -> Vec<String> {
     state.record().iter().map(|(kind, value)| game.write(*kind, *value)).collect()
-}
-
-/// A position, and what its symbols mean.
-pub fn board_with_key(game: &Game, state: &State) -> String {
-    TextBoard::new(game).with_key(state)
 }
 
 /// The owner's initial, or the noun's. Of two kinds, the first is in lower case.

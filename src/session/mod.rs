@@ -90,6 +90,12 @@ pub enum Entry {
     Pass(ClauseId),
 }
 
+impl Entry {
+    pub fn as_move(&self) -> Option<&MoveInfo> {
+        if let Self::Move { info, .. } = self { Some(info) } else { None }
+    }
+}
+
 /// Why a move or throw was refused, if it was: the game is then as it was. After a fault in the rules, only
 /// [`Session::rewind`] makes sense.
 pub type Attempt = Result<Option<Explanation>, Fault>;

@@ -72,14 +72,11 @@ impl Seating {
 
     /// How many acts came before the last that a person made.
     pub fn before_last_by_person(&self, session: &Session) -> Option<usize> {
-        let mut by_person = Vec::new();
-        for entry in session.entries() {
-            match entry {
-                Entry::Throw { .. } => by_person.push(self.own_throws),
-                Entry::Move { player, .. } => by_person.push(self.seats[*player] == Seat::Human),
-                _ => {}
-            }
-        }
-        by_person.iter().rposition(|was_so| *was_so)
+        let is_by_person = |entry: &Entry| match entry {
+            Entry::Throw { .. } => Some(self.own_throws),
+            Entry::Move { player, .. } => Some(self.seats[*player] == Seat::Human),
+            _ => None,
+        };
+        session.entries().iter().filter_map(is_by_person).positions(|was_so| was_so).last()
     }
 }

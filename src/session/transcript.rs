@@ -268,14 +268,17 @@ pub fn plain(value: &serde_json::Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
+/// What could be done instead.
+fn instead(Explanation { suggestion, allowed, .. }: &Explanation) -> impl Iterator<Item = String> {
+    let all = (!allowed.is_empty()).then(|| format!("Allowed here: {}", abridged(allowed, 30)));
+    suggestion.iter().map(|near| format!("Did you mean `{near}`?")).chain(all)
+}
+
 /// The reason, each clause with its passage, and what could be done instead.
 pub fn explanation_text(explanation: &Explanation, depth: Depth) -> String {
     let mut text = wrapped(&format!("{}.", explanation.reason), 0);
     text.extend(explanation.causes.iter().take(3).map(|cause| cause.text(depth, 2)));
-    text.extend(explanation.suggestion.iter().map(|near| wrapped(&format!("Did you mean `{near}`?"), 2)));
-    if !explanation.allowed.is_empty() {
-        text += &wrapped(&format!("Allowed here: {}", abridged(&explanation.allowed, 30)), 2);
-    }
+    text.extend(instead(explanation).map(|line| wrapped(&line, 2)));
     if depth == Depth::Passage && !explanation.offered_by.is_empty() {
         text += "  The moves here come from:\n";
         text.extend(explanation.offered_by.iter().take(8).map(|clause| clause.text(Depth::Quotation, 4)));
@@ -292,9 +295,6 @@ pub fn explanation_help(explanation: &Explanation) -> Option<String> {
         lines.extend(clause.support.evidence.iter().map(|ground| ground.line()));
         lines.extend(clause.support.against.iter().map(|against| against.line()));
     }
-    lines.extend(explanation.suggestion.iter().map(|near| format!("Did you mean `{near}`?")));
-    if !explanation.allowed.is_empty() {
-        lines.push(format!("Allowed here: {}", abridged(&explanation.allowed, 30)));
-    }
+    lines.extend(instead(explanation));
     (!lines.is_empty()).then(|| lines.join("\n"))
 }

@@ -66,8 +66,7 @@ impl<'a> Book<'a> {
             .collect();
         let of_readings = apparatus.cruxes().flat_map(|crux| &crux.readings).map(|reading| &reading.grounds);
         let signed = of_readings.chain(game.clauses.iter().map(|id| &apparatus.clause(*id).grounds));
-        let text = Text::of(volume);
-        let provenance = Provenance::new(&[], &volume.rules());
+        let (text, provenance) = (Text::of(volume), Provenance::new(&[], &volume.rules()));
         Self {
             folder,
             title: apparatus.title(),
@@ -89,7 +88,7 @@ impl<'a> Book<'a> {
                 .collect(),
             works,
             proposers: signed.filter_map(|grounds| Some(grounds.proposer.as_ref()?.text.as_str())).collect(),
-            files: interpretations.iter().fold(provenance, Provenance::with_files_of).files,
+            files: provenance.with_files_of(interpretations.iter().collect()).files,
         }
     }
 }

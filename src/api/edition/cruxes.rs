@@ -9,9 +9,10 @@ use crate::api::rules::taken_by;
 use crate::apparatus::grounds::{Support, brief};
 use crate::apparatus::{Apparatus, Crux, ReadingId};
 use crate::compile::{self, Board, Game};
+use crate::report::phrases::alternatives;
 use crate::report::show::{ReadingNote, ThrowFacts};
 use crate::session::examples::is_own;
-use crate::syntax::{Doubt, ReadingSet, Weight};
+use crate::syntax::{Doubt, Weight};
 
 #[derive(Serialize)]
 struct Reading {
@@ -41,8 +42,6 @@ pub struct CruxEntry {
     question: String,
     doubt: Option<Doubt>,
     weight: Option<Weight>,
-    /// The first words that it quotes.
-    lemma: Option<String>,
     footing: String,
     support: Support,
     readings: Vec<Reading>,
@@ -62,7 +61,6 @@ struct Opinion {
 #[derive(Serialize)]
 pub(super) struct Interpretation {
     title: String,
-    file: String,
     support: Support,
     /// The clauses that it adds to the game.
     rules: Vec<Rule>,
@@ -74,7 +72,6 @@ impl Interpretation {
         let own = variant.clause_ids().filter(|id| is_own(variant, variant.clause(*id).span.file));
         Self {
             title: variant.title().to_owned(),
-            file: variant.file_name(),
             support: Support::of(variant, &grounds),
             rules: own.map(|id| Rule::of(variant, id)).collect(),
         }
@@ -83,9 +80,7 @@ impl Interpretation {
 
 fn cautions(apparatus: &Apparatus, id: ReadingId) -> Vec<String> {
     let reading = apparatus.reading(id);
-    let sentence = |opening: &str, set: &ReadingSet| {
-        format!("{opening} {} = {}.", set.crux.text, set.readings.iter().map(|name| &name.text).join(" or "))
-    };
+    let sentence = |opening: &str, set| format!("{opening} {}.", alternatives(set, " = "));
     (reading.requires.iter().map(|set| sentence("It needs", set)))
         .chain(reading.excludes.iter().map(|set| sentence("It cannot be combined with", set)))
         .chain(reading.may_stall.then(|| "Under it a game may stall.".to_owned()))
@@ -151,15 +146,12 @@ impl CruxEntry {
             }
         };
         let readings = crux.reading_ids().zip(&games).map(reading).collect();
-        let quotations =
-            crux.grounds.evidence.iter().filter_map(|it| it.citation.as_ref()?.quotation.as_ref());
         Self {
             number,
             name: crux.name.text.clone(),
             question: crux.question.text.clone(),
             doubt: crux.doubt,
             weight: crux.weight,
-            lemma: quotations.map(|words| words.text.clone()).next(),
             footing: brief(apparatus, &crux.grounds.evidence),
             support: Support::of_crux(apparatus, crux.id),
             readings,

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Volume;
 use crate::api::show::opening;
-use crate::apparatus::grounds::{ClauseNote, Support, brief, resetting};
+use crate::apparatus::grounds::{ClauseNote, Support, resetting};
 use crate::apparatus::{Apparatus, ClauseId, weakest};
 use crate::compile::Game;
 use crate::diagnostic::Span;
@@ -21,8 +21,6 @@ pub(super) struct Rule {
     key: String,
     /// Whether it has a `says`.
     speaks: bool,
-    /// "Hyde p. 221; conjecture".
-    footing: String,
     /// The crux whose reading holds it, if that is still open.
     crux: Option<String>,
     code: String,
@@ -31,12 +29,10 @@ pub(super) struct Rule {
 impl Rule {
     pub fn of(apparatus: &Apparatus, id: ClauseId) -> Self {
         let crux = apparatus.entry(id).context.reading.map(|reading| &apparatus.crux(reading.crux).name.text);
-        let note = ClauseNote::of(apparatus, id);
         Self {
             key: key_of(apparatus, id),
-            note,
+            note: ClauseNote::of(apparatus, id),
             speaks: apparatus.clause(id).grounds.says.is_some(),
-            footing: brief(apparatus, apparatus.evidence(id)),
             crux: crux.filter(|name| apparatus.find_crux(name).is_ok()).cloned(),
             code: code_of(apparatus, id),
         }

@@ -160,12 +160,8 @@ pub(super) fn folder_names(volumes: &[Volume]) -> Vec<String> {
     for Volume { apparatus, .. } in volumes {
         let stem = apparatus.path().file_stem().unwrap_or_default();
         let plain = slug(&stem.to_string_lossy());
-        let (mut name, mut number) = (plain.clone(), 1);
-        while names.contains(&name) {
-            number += 1;
-            name = format!("{plain}-{number}");
-        }
-        names.push(name);
+        let numbered = (2..).map(|number| format!("{plain}-{number}"));
+        names.extend(std::iter::once(plain.clone()).chain(numbered).find(|name| !names.contains(name)));
     }
     names
 }

@@ -35,6 +35,7 @@ pub fn describe(thing: &Named, apparatus: &Apparatus) -> String {
     let (name, span) = thing.declared(apparatus);
     let name = escape_markdown(name);
     let (mut paragraphs, mut against) = (Vec::new(), Vec::new());
+    let titled = |kind: &str, text: &str| format!("**{kind} {name}**: {}", escape_markdown(text));
     let evidence: &[Evidence] = match *thing {
         Named::Passage(corpus, passage) => return describe_passage(corpus, passage),
         Named::Source(source) => return escape_markdown(&source.corpus.bibliography().to_string()),
@@ -50,7 +51,7 @@ pub fn describe(thing: &Named, apparatus: &Apparatus) -> String {
             apparatus.evidence(id)
         }
         Named::Crux(crux) => {
-            paragraphs.push(format!("**crux {name}**: {}", escape_markdown(&crux.question.text)));
+            paragraphs.push(titled("crux", &crux.question.text));
             let readings = crux.readings.iter().enumerate().map(|(index, reading)| {
                 let mark = if index == crux.default { " (default)" } else { "" };
                 format!("- `{}`{mark}: {}", reading.name.text, escape_markdown(&reading.summary.text))
@@ -65,15 +66,15 @@ pub fn describe(thing: &Named, apparatus: &Apparatus) -> String {
             apparatus.reading_evidence(id)
         }
         Named::Measure(measure) => {
-            paragraphs.push(format!("**measure {name}**: {}", escape_markdown(&measure.description.text)));
+            paragraphs.push(titled("measure", &measure.description.text));
             &measure.grounds.evidence
         }
         Named::Advice(advice) => {
-            paragraphs.push(format!("**advice {name}**: {}", escape_markdown(&advice.statement.text)));
+            paragraphs.push(titled("advice", &advice.statement.text));
             &advice.grounds.evidence
         }
         Named::Claim(claim) => {
-            paragraphs.push(format!("**claim {name}**: {}", escape_markdown(&claim.statement.text)));
+            paragraphs.push(titled("claim", &claim.statement.text));
             &claim.grounds.evidence
         }
     };

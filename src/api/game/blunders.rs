@@ -8,39 +8,29 @@ use crate::api::Result;
 use crate::session::Session;
 use crate::study::runner::Runner;
 
+/// When a move is made, and by whom.
 #[derive(Serialize)]
-pub(super) struct Blunder {
+struct Moment {
     /// Among the moves of the game, from 1.
     number: u64,
     turn: u32,
     player: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct Blunder {
+    #[serde(flatten)]
+    moment: Moment,
     played: Hint,
     best: Hint,
-}
-
-/// A move that is still to be made.
-struct Choice {
-    number: u64,
-    turn: u32,
-    player: String,
-    /// The best first.
-    hints: Vec<Hint>,
-}
-
-impl Choice {
-    fn blunder(self, notation: &str, points: u8) -> Option<Blunder> {
-        let Self { number, turn, player, hints } = self;
-        let (played, best) = (hints.iter().find(|it| it.notation == notation)?.clone(), hints[0].clone());
-        let is_blunder = (best.worth - played.worth) * 100.0 >= points.into();
-        is_blunder.then_some(Blunder { number, turn, player, played, best })
-    }
 }
 
 pub(super) struct Critic {
     opponents: Opponents,
     /// A move is a blunder if it gives away so many hundredths of a game.
     points: u8,
-    awaited: Option<Choice>,
+    /// The move that is still to be made, and what it may be, the best first.
+    awaited: Option<(Moment, Vec<Hint>)>,
     pub blunders: Vec<Blunder>,
 }
 
@@ -52,12 +42,16 @@ impl Critic {
     /// To be called at the start and after each act. Gives a line on the move just made, if that was a blunder.
     pub fn watch(&mut self, session: &Session, runner: Runner) -> Result<Option<String>> {
         let next = session.state().moves_played() + 1;
-        let answered = self.awaited.take_if(|choice| choice.number < next);
-        let made = answered.and_then(|choice| choice.blunder(session.acts().last()?.written(), self.points));
+        let made = self.awaited.take_if(|(moment, _)| moment.number < next).and_then(|(moment, hints)| {
+            let notation = session.acts().last()?.written();
+            let (played, best) = (hints.iter().find(|it| it.notation == notation)?.clone(), hints[0].clone());
+            let is_blunder = (best.worth - played.worth) * 100.0 >= self.points.into();
+            is_blunder.then_some(Blunder { moment, played, best })
+        });
         if self.awaited.is_none() && session.legal_moves().len() > 1 {
             let hints = self.opponents.hints(&AgentSpec::SKILLED, session, runner)?;
             let (turn, player) = (session.state().turn(), session.mover().to_owned());
-            self.awaited = Some(Choice { number: next, turn, player, hints });
+            self.awaited = Some((Moment { number: next, turn, player }, hints));
         }
         let line = made.as_ref().map(|Blunder { played, best, .. }| {
             format!(
@@ -73,7 +67,7 @@ impl Critic {
 
     pub fn summary(&self, players: &[String]) -> String {
         let of_player = |player: &String| {
-            let own = self.blunders.iter().filter(|it| it.player == *player);
+            let own = self.blunders.iter().filter(|it| it.moment.player == *player);
             format!("{player} {}", own.count())
         };
         format!(

@@ -31,16 +31,12 @@ pub struct SavedGame {
 
 pub struct Prepared<'a> {
     pub(super) saved: &'a SavedGame,
-    pub(super) rules: RuleSet<'a>,
+    pub(crate) rules: RuleSet<'a>,
     program: Program,
     max_turns: u32,
 }
 
 impl Prepared<'_> {
-    pub fn rules(&self) -> &RuleSet<'_> {
-        &self.rules
-    }
-
     pub(super) fn start(&self) -> Result<Session<'_>> {
         let apparatus = self.rules.apparatus;
         Session::start(apparatus, &self.program, self.max_turns).map_err(|it| Error::in_play(apparatus, it))

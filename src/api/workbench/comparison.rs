@@ -104,6 +104,7 @@ pub fn compare(
         clauses: notes(own, &own.clauses_not_in(other)),
     };
     let [raises, lowers] = rival.raises_and_lowers();
+    let plots = report.telling_rows().into_iter().map(|row| report.plot(&row).draw());
     Ok(Compared {
         summary: report.summary(),
         sides: [side(pair[0], pair[1]), side(pair[1], pair[0])],
@@ -113,7 +114,7 @@ pub fn compare(
         lowers,
         effects: report.effects(1),
         rough_warning: report.rough_warning(),
-        plots: report.plots().into_iter().map(|plot| (plot.title().to_owned(), plot)).collect(),
+        plots: plots.map(|plot| (plot.title().to_owned(), plot)).collect(),
         has_one_game: report.has_one_game(),
         caveat: CAVEAT,
         command,

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Games, MOST_DIAGNOSTICS, Setup};
+use crate::api::editor::examine;
 use crate::api::{Result, new_reading};
 use crate::apparatus::Apparatus;
 use crate::diagnostic::{self, Colour, Diagnostic, Location, Severity, Span};
 use crate::input::{Files, ReadError, beside, tidy};
+use crate::report::phrases::framed;
 use crate::session::examples::{self, is_own};
-use crate::study::check::examine;
 
 const FILE_NAME: &str = "my-reading.lud";
 pub(super) const MOST_BYTES: usize = 200_000;
@@ -101,12 +102,10 @@ struct Tried {
 }
 
 pub(super) fn check(apparatus: &Apparatus) -> Checked {
-    let base = apparatus.settle(&[]).ok();
-    let mut found =
-        base.as_ref().map_or_else(|| apparatus.diagnostics.clone(), |base| examine(apparatus, base));
+    let mut found = examine(apparatus);
     let is_in_draft = |it: &Diagnostic| it.labels().iter().any(|label| label.span.file == apparatus.root);
     found.retain(|it| it.is_error() || it.severity == Severity::Warning && is_in_draft(it));
-    let base = base.filter(|_| !found.iter().any(Diagnostic::is_error));
+    let base = apparatus.settle(&[]).ok().filter(|_| !found.iter().any(Diagnostic::is_error));
     let tried = base.iter().flat_map(|base| {
         apparatus.examples.iter().take(MOST_EXAMPLES).map(|example| {
             let tried = examples::try_example(apparatus, base, example);
@@ -138,8 +137,7 @@ impl Remark {
         let label = found.labels().iter().find(|label| label.span.file == apparatus.root);
         let ends =
             |span: Span| [span, Span { start: span.end, ..span }].map(|it| apparatus.sources.locate(it));
-        let detail =
-            label.filter(|it| !it.text.is_empty()).map_or(String::new(), |it| format!(": {}", it.text));
+        let detail = framed(": ", label.map_or("", |it| &it.text), "");
         Self {
             severity: found.severity,
             message: format!("{}{detail}", found.message),

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{Games, Listed, Setup};
 use crate::api::game::SavedGame;
 use crate::api::{Error, Result, Selection};
+use crate::report::provenance::by_name;
 use crate::session::Act;
-use crate::study::RuleSet;
 
 #[derive(Deserialize)]
 pub(super) struct RecordRequest {
@@ -40,18 +40,11 @@ pub(super) fn open(games: &dyn Games, RecordRequest { setup, name, text }: &Reco
     };
     let apparatus = games.load(&file, draft.as_deref())?;
     let prepared = saved.prepare(&apparatus, &Selection::default(), None)?;
-    let RuleSet { choices, .. } = prepared.rules();
-    let named = |id| {
-        (
-            apparatus.crux(id).name.text.clone(),
-            choices.of(id).map(|it| apparatus.reading(it).name.text.clone()),
-        )
-    };
-    let choose =
-        apparatus.departures(choices).map(|it| named(it.crux)).filter_map(|(crux, it)| Some((crux, it?)));
+    let choices = &prepared.rules.choices;
+    let choose = by_name(&apparatus, apparatus.departures(choices));
     let set = choices.params.iter().map(|(name, value)| (name.clone(), value.to_string()));
     Ok(Opened {
-        setup: Setup { file, draft, choose: choose.collect(), set: set.collect() },
+        setup: Setup { file, draft, choose, set: set.collect() },
         seed: saved.seed(),
         seats: prepared.seats(&[])?.iter().map(ToString::to_string).collect(),
         acts: prepared.acts_in_order()?,

@@ -104,9 +104,7 @@ impl View {
 fn last_moves(session: &Session) -> Vec<MoveInfo> {
     let backward = session.entries().iter().rev().skip_while(|entry| !matches!(entry, Entry::Move { .. }));
     let turn = backward.take_while(|entry| !matches!(entry, Entry::Turn { .. }));
-    let moves =
-        turn.filter_map(|entry| if let Entry::Move { info, .. } = entry { Some(info.clone()) } else { None });
-    moves.take(MOST_ARROWS).collect()
+    turn.filter_map(Entry::as_move).take(MOST_ARROWS).cloned().collect()
 }
 
 fn falls(table: &ThrowTable) -> Vec<Fall> {

@@ -19,12 +19,11 @@ pub fn scene_board(pair: [&RuleSet; 2], parting: &Parting, side: usize) -> Drawi
 
 fn scene(pair: [&RuleSet; 2], parting: &Parting, side: usize, least_type: f64) -> Drawing {
     let view = &parting.views[side];
-    let moves: Vec<_> = match (parting.dispute, view.entries.first()) {
-        (Dispute::Moves, _) => {
+    let moves: Vec<_> = match parting.dispute {
+        Dispute::Moves => {
             parting.views.iter().flat_map(|it| &it.own_moves).map(|it| it.info.clone()).collect()
         }
-        (_, Some(Entry::Move { info, .. })) => vec![info.clone()],
-        _ => Vec::new(),
+        _ => view.entries.first().and_then(Entry::as_move).into_iter().cloned().collect(),
     };
     let title = match parting.acts.is_empty() {
         true => format!("The start under {}", pair[side].name),
@@ -92,7 +91,8 @@ impl Comparison<'_> {
             let sides = if parting.acts.is_empty() { 0..2 } else { 0..1 };
             sides.map(move |side| scene_board(pair, parting, side))
         });
-        let parts: Vec<_> = boards.chain(self.plots()).map(Drawing::headed).collect();
+        let plots = self.telling_rows().into_iter().map(|row| self.plot(&row).draw());
+        let parts: Vec<_> = boards.chain(plots).map(Drawing::headed).collect();
         let title = self.crux().map_or(self.contenders[0].apparatus.title(), |crux| &crux.question.text);
         Drawing::stack(title, &parts)
     }
@@ -119,12 +119,7 @@ impl Comparison<'_> {
         figures
     }
 
-    /// One for each measure that says something.
-    pub fn plots(&self) -> Vec<Drawing> {
-        self.telling_rows().iter().map(|row| self.plot(row).draw()).collect()
-    }
-
-    fn plot(&self, row: &Row) -> IntervalPlot {
+    pub fn plot(&self, row: &Row) -> IntervalPlot {
         let intervals =
             self.contenders.iter().zip(&row.estimates).enumerate().map(|(index, (contender, estimate))| {
                 let value = estimate.map_or(f64::NAN, |it| it.value);

@@ -96,7 +96,7 @@ impl Comparison<'_> {
     pub(super) fn as_json(&self, arguments: &[String]) -> Value {
         let (first, plan) = (&self.contenders[0], &self.plans[0]);
         let head = Provenance::new(arguments, first).with_play(plan);
-        self.contenders.iter().fold(head, |head, it| head.with_files_of(it.apparatus)).above(&Whole {
+        head.with_files_of(self.contenders.iter().map(|it| it.apparatus).collect()).above(&Whole {
             games: plan.games,
             crux: self.crux().map(|crux| Question {
                 name: &crux.name.text,

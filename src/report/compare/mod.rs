@@ -15,6 +15,7 @@ use serde_json::Value;
 
 use super::Report;
 use super::document::{Document, Medium, Table};
+use super::phrases::framed;
 use crate::apparatus::grounds::{ClauseNote, Conjecture};
 use crate::apparatus::{ClauseId, Crux};
 use crate::session::moves_and_throws;
@@ -36,9 +37,7 @@ impl Report for Comparison<'_> {
     }
 
     fn in_brief(&self) -> Option<Document> {
-        let mut document = Document::default();
-        self.add_in_brief(&mut document);
-        Some(document)
+        Some(self.briefly())
     }
 
     fn json(&self, arguments: &[String]) -> Value {
@@ -108,6 +107,11 @@ impl<'a> Comparison<'a> {
         self.rivals[index.checked_sub(1)?].contrasts.iter().find(|it| it.measure == measure)
     }
 
+    /// Whether a rival differs from the first in a measure by more than chance explains.
+    fn is_clear(&self, index: usize, measure: &str) -> bool {
+        self.contrast(index, measure).is_some_and(Contrast::is_clear)
+    }
+
     /// Changed records as JSON and CSV list them among the differences: the share of games in which one changed.
     fn record_contrasts(&self) -> impl Iterator<Item = (usize, Contrast)> {
         (1..).zip(&self.rivals).filter_map(|(index, rival)| {
@@ -128,8 +132,7 @@ impl<'a> Comparison<'a> {
 fn replay_command(pair: [&RuleSet; 2], side: usize, parting: &Parting) -> String {
     let rules = pair[side].command_words();
     let [moves, throws] = moves_and_throws(&parting.acts).map(|words| words.join(" "));
-    let throws = if throws.is_empty() { throws } else { format!(" --throws \"{throws}\"") };
-    format!("ludus replay {rules} --moves \"{moves}\"{throws}")
+    format!("ludus replay {rules} --moves \"{moves}\"{}", framed(" --throws \"", &throws, "\""))
 }
 
 pub fn notes(rules: &RuleSet, clauses: &[ClauseId]) -> Vec<ClauseNote> {

@@ -6,13 +6,13 @@ use serde::Serialize;
 use crate::compile::Game;
 use crate::engine::{MoveInfo, Prompt, State};
 use crate::report::figures;
+use crate::report::phrases::framed;
 use crate::session::Entry;
 use crate::session::board::{variable_in_words, written_record};
 use crate::session::transcript::{move_in_words, move_text, spending, throw_text};
 use crate::study::RuleSet;
 use crate::study::parting::{Dispute, Fact, OwnMove, Parting, View};
 use crate::study::statistics::Estimate;
-
 use crate::wording::{abridged, counted, thousands};
 
 /// How many moves or facts a sentence lists.
@@ -237,10 +237,7 @@ impl Teller<'_> {
                     _ if result.draw => "the game is drawn".into(),
                     _ => "the game is over, with no winner".into(),
                 };
-                result
-                    .scores_text()
-                    .into_iter()
-                    .fold(verdict, |verdict, scores| format!("{verdict} ({scores})"))
+                verdict + &framed(" (", &result.scores_text().unwrap_or_default(), ")")
             }
         }
     }

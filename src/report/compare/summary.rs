@@ -1,12 +1,12 @@
 //! What a comparison found, in a few sentences, and the report that fits a screen.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::tables::Row;
 use super::{Comparison, Story};
 use crate::apparatus::grounds::Ground;
 use crate::report::document::{Document, Table};
-use crate::report::figures::{CAVEAT, Precision};
+use crate::report::figures::CAVEAT;
 use crate::report::primer::rows_remark;
 use crate::session::board::TextBoard;
 use crate::study::measures::Measure;
@@ -55,8 +55,7 @@ impl Comparison<'_> {
 
     /// None if nothing changes beyond chance.
     fn changes(&self, rows: &[Row], index: usize) -> Option<String> {
-        let is_clear = |row: &&Row| self.contrast(index, &row.name).is_some_and(|it| it.is_clear());
-        let clear = rows.iter().filter(is_clear).collect_vec();
+        let clear = rows.iter().filter(|row| self.is_clear(index, &row.name)).collect_vec();
         let repeats = |row: &&&Row| {
             row.measure == Measure::Moves && clear.iter().any(|it| it.measure == Measure::Turns)
         };
@@ -71,8 +70,8 @@ impl Comparison<'_> {
         (!told.is_empty()).then(|| told.iter().take(MOST_CHANGES).join(", and ") + &more)
     }
 
-    pub(super) fn add_in_brief(&self, document: &mut Document) {
-        let first = &self.contenders[0];
+    pub(super) fn briefly(&self) -> Document {
+        let (mut document, first) = (Document::default(), &self.contenders[0]);
         document.title(&self.title()).gap().paragraph(0, &self.summary().join(" ")).gap();
         for evidence in self.crux().iter().flat_map(|crux| &crux.grounds.evidence) {
             document.hanging("  ", &Ground::of(first.apparatus, evidence).line(), 4);
@@ -100,6 +99,7 @@ impl Comparison<'_> {
             if unfinished { " Length and balance leave out the games that did not finish." } else { "" };
         let more = "`--full` adds the passages and conjectures, the games up to each parting, and every figure with its interval.";
         document.gap().paragraph(0, &format!("{}{left_out} {CAVEAT} {more}", self.conditions()));
+        document
     }
 
     fn main_figures(&self) -> Table {
@@ -113,11 +113,7 @@ impl Comparison<'_> {
         let mut table = Table::new([""].into_iter().chain(rows.iter().map(|row| heading(row.measure))));
         for (index, rules) in self.contenders.iter().enumerate() {
             let cell = |row: &Row| Some(row.precision()?.number(row.estimates[index]?.value));
-            table.push(
-                [rules.name.clone()]
-                    .into_iter()
-                    .chain(rows.iter().map(|row| cell(row).unwrap_or("-".into()))),
-            );
+            table.push(chain![[rules.name.clone()], rows.iter().map(|row| cell(row).unwrap_or("-".into()))]);
         }
         table
     }
@@ -144,9 +140,7 @@ fn interest(measure: Measure) -> u8 {
 }
 
 fn change(row: &Row, index: usize) -> Option<String> {
-    let estimates = [row.estimates[0]?, row.estimates[index]?];
-    let precision = Precision::of(&estimates[0]).max(Precision::of(&estimates[1]));
-    let [before, now] = estimates.map(|it| precision.number(it.value));
+    let [before, now] = row.against_first(index)?;
     let said = match row.measure {
         Measure::Turns => format!("a game lasts {now} turns"),
         Measure::Moves => format!("a game lasts {now} moves"),

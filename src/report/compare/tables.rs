@@ -1,8 +1,11 @@
 //! The figures of a comparison, side by side.
 
+use itertools::{Itertools, chain};
+
 use super::Comparison;
 use crate::report::document::{Document, Table};
 use crate::report::figures::{self, CAVEAT, Precision};
+use crate::report::phrases::framed;
 use crate::report::players;
 use crate::study::compare::Contrast;
 use crate::study::measures::Measure;
@@ -14,8 +17,8 @@ use crate::wording::{counted, thousands};
 const RIVALS_ABREAST: usize = 4;
 
 /// One measure under every rule set.
-pub(super) struct Row {
-    pub measure: Measure,
+pub struct Row {
+    pub(super) measure: Measure,
     pub name: String,
     pub description: String,
     pub estimates: Vec<Option<Estimate>>,
@@ -28,6 +31,13 @@ impl Row {
     pub fn precision(&self) -> Option<Precision> {
         let all = || self.estimates.iter().flatten();
         all().filter(|it| it.value != 0.0).map(Precision::of).max().or_else(|| all().map(Precision::of).max())
+    }
+
+    /// The figures of the first rule set and of a rival, written to one precision.
+    pub(super) fn against_first(&self, index: usize) -> Option<[String; 2]> {
+        let estimates = [self.estimates[0]?, self.estimates[index]?];
+        let precision = Precision::of(&estimates[0]).max(Precision::of(&estimates[1]));
+        Some(estimates.map(|it| precision.number(it.value)))
     }
 
     /// Whether it is a kind of ending that no game had.
@@ -69,7 +79,7 @@ impl Comparison<'_> {
     }
 
     /// Those that say something: `finished` only repeats `stalled` and `capped`.
-    pub(super) fn telling_rows(&self) -> Vec<Row> {
+    pub fn telling_rows(&self) -> Vec<Row> {
         let is_telling = |row: &Row| row.is_meaningful && !row.is_empty() && row.measure != Measure::Finished;
         self.rows().into_iter().filter(is_telling).collect()
     }
@@ -106,20 +116,17 @@ impl Comparison<'_> {
             document.gap().table(0, self.side_by_side(&rows, &[&[0], band].concat()));
         }
         let never = self.rows().into_iter().filter(|row| row.is_meaningful && row.is_empty());
-        let never: Vec<_> = never.map(|row| row.name).collect();
+        let never = never.map(|row| row.name).join(", ");
         let bound = match self.summaries.iter().all(|summary| summary.is_exact) {
             true => String::new(),
             false => format!(" (each may still be up to {})", figures::bound_for_none(self.plans[0].games)),
         };
-        let never = (!never.is_empty())
-            .then(|| format!(" There were no games of these kinds: {}{bound}.", never.join(", ")));
-        document.gap().paragraph(0, &(self.key() + &never.unwrap_or_default()));
+        let never = framed(" There were no games of these kinds: ", &never, &format!("{bound}."));
+        document.gap().paragraph(0, &(self.key() + &never));
         for row in rows.iter().filter(|row| rank(row.measure) == rank(Measure::Choices)) {
             document.hanging("  ", &format!("{}: {}", row.name, row.description), 4);
         }
-        if let Some(warning) = self.rough_warning() {
-            document.gap().paragraph(0, &warning);
-        }
+        document.apart(self.rough_warning());
         self.add_players(document);
         document.subsection(&format!("Beyond chance, against `{}`:", self.contenders[0].name));
         for index in rivals {
@@ -133,9 +140,7 @@ impl Comparison<'_> {
             let named = named.flat_map(|(rules, it)| it.strengths.iter().map(|it| (rules.name.as_str(), it)));
             document.strengths(self.strengths()).gap().table(2, players::table(named));
         }
-        if self.plans[0].skill_trial().is_some() {
-            document.gap().paragraph(0, players::SKILL);
-        }
+        document.apart(self.plans[0].skill_trial().map(|_| players::SKILL));
     }
 
     fn key(&self) -> String {
@@ -153,13 +158,10 @@ impl Comparison<'_> {
             let precision = row.precision();
             let mut line =
                 |label: &str, cell: &dyn Fn(usize, &Estimate, Precision) -> Option<String>, blank: &str| {
-                    let cells =
-                        columns.iter().map(|index| cell(*index, row.estimates[*index].as_ref()?, precision?));
-                    let cells: Vec<_> = cells.collect();
+                    let cell = |index: &usize| cell(*index, row.estimates[*index].as_ref()?, precision?);
+                    let cells = columns.iter().map(cell).collect_vec();
                     if !label.is_empty() || cells.iter().any(Option::is_some) {
-                        table.push(
-                            [label].into_iter().chain(cells.iter().map(|it| it.as_deref().unwrap_or(blank))),
-                        );
+                        table.push(chain![[label], cells.iter().map(|it| it.as_deref().unwrap_or(blank))]);
                     }
                 };
             line(&row.name, &|_, estimate, precision| Some(precision.number(estimate.value)), "-");
@@ -171,16 +173,9 @@ impl Comparison<'_> {
             if row.estimates.iter().all(|it| *it == row.estimates[0]) {
                 continue;
             }
-            line(
-                "",
-                &|index, _, precision| Some(difference(self.contrast(index, &row.name)?, precision)),
-                "",
-            );
-            line(
-                "",
-                &|index, _, precision| difference_interval(self.contrast(index, &row.name)?, precision),
-                "",
-            );
+            let contrast = |index| self.contrast(index, &row.name);
+            line("", &|index, _, precision| Some(difference(contrast(index)?, precision)), "");
+            line("", &|index, _, precision| difference_interval(contrast(index)?, precision), "");
         }
         table
     }
@@ -188,11 +183,9 @@ impl Comparison<'_> {
     /// What the figures say of one rival, in a sentence.
     fn finding(&self, rows: &[Row], index: usize) -> String {
         let clear = |row: &Row| {
-            let [first, own] = [row.estimates[0]?, row.estimates[index]?];
-            self.contrast(index, &row.name).filter(|it| it.is_clear())?;
-            let precision = Precision::of(&first).max(Precision::of(&own));
-            let verb = if own.value > first.value { "up" } else { "down" };
-            Some(format!("{} {verb} to {}", row.name, precision.number(own.value)))
+            let [_, own] = row.against_first(index).filter(|_| self.is_clear(index, &row.name))?;
+            let verb = if row.estimates[index]?.value > row.estimates[0]?.value { "up" } else { "down" };
+            Some(format!("{} {verb} to {own}", row.name))
         };
         let name = &self.contenders[index].name;
         let clear: Vec<_> =
@@ -222,7 +215,7 @@ impl Comparison<'_> {
                 let names = [self.contenders[index].name.clone(), row.name.clone()];
                 let sample =
                     [estimate.map_or(0, |it| it.games), self.plans[index].seed].map(|it| it.to_string());
-                table.push(names.into_iter().chain(figures::raw(*estimate)).chain(sample).chain(contrast));
+                table.push(chain![names, figures::raw(*estimate), sample, contrast]);
             }
         }
         for (index, contrast) in self.record_contrasts() {

@@ -11,7 +11,7 @@ use crate::report::figures::CAVEAT;
 use crate::report::primer::rows_remark;
 use crate::report::simulate::{add_remarks, conditions};
 use crate::session::Act;
-use crate::session::board::board_with_key;
+use crate::session::board::TextBoard;
 use crate::study::RuleSet;
 use crate::study::parting::{Dispute, Parting, Relation};
 use crate::syntax::{Doubt, Evidence};
@@ -28,15 +28,8 @@ impl Comparison<'_> {
         account.opening(self);
         account.document.section(if self.crux().is_some() { "The readings" } else { "The rules" });
         (0..self.contenders.len()).for_each(|index| account.introduction(self, index));
-        for reason in &self.left_out {
-            account.document.gap().paragraph(0, reason);
-        }
-        account.document.section("Where they part");
-        if let Some(remark) =
-            rows_remark(&self.contenders[0].game).filter(|_| self.partings().next().is_some())
-        {
-            account.document.gap().paragraph(0, &remark);
-        }
+        account.document.apart(&self.left_out).section("Where they part");
+        account.document.apart(self.partings().next().and_then(|_| rows_remark(&self.contenders[0].game)));
         self.relations().for_each(|(pair, relation)| account.relation(pair, relation));
         document.section("How they play").gap().paragraph(0, &self.conditions());
         self.add_figures(document);
@@ -86,18 +79,9 @@ impl Account<'_> {
         }
     }
 
-    fn against<'a>(
-        &mut self,
-        apparatus: &Apparatus,
-        lines: impl Iterator<Item = &'a Against>,
-        indent: usize,
-    ) {
-        for against in lines {
-            self.document.hanging(
-                &" ".repeat(indent),
-                &AgainstNote::of(apparatus, against).line(),
-                indent + 2,
-            );
+    fn against<'a>(&mut self, apparatus: &Apparatus, all: impl Iterator<Item = &'a Against>, indent: usize) {
+        for against in all.map(|it| AgainstNote::of(apparatus, it)) {
+            self.document.hanging(&" ".repeat(indent), &against.line(), indent + 2);
         }
     }
 
@@ -139,18 +123,14 @@ impl Account<'_> {
         } else {
             self.document.subsection(&format!("{name}: {} ({})", apparatus.title(), apparatus.file_name()));
         }
-        let settings = report.settings_apart(index);
-        self.document.paragraphs(2, (!settings.is_empty()).then(|| format!("with {}", settings.join(", "))));
+        self.document.mention(2, "with ", &report.settings_apart(index).join(", "));
         let clauses = report.disputed_clauses(index);
         clauses.iter().take(MOST_CLAUSES).for_each(|id| self.clause(rules, *id));
         let own: Vec<_> = clauses.iter().map(|id| apparatus.clause_name(*id)).collect();
         let lacked = first.clauses_not_in(rules).into_iter().map(|id| first.apparatus.clause_name(id));
         let lacked: Vec<_> = lacked.filter(|name| !own.contains(name)).collect();
-        for (lead, names) in [("+ and", own.get(MOST_CLAUSES..).unwrap_or_default()), ("- without", &lacked)]
-        {
-            self.document
-                .paragraphs(2, (!names.is_empty()).then(|| format!("{lead} {}", abridged(names, 30))));
-        }
+        self.document.mention(2, "+ and ", &abridged(own.get(MOST_CLAUSES..).unwrap_or_default(), 30));
+        self.document.mention(2, "- without ", &abridged(&lacked, 30));
     }
 
     /// A clause's name and place, what it says, and any evidence that its reading does not give.
@@ -193,7 +173,7 @@ impl Account<'_> {
 
     fn parting(&mut self, pair: [&RuleSet; 2], parting: &Parting) {
         let (story, is_at_start) = (Story::of(pair, parting), parting.acts.is_empty());
-        let board = |side: usize| board_with_key(&pair[side].game, Story::position(parting, side));
+        let board = |side: usize| TextBoard::new(&pair[side].game).with_key(Story::position(parting, side));
         let document = self.document.paragraph(2, &story.frequency);
         let has_two_boards = is_at_start && matches!(parting.dispute, Dispute::Board | Dispute::Position);
         let twin = self.shown.iter().find(|(acts, _)| *acts == parting.acts && !is_at_start).cloned();
@@ -214,8 +194,8 @@ impl Account<'_> {
                 document.gap();
             }
             document.hanging("  ", &format!("Under `{}`, {}", rules.name, story.accounts[side]), 4);
-            document.paragraphs(4, Some(&story.reasons[side]).filter(|it| !it.is_empty()));
-            document.paragraphs(4, responsible(rules.apparatus, &parting.views[side].responsible));
+            document.mention(4, "", &story.reasons[side]);
+            document.mention(4, "by ", &responsible(rules.apparatus, &parting.views[side].responsible));
             if has_two_boards {
                 document.gap().lines(board(side));
             }
@@ -238,13 +218,12 @@ fn source_lines(source: &str, margin: usize) -> String {
     lines.take(MOST_SOURCE_LINES).chain(rest).collect()
 }
 
-fn responsible(apparatus: &Apparatus, clauses: &[ClauseId]) -> Option<String> {
+fn responsible(apparatus: &Apparatus, clauses: &[ClauseId]) -> String {
     let footing = |id: &ClauseId| brief(apparatus, apparatus.evidence(*id));
     // Of neighbours on one footing, only the last need give it.
     let named = clauses.iter().enumerate().map(|(index, id)| match clauses.get(index + 1) {
         Some(next) if footing(next) == footing(id) && index < 3 => apparatus.clause_name(*id).to_owned(),
         _ => clause_and_page(apparatus, *id),
     });
-    let named: Vec<_> = named.collect();
-    (!named.is_empty()).then(|| format!("by {}", abridged(&named, 4)))
+    abridged(&named.collect::<Vec<_>>(), 4)
 }

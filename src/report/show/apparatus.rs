@@ -1,10 +1,12 @@
 //! Every crux with its readings and their grounds, as an article prints them.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::{CruxFacts, ReadingFacts, notes};
 use crate::apparatus::grounds::Depth;
+use crate::corpus::Corpus;
 use crate::report::document::{Document, Style};
+use crate::report::phrases::framed;
 use crate::study::RuleSet;
 
 pub(super) fn add_apparatus(document: &mut Document, RuleSet { apparatus, choices, .. }: &RuleSet) {
@@ -16,36 +18,20 @@ pub(super) fn add_apparatus(document: &mut Document, RuleSet { apparatus, choice
     for (number, crux) in (1..).zip(apparatus.cruxes()) {
         let CruxFacts { name, question, support, readings, .. } = CruxFacts::new(apparatus, choices, crux);
         document.subsection(&format!("{number}. {question} ({name})"));
-        document.grounds(&support, Depth::Quotation, 2).paragraphs(2, &support.notes);
+        document.grounds(support.remarks(Depth::Quotation), 2).paragraphs(2, &support.notes);
         for ReadingFacts { name, summary, chosen, control, requires, excludes, support, .. } in readings {
-            let remarks = [chosen.then_some("in force"), control.then_some("a control")]
-                .into_iter()
-                .flatten()
-                .map(str::to_owned);
-            let remarks =
-                remarks.chain(support.proposer.iter().map(|name| format!("proposed by {name}"))).join("; ");
-            let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
-            let ties = [("It needs", requires), ("It excludes", excludes)]
-                .into_iter()
-                .filter(|(_, sets)| !sets.is_empty());
-            let ties: String = ties.map(|(verb, sets)| format!(" {verb} {}.", sets.join(" and "))).collect();
-            document.styled(
-                "  ",
-                &format!("{name}{remarks}: {summary}{ties}"),
-                vec![(0..name.len(), Style::Strong)],
-            );
-            document.grounds_or_lack(&support, Depth::Quotation, 4).paragraphs(6, &support.notes);
+            let proposer = support.proposer.as_ref().map(|name| format!("proposed by {name}"));
+            let mut remarks =
+                chain![chosen.then_some("in force"), control.then_some("a control"), proposer.as_deref()];
+            let remarks = framed(" (", &remarks.join("; "), ")");
+            let needs = framed(" It needs ", &requires.join(" and "), ".");
+            let excludes = framed(" It excludes ", &excludes.join(" and "), ".");
+            let text = format!("{name}{remarks}: {summary}{needs}{excludes}");
+            document.styled("  ", &text, vec![(0..name.len(), Style::Strong)]);
+            document.grounds(support.remarks_or_lack(Depth::Quotation), 4).paragraphs(6, &support.notes);
         }
     }
-    if !apparatus.corpora.is_empty() {
-        document.subsection("Sources");
-    }
-    for source in &apparatus.corpora {
-        let caveat = if source.corpus.is_attached() {
-            ""
-        } else {
-            " No transcription was attached, so its quotations are unverified."
-        };
-        document.item("  - ", &format!("{}.{caveat}", source.corpus.bibliography()));
-    }
+    let caveat = " No transcription was attached, so its quotations are unverified.";
+    let cited = |it: &Corpus| format!("{}.{}", it.bibliography(), if it.is_attached() { "" } else { caveat });
+    document.list("Sources", apparatus.corpora.iter().map(|source| cited(&source.corpus)).collect());
 }

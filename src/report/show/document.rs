@@ -11,11 +11,12 @@ use crate::apparatus::{ClauseId, CruxId};
 use crate::engine::State;
 use crate::report::commentary::heading;
 use crate::report::document::{Document, Medium, Table};
+use crate::report::phrases::framed;
 use crate::report::primer::Primer;
 use crate::report::provenance::Provenance;
 use crate::report::rulebook::Rulebook;
-use crate::report::{Report, to_json, writers};
-use crate::session::board::board_with_key;
+use crate::report::{Report, writers};
+use crate::session::board::TextBoard;
 use crate::study::RuleSet;
 use crate::wording::abridged;
 
@@ -35,19 +36,13 @@ pub struct ShowReport<'a> {
 }
 
 #[derive(Serialize)]
-struct AllCruxes {
-    cruxes: Vec<CruxFacts>,
-}
-
-#[derive(Serialize)]
-struct OneCrux {
-    crux: CruxFacts,
-}
-
-#[derive(Serialize)]
-struct Clauses {
-    in_force: bool,
-    clauses: Vec<ClauseNote>,
+#[serde(untagged)]
+enum Json {
+    Overview(Overview),
+    Rulebook(Rulebook),
+    Apparatus { cruxes: Vec<CruxFacts> },
+    Crux { crux: Box<CruxFacts> },
+    Clauses { in_force: bool, clauses: Vec<ClauseNote> },
 }
 
 impl Report for ShowReport<'_> {
@@ -63,18 +58,15 @@ impl Report for ShowReport<'_> {
 
     fn json(&self, arguments: &[String]) -> Value {
         let rules @ RuleSet { apparatus, choices, game, .. } = &self.rules;
+        let facts = |crux| CruxFacts::new(apparatus, choices, crux);
         Provenance::new(arguments, rules).above(&match &self.subject {
-            Subject::Overview(_) => to_json(&Overview::new(rules)),
-            Subject::Rulebook(_) => to_json(&Rulebook::new(rules)),
-            Subject::Apparatus => to_json(&AllCruxes {
-                cruxes: apparatus.cruxes().map(|it| CruxFacts::new(apparatus, choices, it)).collect(),
-            }),
-            Subject::Crux(id) => {
-                to_json(&OneCrux { crux: CruxFacts::new(apparatus, choices, apparatus.crux(*id)) })
-            }
+            Subject::Overview(_) => Json::Overview(Overview::new(rules)),
+            Subject::Rulebook(_) => Json::Rulebook(Rulebook::new(rules)),
+            Subject::Apparatus => Json::Apparatus { cruxes: apparatus.cruxes().map(facts).collect() },
+            Subject::Crux(id) => Json::Crux { crux: facts(apparatus.crux(*id)).into() },
             Subject::Clauses(ids) => {
                 let clauses = ids.iter().map(|id| ClauseNote::of(apparatus, *id)).collect();
-                to_json(&Clauses { in_force: game.clauses.contains(&ids[0]), clauses })
+                Json::Clauses { in_force: game.clauses.contains(&ids[0]), clauses }
             }
         })
     }
@@ -123,7 +115,7 @@ impl ShowReport<'_> {
             true => format!("Board, a ring of {columns}"),
             false => format!("Board, {rows} by {columns}"),
         };
-        document.subsection(&shape).lines(board_with_key(game, opening));
+        document.subsection(&shape).lines(TextBoard::new(game).with_key(opening));
         if facts.tracks.len() + facts.regions.len() > 0 {
             document.subsection(&format!("Tracks and regions, for {}", game.players[0]));
         }
@@ -156,14 +148,14 @@ impl ShowReport<'_> {
 
     fn add_rulebook(&self, document: &mut Document, opening: &State) {
         let Rulebook { sections, against, sources } = Rulebook::new(&self.rules);
-        let Primer { account, aim, rows } = Primer::of(self.rules.apparatus, &self.rules.game);
+        let RuleSet { apparatus, game, .. } = &self.rules;
+        let Primer { account, aim, rows } = Primer::of(apparatus, game);
         if account.is_some() {
             document.subsection("How to play").paragraphs(2, account).paragraph(2, &aim.join(" "));
         }
-        let heading =
-            if self.rules.game.board.is_absent { "There is no board." } else { "The board at the start" };
-        document.subsection(heading).lines(board_with_key(&self.rules.game, opening)).paragraphs(2, rows);
-        for table in &self.rules.game.throws {
+        let heading = if game.board.is_absent { "There is no board." } else { "The board at the start" };
+        document.subsection(heading).lines(TextBoard::new(game).with_key(opening)).paragraphs(2, rows);
+        for table in &game.throws {
             document.subsection("The throws").table(2, throw_table(&ThrowFacts::new(table)));
         }
         for section in sections {
@@ -171,7 +163,7 @@ impl ShowReport<'_> {
             for rule in section.rules {
                 let reading = rule.reading.map_or(String::new(), |reading| format!(" [{reading}]"));
                 document.item(&format!("{:>3}. ", rule.number), &(rule.text + &reading));
-                document.grounds_or_lack(&rule.support, Depth::Quotation, 7);
+                document.grounds(rule.support.remarks_or_lack(Depth::Quotation), 7);
                 for note in &rule.support.notes {
                     document.item("       Note: ", note);
                 }
@@ -187,10 +179,7 @@ impl ShowReport<'_> {
                 [&line.citation],
             );
         }
-        document.conjectures(&self.rules.conjectures());
-        if !sources.is_empty() {
-            sources.iter().fold(document.subsection("Sources"), |list, source| list.item("  - ", source));
-        }
+        document.conjectures(&self.rules.conjectures()).list("Sources", sources);
     }
 
     /// A crux with its passages, and each reading with its grounds.
@@ -199,13 +188,13 @@ impl ShowReport<'_> {
         let crux = CruxFacts::new(apparatus, choices, apparatus.crux(id));
         let place = apparatus.sources.locate(apparatus.crux(id).name.span);
         document.paragraph(0, &crux.heading()).line(&format!("  {place}"));
-        document.grounds(&crux.support, Depth::Passage, 2).paragraphs(2, asides(&crux.support));
+        document.grounds(crux.support.remarks(Depth::Passage), 2).paragraphs(2, asides(&crux.support));
         for reading @ ReadingFacts { support, requires, excludes, clauses, .. } in &crux.readings {
             reading.add_to(document.gap(), 0);
-            document.grounds_or_lack(support, Depth::Quotation, 4).paragraphs(4, asides(support));
-            for (what, items) in [("Requires", requires), ("Excludes", excludes), ("Clauses", clauses)] {
-                document
-                    .paragraphs(4, (!items.is_empty()).then(|| format!("{what}: {}", abridged(items, 20))));
+            document.grounds(support.remarks_or_lack(Depth::Quotation), 4).paragraphs(4, asides(support));
+            for (lead, items) in [("Requires: ", requires), ("Excludes: ", excludes), ("Clauses: ", clauses)]
+            {
+                document.mention(4, lead, &abridged(items, 20));
             }
         }
     }
@@ -260,10 +249,8 @@ fn throw_table(throws: &ThrowFacts) -> Table {
 impl CruxFacts {
     fn heading(&self) -> String {
         let weight = self.weight.map(|weight| format!("{weight:?}"));
-        let kind: Vec<_> = weight.into_iter().chain(self.doubt.map(|doubt| format!("{doubt:?}"))).collect();
-        let kind =
-            if kind.is_empty() { String::new() } else { format!(" ({})", kind.join(" ").to_lowercase()) };
-        format!("{}: {}{kind}", self.name, self.question)
+        let kind = weight.into_iter().chain(self.doubt.map(|doubt| format!("{doubt:?}"))).join(" ");
+        format!("{}: {}{}", self.name, self.question, framed(" (", &kind.to_lowercase(), ")"))
     }
 }
 

@@ -3,15 +3,15 @@
 mod apparatus;
 mod document;
 
-use itertools::Itertools;
 use serde::Serialize;
 
+use super::phrases::alternatives;
 use super::provenance::as_map;
 use crate::apparatus::grounds::{ClauseNote, Support, brief};
 use crate::apparatus::{Apparatus, Choices, Crux, ReadingId};
 use crate::compile::{Figure, Square, ThrowTable};
 use crate::study::RuleSet;
-use crate::syntax::{Doubt, ReadingSet, Weight};
+use crate::syntax::{Doubt, Weight};
 
 pub use document::{ShowReport, Subject};
 
@@ -193,9 +193,6 @@ impl CruxFacts {
 impl ReadingFacts {
     fn new(apparatus: &Apparatus, choices: &Choices, id: ReadingId) -> Self {
         let reading = apparatus.reading(id);
-        let written = |set: &ReadingSet| {
-            format!("{}={}", set.crux.text, set.readings.iter().map(|it| &it.text).join(" or "))
-        };
         Self {
             name: reading.name.text.clone(),
             summary: reading.summary.text.clone(),
@@ -204,8 +201,8 @@ impl ReadingFacts {
             control: reading.is_control,
             may_stall: reading.may_stall,
             may_never_end: reading.may_never_end,
-            requires: reading.requires.iter().map(written).collect(),
-            excludes: reading.excludes.iter().map(written).collect(),
+            requires: reading.requires.iter().map(|set| alternatives(set, "=")).collect(),
+            excludes: reading.excludes.iter().map(|set| alternatives(set, "=")).collect(),
             clauses: apparatus
                 .clauses_of(id)
                 .map(|clause| apparatus.clause_name(clause).to_owned())

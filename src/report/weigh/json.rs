@@ -1,13 +1,12 @@
 //! The report of `weigh` for programs.
 
-use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{Contender, WeighReport, against};
 use crate::apparatus::grounds::AgainstNote;
 use crate::apparatus::{Apparatus, Choices, ReadingId};
-use crate::report::provenance::{Provenance, as_map, choices_by_name};
+use crate::report::provenance::{Provenance, as_map, by_name};
 use crate::study::statistics::Estimate;
 use crate::study::weigh::{ClaimVerdict, Counts, Interpretation, Trial};
 
@@ -80,7 +79,7 @@ impl<'a> Row<'a> {
             fault: it.fault.as_deref(),
         });
         Self {
-            choices: choices_by_name(apparatus, choices),
+            choices: by_name(apparatus, choices.readings()),
             against: against(apparatus, choices),
             counts,
             play,
@@ -113,10 +112,8 @@ impl WeighReport<'_> {
 
     pub(super) fn as_json(&self, arguments: &[String]) -> Value {
         let weighing = &self.weighing;
-        let files = self.files().collect_vec();
-        let provenance = files
-            .iter()
-            .fold(Provenance::new(arguments, &self.rules), |all, it| all.with_files_of(it.apparatus));
+        let provenance = Provenance::new(arguments, &self.rules)
+            .with_files_of(self.files().map(|it| it.apparatus).collect());
         let name = |id: &ReadingId| self.rules.apparatus.reading(*id).name.text.as_str();
         let keys =
             |set: Vec<Vec<AgainstNote>>| set.iter().map(|lines| lines[0].citation.passage.clone()).collect();
@@ -131,7 +128,7 @@ impl WeighReport<'_> {
                 .map(|(index, it)| self.ranked(index, it))
                 .collect(),
             undescribed: weighing.undescribed,
-            standings: files.iter().map(|it| self.placed(it)).collect(),
+            standings: self.files().map(|it| self.placed(it)).collect(),
             left_by_passages: self
                 .left_by_passages()
                 .iter()

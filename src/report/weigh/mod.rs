@@ -56,9 +56,7 @@ fn place(apparatus: &Apparatus, against: &Against) -> Option<Span> {
 /// The `against` lines that count under these choices, in the order of the source.
 fn against(apparatus: &Apparatus, choices: &Choices) -> Vec<AgainstNote> {
     let Ok(rules) = apparatus.resolve(choices) else { return Vec::new() };
-    let lines = rules
-        .against()
-        .sorted_by_key(|it| apparatus.passage(&it.line.citation).map(|(_, passage)| passage.span));
+    let lines = rules.against().sorted_by_key(|it| place(apparatus, it));
     lines.map(|it| AgainstNote::of(apparatus, it)).collect()
 }
 
@@ -110,12 +108,9 @@ impl WeighReport<'_> {
     /// For each row whose rules could not be played to the end.
     pub fn faults(&self) -> Vec<String> {
         let fault = |it: &Contender| {
-            let name = if let Place::Ranked(_) = it.place {
-                format!("interpretation {}", self.name(it))
-            } else {
-                self.name(it)
-            };
-            Some(format!("the rules of {name} broke down: {}", it.trial.as_ref()?.fault.as_ref()?))
+            let (fault, name) = (it.trial.as_ref()?.fault.as_ref()?, self.name(it));
+            let kind = if let Place::Ranked(_) = it.place { "interpretation " } else { "" };
+            Some(format!("the rules of {kind}{name} broke down: {fault}"))
         };
         self.contenders.iter().filter_map(fault).collect()
     }

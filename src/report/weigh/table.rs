@@ -1,11 +1,12 @@
 //! The one table: the counts of each interpretation and file, and how it plays.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::{Contender, Place, WeighReport, against};
 use crate::compile::letters;
 use crate::report::document::{Document, Table};
-use crate::report::figures;
+use crate::report::{figures, to_json};
+use crate::session::transcript::plain;
 use crate::study::weigh::{ClaimVerdict, Counts, Trial};
 use crate::syntax::Claim;
 use crate::wording::{counted, thousands};
@@ -72,27 +73,15 @@ impl WeighReport<'_> {
     pub(super) fn add_table(&self, document: &mut Document) {
         let claims = self.claims();
         let letter = |index: usize| letters(index as u32 + 1).to_uppercase();
-        let headings = ["interpretation"]
-            .into_iter()
-            .chain(self.count_headings())
-            .chain(self.plan.iter().map(|_| "finish"));
-        let mut table = Table::new(
-            headings.map(String::from).chain((0..claims.len()).map(letter)).chain(["standing".into()]),
-        );
-        for contender in &self.contenders {
-            let played = contender.trial.iter().flat_map(|trial| {
+        let headings = chain![["interpretation"], self.count_headings(), self.plan.iter().map(|_| "finish")];
+        let letters = (0..claims.len()).map(letter);
+        let mut table = Table::new(chain![headings.map(String::from), letters, ["standing".into()]]);
+        for it in &self.contenders {
+            let played = it.trial.iter().flat_map(|trial| {
                 let finished = trial.finished.as_ref().map_or("-".to_owned(), figures::value);
-                [finished]
-                    .into_iter()
-                    .chain(claims.iter().map(|claim| trial.verdict(claim).sign().to_owned()))
+                chain![[finished], claims.iter().map(|claim| trial.verdict(claim).sign().to_owned())]
             });
-            table.push(
-                [self.name(contender)]
-                    .into_iter()
-                    .chain(contender.counts.cells())
-                    .chain(played)
-                    .chain([self.standing(contender)]),
-            );
+            table.push(chain![[self.name(it)], it.counts.cells(), played, [self.standing(it)]]);
         }
         document.gap().table(2, table).gap();
         let mut key =
@@ -133,39 +122,36 @@ impl WeighReport<'_> {
     /// Every interpretation and file, with its reading of each crux.
     pub(super) fn unrounded(&self) -> Table {
         let (apparatus, claims) = (self.rules.apparatus, self.claims());
-        let played = ["finished", "finished-low", "finished-high"]
-            .into_iter()
-            .chain(claims.iter().map(|it| it.name.text.as_str()));
-        let headings =
-            (["interpretation"].into_iter().chain(self.count_headings()).chain(["passages", "open"]))
-                .chain(played.filter(|_| self.plan.is_some()))
-                .chain(apparatus.cruxes().map(|crux| crux.name.text.as_str()));
-        let mut table = Table::new(headings);
+        let played =
+            chain![["finished", "finished-low", "finished-high"], claims.iter().map(|it| &*it.name.text)];
+        let mut table = Table::new(chain![
+            ["interpretation"],
+            self.count_headings(),
+            ["passages", "open"],
+            played.filter(|_| self.plan.is_some()),
+            apparatus.cruxes().map(|crux| crux.name.text.as_str()),
+        ]);
         let ranked = self.weighing.interpretations.iter().enumerate().map(|(index, it)| {
             let trial = self.trial_of(index);
             ((index + 1).to_string(), apparatus, &it.choices, it.counts, &it.open[..], trial)
         });
-        let files = self.files();
-        let files = files.map(|it| {
+        let files = self.files().map(|it| {
             (it.apparatus.file_name(), it.apparatus, &it.choices, it.counts, &[][..], it.trial.as_ref())
         });
         for (name, own, choices, counts, open, trial) in ranked.chain(files) {
             let passages = against(own, choices).into_iter().map(|it| it.citation.passage).dedup().join(" ");
             let open = open.iter().map(|it| own.reading_label(*it)).join(" ");
-            let verdict = |claim: &&Claim| {
-                trial.map(|it| crate::report::to_json(&it.verdict(claim))).unwrap_or_default()
-            };
-            let verdicts = claims.iter().map(verdict).map(|it| it.as_str().unwrap_or_default().to_owned());
-            let played = figures::raw(trial.and_then(|it| it.finished)).into_iter().chain(verdicts);
+            let verdicts = claims.iter().map(|claim| trial.map(|it| plain(&to_json(&it.verdict(claim)))));
+            let played = chain![
+                figures::raw(trial.and_then(|it| it.finished)),
+                verdicts.map(Option::unwrap_or_default)
+            ];
             let taken = |name: &str| choices.readings().find(|it| own.crux(it.crux).name.text == name);
-            let readings = apparatus
-                .cruxes()
-                .map(|crux| taken(&crux.name.text).map(|it| own.reading(it).name.text.clone()));
-            table.push(
-                ([name].into_iter().chain(counts.cells()).chain([passages, open]))
-                    .chain(played.filter(|_| self.plan.is_some()))
-                    .chain(readings.map(Option::unwrap_or_default)),
-            );
+            let readings = apparatus.cruxes().map(|crux| taken(&crux.name.text));
+            let readings =
+                readings.map(|it| it.map(|it| own.reading(it).name.text.clone()).unwrap_or_default());
+            let played = played.filter(|_| self.plan.is_some());
+            table.push(chain![[name], counts.cells(), [passages, open], played, readings]);
         }
         table
     }

@@ -6,6 +6,8 @@ use super::{Contender, Place, WeighReport, against};
 use crate::apparatus::ReadingId;
 use crate::apparatus::grounds::{AgainstNote, Cited};
 use crate::report::document::{Document, Medium};
+use crate::report::figures;
+use crate::report::phrases::{framed, tally};
 use crate::study::weigh::{ClaimVerdict, Counts, Interpretation};
 use crate::wording::{abridged, counted, roughly, thousands};
 
@@ -79,10 +81,9 @@ impl WeighReport<'_> {
     fn answer(&self) -> String {
         let (apparatus, weighing, best) = (self.rules.apparatus, &self.weighing, &self.contenders[0]);
         let held = self.held.iter().map(|it| apparatus.reading_label(*it)).join(" and ");
-        let held = if held.is_empty() { held } else { format!(" with {held}") };
         let weights =
             self.weights.listed().iter().map(|(name, weight)| format!("{name} {weight}")).join(", ");
-        let measure = if weights.is_empty() { weights } else { format!(" by your weights ({weights})") };
+        let (held, measure) = (framed(" with ", &held, ""), framed(" by your weights (", &weights, ")"));
         let mut answer = format!(
             "Of {} allowed combinations of readings{held}, the best{measure} {}.",
             many(weighing.combinations),
@@ -138,18 +139,14 @@ impl WeighReport<'_> {
         let Some(finished) = &trial.finished else {
             return Some(" It cannot be played to the end.".to_owned());
         };
-        let mut sentence = format!(" {} of its games finish", crate::report::figures::value(finished));
-        let verdicts = [
-            (ClaimVerdict::Holds, "holding"),
-            (ClaimVerdict::Fails, "failing"),
-            (ClaimVerdict::Circular, "circular"),
-            (ClaimVerdict::Undecided, "undecided"),
-        ];
-        let counts = verdicts.map(|(verdict, word)| (trial.count(verdict), word));
-        let counts =
-            counts.iter().filter(|it| it.0 > 0).map(|(count, word)| format!("{count} {word}")).join(", ");
-        sentence.extend((!counts.is_empty()).then(|| format!(" (claims about play: {counts})")));
-        Some(sentence + ".")
+        let claims = tally(&[
+            (trial.count(ClaimVerdict::Holds), "holding"),
+            (trial.count(ClaimVerdict::Fails), "failing"),
+            (trial.count(ClaimVerdict::Circular), "circular"),
+            (trial.count(ClaimVerdict::Undecided), "undecided"),
+        ]);
+        let claims = framed(" (claims about play: ", &claims, ")");
+        Some(format!(" {} of its games finish{claims}.", figures::value(finished)))
     }
 
     fn add_what_passages_decide(&self, document: &mut Document) {
@@ -164,7 +161,7 @@ impl WeighReport<'_> {
             let cruxes = left.iter().filter(|(_, left)| (left.len() == 1) == is_settled);
             let cruxes =
                 cruxes.map(|(crux, left)| format!("{}={}", crux.name.text, readings(left))).join("; ");
-            document.paragraphs(2, (!cruxes.is_empty()).then(|| format!("{lead} {cruxes}.")));
+            document.mention(2, lead, &framed(" ", &cruxes, "."));
         }
         document.paragraph(
             2,
@@ -228,19 +225,13 @@ impl WeighReport<'_> {
         };
         let (told, untold) = choices.readings().filter(is_open).partition::<Vec<_>, _>(is_told);
         let told = told.iter().map(|it| &apparatus.crux(it.crux).name.text).join(", ");
-        let told = if told.is_empty() {
-            told
-        } else {
-            format!(", as in 1: {told}{}", if untold.is_empty() { "." } else { "; and" })
+        let told = match (told.is_empty(), untold.is_empty()) {
+            (true, _) => ":".to_owned(),
+            (_, true) => format!(", as in 1: {told}."),
+            (_, false) => format!(", as in 1: {told}; and"),
         };
         let tie = format!("{} combinations tie", many(interpretation.combinations));
-        document.paragraph(
-            2,
-            &format!(
-                "All three counts leave these open ({tie}){}",
-                if told.is_empty() { ":" } else { &told }
-            ),
-        );
+        document.paragraph(2, &format!("All three counts leave these open ({tie}){told}"));
         for taken in untold {
             let rivals = rivals(taken).map(|rival| self.rival(interpretation, rival, &lines)).join(", or ");
             let (crux, reading) =
@@ -263,25 +254,14 @@ impl WeighReport<'_> {
         let times = |lines: &[AgainstNote], passage: &str| {
             lines.iter().filter(|it| it.citation.passage == passage).count()
         };
-        let fresh = lines
-            .iter()
-            .map(|line| &line.citation.passage)
-            .dedup()
-            .filter(|it| times(&lines, it) > times(known, it));
+        let passages = lines.iter().map(|line| &line.citation.passage).dedup();
+        let mut fresh = passages.filter(|it| times(&lines, it) > times(known, it));
         let remarks = [
-            ("with", companions.iter().map(|it| apparatus.reading_label(*it)).join(" and ")),
-            ("against", fresh.collect_vec().iter().join(" and ")),
-            ("a", if apparatus.reading(rival).is_control { "control".to_owned() } else { String::new() }),
+            framed("with ", &companions.iter().map(|it| apparatus.reading_label(*it)).join(" and "), ""),
+            framed("against ", &fresh.join(" and "), ""),
+            if apparatus.reading(rival).is_control { "a control" } else { "" }.to_owned(),
         ];
-        match remarks
-            .iter()
-            .filter(|(_, what)| !what.is_empty())
-            .map(|(lead, what)| format!("{lead} {what}"))
-            .join("; ")
-        {
-            remarks if remarks.is_empty() => name,
-            remarks => format!("{name} ({remarks})"),
-        }
+        name + &framed(" (", &remarks.iter().filter(|it| !it.is_empty()).join("; "), ")")
     }
 
     fn add_the_rest(&self, document: &mut Document) {
@@ -315,8 +295,7 @@ impl WeighReport<'_> {
             };
             let readings = set.iter().flatten().flat_map(|line| line.reading.iter().chain(&line.under));
             let cruxes = readings.filter_map(|it| it.split('=').next()).unique().collect_vec();
-            let turns_on =
-                cruxes.first().map(|_| format!(". It turns on {}", abridged(&cruxes, 6))).unwrap_or_default();
+            let turns_on = framed(". It turns on ", &abridged(&cruxes, 6), "");
             let alone = if set.len() == 1 { ", which no reading satisfies" } else { "" };
             let text = format!("{}{alone}{turns_on}.", set.iter().map(passage).join("; with "));
             document.quoting(&format!("  {number}. "), &text, set.iter().flat_map(|it| quotations(it)));
@@ -340,12 +319,8 @@ impl WeighReport<'_> {
             "The search is exact, but counts only what the files own up to, and a count is not a proof."
                 .to_owned();
         let groundless = apparatus.groundless().0.iter().map(|it| apparatus.reading_label(*it)).collect_vec();
-        if !groundless.is_empty() {
-            text += &format!(
-                " These readings give no grounds, and so pass for no conjecture: {}.",
-                abridged(&groundless, 6)
-            );
-        }
+        let lead = " These readings give no grounds, and so pass for no conjecture: ";
+        text += &framed(lead, &abridged(&groundless, 6), ".");
         let unplayed = apparatus.claims.iter().filter(|claim| claim.is_on_request).count();
         if self.plan.as_ref().is_some_and(|plan| !plan.agents.iter().any(|it| it.learns())) && unplayed > 0 {
             text += &format!(" Skilled play tests {}.", counted(unplayed as u64, "further claim"));

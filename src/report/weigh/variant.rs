@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{WeighReport, against};
 use crate::apparatus::ReadingId;
+use crate::report::phrases::framed;
 use crate::report::variant::Origin;
 use crate::wording::{hanging, in_quotes};
 
@@ -20,7 +21,7 @@ impl WeighReport<'_> {
         let choices = &interpretation.choices;
         let passages =
             against(apparatus, choices).into_iter().map(|it| it.citation.passage).dedup().join(", ");
-        let passages = if passages.is_empty() { passages } else { format!(" The passages are: {passages}.") };
+        let passages = framed(" The passages are: ", &passages, ".");
         let note = format!("Found by `ludus weigh`. It {}.{passages}", interpretation.counts.in_words());
         let mut text = origin.opening(&format!("{}, interpretation {number}", apparatus.title()));
         text += &format!("\n{}", hanging("note ", &in_quotes(&note), 2));
@@ -33,12 +34,8 @@ impl WeighReport<'_> {
         for (remark, readings) in [("", decided), ("# The counts leave these open.\n", open)] {
             text.extend((!readings.is_empty()).then(|| format!("\n{remark}")));
             for taken in &readings {
-                let line = format!(
-                    "choose {} # {}",
-                    apparatus.reading_label(*taken).replace('=', " = "),
-                    rivals(taken)
-                );
-                text += &format!("{}\n", line.trim_end_matches([' ', '#']));
+                let label = apparatus.reading_label(*taken).replace('=', " = ");
+                text += &format!("choose {label}{}\n", framed(" # ", &rivals(taken), ""));
             }
         }
         text.extend(choices.params.iter().map(|(param, value)| format!("set {param} = {value}\n")));

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::typeset::{Column, GUTTER, PAGE, Piece, Run, pieces};
 use crate::report::document::{Document, Rank, Style};
+use crate::report::phrases::framed;
 
 const PREAMBLE: &str = r"% Written by ludus, for pdflatex, xelatex or lualatex. A table needs only array, booktabs and longtable.
 \documentclass[10pt]{article}
@@ -37,19 +38,17 @@ pub fn latex(document: &Document) -> String {
     let letters: BTreeSet<_> = body.chars().filter(|it| !it.is_ascii()).collect();
     let letters: String =
         letters.iter().map(|it| format!("\\ludusletter{{{it}}}{{{:04X}}}\n", u32::from(*it))).collect();
-    let letters = if letters.is_empty() { letters } else { format!("{LETTERS}{letters}") };
+    let letters = framed(LETTERS, &letters, "");
     format!("{PREAMBLE}{letters}\\begin{{document}}\n\n{body}\n\\end{{document}}\n")
 }
 
 fn piece(piece: &Piece) -> String {
     match piece {
         Piece::Heading { rank, text } => {
-            let command = if *rank == Rank::Title {
-                "section"
-            } else if *rank == Rank::Section {
-                "subsection"
-            } else {
-                "subsubsection"
+            let command = match rank {
+                Rank::Title => "section",
+                Rank::Section => "subsection",
+                Rank::Subsection => "subsubsection",
             };
             format!("\\{command}*{{{}}}\n", escape(text))
         }

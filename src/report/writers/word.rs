@@ -20,12 +20,10 @@ pub fn word(document: &Document) -> std::io::Result<Vec<u8>> {
     for piece in pieces(document) {
         docx = match piece {
             Piece::Heading { rank, text } => {
-                let style = if rank == Rank::Title {
-                    "Heading1"
-                } else if rank == Rank::Section {
-                    "Heading2"
-                } else {
-                    "Heading3"
+                let style = match rank {
+                    Rank::Title => "Heading1",
+                    Rank::Section => "Heading2",
+                    Rank::Subsection => "Heading3",
                 };
                 docx.add_paragraph(plain(&text, style).keep_next(true))
             }

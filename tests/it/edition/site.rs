@@ -69,6 +69,16 @@ fn the_pages_tell_the_crux_from_text_to_figures() {
 }
 
 #[test]
+fn a_measure_with_the_name_of_a_built_in_one_is_judged_by_its_own_figures() {
+    let desk = race("");
+    let rules = desk.read("race.lud") + "measure draws \"Men drawn off\" { on capture add taken }\n";
+    let desk = desk.with("race.lud", rules);
+    publish(&desk, &["--out", "site"]).exits(0);
+    let page = desk.read("site/race/crux-meeting.html");
+    assert!(page.contains("<b>draws</b>") && !page.contains("draws&#160;"), "{page}");
+}
+
+#[test]
 fn the_command_on_a_page_gives_the_figures_on_it() {
     let desk = race("");
     publish(&desk, &["--out", "site", "--seed", "7"]).exits(0);

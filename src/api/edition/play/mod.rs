@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::Volume;
 use crate::api::{Faults, Result, Sampling};
 use crate::diagnostic::{self, Diagnostic};
+use crate::report::phrases::framed;
 use crate::study::runner::Runner;
 use crate::study::simulate::Plan;
 
@@ -94,8 +95,7 @@ impl VolumeStudy<'_> {
     fn command(&self, name: &str, options: &str) -> String {
         let (Sampling { seed, agents, .. }, max_turns, rules) =
             (&self.effort.sampling, self.plan.max_turns, self.volume.rules().command_words());
-        let agents =
-            if agents.is_empty() { String::new() } else { format!(" --agents {}", agents.iter().join(",")) };
+        let agents = framed(" --agents ", &agents.iter().join(","), "");
         format!("ludus {name} {rules} {options} --seed {seed} --max-turns {max_turns}{agents}")
     }
 }

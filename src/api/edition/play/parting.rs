@@ -34,8 +34,8 @@ struct Branch {
 pub(super) struct PartingGame {
     turn: u32,
     acts: Vec<Act>,
-    frequency: String,
-    scene: String,
+    #[serde(flatten)]
+    story: Story,
     /// The whole game in words.
     narrative: String,
     /// Empty if the two differ from the start.
@@ -100,15 +100,7 @@ impl PartingGame {
             reason: story.reasons[side].clone(),
             figure: figure::branch_board(pair, parting, side, &story),
         });
-        let Story { frequency, scene, .. } = story;
-        Ok(Self {
-            turn: parting.turn,
-            acts: parting.acts.clone(),
-            frequency,
-            scene,
-            narrative: narrative(&lines),
-            steps,
-            branches,
-        })
+        let (turn, acts) = (parting.turn, parting.acts.clone());
+        Ok(Self { turn, acts, story, narrative: narrative(&lines), steps, branches })
     }
 }

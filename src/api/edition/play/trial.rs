@@ -1,12 +1,13 @@
 //! The readings of one crux, each played against the one adopted.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::VolumeStudy;
 use super::parting::PartingGame;
 use crate::api::compare::Lineup;
 use crate::api::{Error, Result};
-use crate::apparatus::{Apparatus, Crux};
+use crate::apparatus::Crux;
 use crate::diagnostic::Diagnostic;
 use crate::report::svg::Drawing;
 use crate::report::{figures, players};
@@ -15,8 +16,6 @@ use crate::study::compare::compare;
 use crate::study::measures::Measure;
 use crate::study::parallel::GameFault;
 use crate::study::parting::Relation;
-use crate::study::simulate::Summary;
-use crate::study::statistics::Estimate;
 use crate::wording::thousands;
 
 /// An edition may have a hundred parting games to find, so each gets a tenth of the work that `compare` gives it.
@@ -76,15 +75,6 @@ struct Rival {
     alike_in: Option<String>,
 }
 
-/// The estimate of a measure, if it is the very same under every reading.
-fn common_estimate(apparatus: &Apparatus, summaries: &[Summary], name: &str) -> Option<Estimate> {
-    let mut estimates = summaries.iter().map(|summary| {
-        summary.samples.iter().find(|(measure, _)| measure.name(apparatus) == name)?.1.estimate()
-    });
-    let first = estimates.next()??;
-    estimates.all(|other| other == Some(first)).then_some(first)
-}
-
 impl VolumeStudy<'_> {
     pub(super) fn trial(&self, crux: &Crux) -> Result<CruxComparison> {
         let apparatus = &self.volume.apparatus;
@@ -115,14 +105,13 @@ impl VolumeStudy<'_> {
             }
         };
         let (mut plots, mut unchanged) = (Vec::new(), Vec::new());
-        for figure in report.plots() {
-            let (name, description) = figure.title().split_once(": ").unwrap_or_default();
-            let (name, description) = (name.to_owned(), description.to_owned());
-            match common_estimate(apparatus, &report.summaries, &name) {
-                Some(estimate) => {
-                    unchanged.push([name, figures::value(&estimate), figures::interval(&estimate)])
+        for row in report.telling_rows() {
+            match row.estimates[0].filter(|_| row.estimates.iter().all_equal()) {
+                Some(same) => unchanged.push([row.name, figures::value(&same), figures::interval(&same)]),
+                None => {
+                    let figure = report.plot(&row).draw();
+                    plots.push(Plot { name: row.name, description: row.description, figure });
                 }
-                None => plots.push(Plot { name, description, figure }),
             }
         }
         let names: Vec<_> = contenders.iter().map(|it| it.name.as_str()).collect();
