@@ -1,9 +1,8 @@
 //! The move that looks best at once.
 
 use super::Chance;
-use super::standing::margin;
-use crate::compile::Verdict;
-use crate::engine::{Fault, Machine, Status};
+use super::standing::{margin, winner};
+use crate::engine::{Fault, Machine};
 
 /// How many further parts of one move are tried.
 const MOST_PARTS: u32 = 200;
@@ -18,17 +17,11 @@ fn worth(machine: &mut Machine, mover: usize, parts: &mut u32) -> Result<(i32, i
             best = best.max(Some(machine.trying(next, |after, _| worth(after, mover, parts))??));
         }
     }
-    best.map_or_else(|| worth_as_it_stands(machine, mover), Ok)
-}
-
-fn worth_as_it_stands(machine: &mut Machine, mover: usize) -> Result<(i32, i64), Fault> {
-    let result = match machine.state().status() {
-        Status::Finished { verdict: Verdict::Winner(winner), .. } => {
-            if machine.game().are_allies(winner, mover) { 1 } else { -1 }
-        }
-        _ => 0,
-    };
-    Ok((result, margin(machine, mover)?))
+    if let Some(best) = best {
+        return Ok(best);
+    }
+    let result = |winner| if machine.game().are_allies(winner, mover) { 1 } else { -1 };
+    Ok((winner(machine.state()).map_or(0, result), margin(machine, mover)?))
 }
 
 /// A move that wins, else one that does not lose and leaves the widest margin. Equals are drawn by lot.

@@ -5,6 +5,7 @@
 
 mod chance;
 mod greedy;
+mod halt;
 mod search;
 pub mod skilled;
 mod spec;
@@ -14,12 +15,16 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use chance::{Chance, ThrowStream};
+pub use halt::{Halt, Stopped, unless_stopped};
 pub use spec::AgentSpec;
-pub use standing::leader;
+pub use standing::{leader, verdict, winner};
 
 use crate::compile::{Throw, ThrowTable};
 use crate::engine::{Fault, Machine, Prompt};
 use skilled::{Skilled, Thinker, follower_in, learner_in};
+
+/// Asked while an agent thinks. An error stops it.
+type GoOn<'a, E> = &'a dyn Fn() -> Result<(), E>;
 
 /// A way of playing that is worked out on a later floor.
 pub trait Strategy: Send + Sync + fmt::Debug {
@@ -68,31 +73,34 @@ pub struct Agent<'p> {
 }
 
 impl<'p> Agent<'p> {
-    /// An index into the moves of a machine that is asking for one.
+    /// An index into the moves of a machine that is asking for one. Any agent but a random one asks `go_on` before it
+    /// thinks, and a search at each iteration too. An error from that ends the thinking, and there is no move.
     #[inline]
-    pub fn choose(&mut self, machine: &Machine<'p>) -> Result<usize, Fault> {
+    pub fn choose<E: From<Fault>>(&mut self, machine: &Machine<'p>, go_on: GoOn<E>) -> Result<usize, E> {
         match self.mind {
             Mind::Random => Ok(self.chance.below(machine.moves().len())),
-            _ => self.deliberate(machine),
+            _ => self.deliberate(machine, go_on),
         }
     }
 
-    fn deliberate(&mut self, machine: &Machine<'p>) -> Result<usize, Fault> {
+    fn deliberate<E: From<Fault>>(&mut self, machine: &Machine<'p>, go_on: GoOn<E>) -> Result<usize, E> {
         let Self { mind, chance, game_number, scratch, thinker } = self;
         if machine.moves().len() == 1 {
             return Ok(0);
         }
+        go_on()?;
         if let Mind::Skilled { learners, is_in_duel } = mind {
             let thinker = thinker.get_or_insert_with(|| Thinker::new(machine.program()).into());
             thinker.follower = is_in_duel.then(|| follower_in(*game_number, machine.game().players.len()));
-            return thinker.choose(&learners[learner_in(*game_number) % learners.len()], machine, chance);
+            let player = &learners[learner_in(*game_number) % learners.len()];
+            return Ok(thinker.choose(player, machine, chance)?);
         }
         let scratch =
             scratch.get_or_insert_with(|| Machine::new(machine.program().unwatched(), machine.max_turns()));
         match mind {
-            Mind::Search(iterations) => search::choose(machine, scratch, *iterations, chance),
-            Mind::Other(strategy) => strategy.choose(machine, scratch, chance),
-            _ => greedy::choose(machine, scratch, chance),
+            Mind::Search(iterations) => search::choose(machine, scratch, *iterations, chance, go_on),
+            Mind::Other(strategy) => Ok(strategy.choose(machine, scratch, chance)?),
+            _ => Ok(greedy::choose(machine, scratch, chance)?),
         }
     }
 }
@@ -126,7 +134,17 @@ impl<'p> Players<'p> {
     /// The mover's choice, as an index into the machine's moves.
     #[inline]
     pub fn choose(&mut self, machine: &Machine<'p>) -> Result<usize, Fault> {
-        self.agents[machine.state().mover()].choose(machine)
+        self.choose_while(machine, &|| Ok(()))
+    }
+
+    /// The same, where the mover may be stopped: see [`Agent::choose`].
+    #[inline]
+    pub fn choose_while<E: From<Fault>>(
+        &mut self,
+        machine: &Machine<'p>,
+        go_on: GoOn<E>,
+    ) -> Result<usize, E> {
+        self.agents[machine.state().mover()].choose(machine, go_on)
     }
 
     #[inline]

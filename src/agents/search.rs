@@ -5,9 +5,8 @@
 
 use std::ops::Range;
 
-use super::Chance;
-use super::standing::leader;
-use crate::compile::Verdict;
+use super::standing::{leader, winner};
+use super::{Chance, GoOn};
 use crate::engine::{Fault, Machine, Prompt, Status};
 
 /// The weight of exploration, for rewards between 0 and 1.
@@ -36,15 +35,17 @@ struct Search<'a, 'p> {
 }
 
 /// The move that was tried most often.
-pub(super) fn choose<'p>(
+pub(super) fn choose<'p, E: From<Fault>>(
     root: &Machine<'p>,
     scratch: &mut Machine<'p>,
     iterations: u32,
     chance: &mut Chance,
-) -> Result<usize, Fault> {
+    go_on: GoOn<E>,
+) -> Result<usize, E> {
     let mut search = Search { root, scratch, chance, nodes: vec![Node::default()], trail: Vec::new() };
     search.expand(ROOT, root.moves().len());
     for _ in 0..iterations {
+        go_on()?;
         search.iterate()?;
     }
     let candidates = search.nodes[search.nodes[ROOT].children.clone()].iter().enumerate();
@@ -135,10 +136,10 @@ impl Search<'_, '_> {
                 Prompt::Over => break,
             };
         }
-        match machine.state().status() {
-            Status::Finished { verdict: Verdict::Winner(winner), .. } => Ok(Some(winner)),
-            Status::Playing => leader(machine),
-            _ => Ok(None),
+        if machine.state().status() == Status::Playing {
+            leader(machine)
+        } else {
+            Ok(winner(machine.state()))
         }
     }
 }

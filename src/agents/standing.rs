@@ -1,6 +1,18 @@
-//! Who is ahead in a game that is not over.
+//! Who has won a game, or is ahead in one that is not over.
 
-use crate::engine::{Fault, Machine};
+use crate::compile::Verdict;
+use crate::engine::{Fault, Machine, State, Status};
+
+/// None unless the rules have ended the game.
+#[inline]
+pub fn verdict(state: &State) -> Option<Verdict> {
+    if let Status::Finished { verdict, .. } = state.status() { Some(verdict) } else { None }
+}
+
+#[inline]
+pub fn winner(state: &State) -> Option<usize> {
+    if let Some(Verdict::Winner(winner)) = verdict(state) { Some(winner) } else { None }
+}
 
 /// That of a player, with the rest of his team.
 fn standing(machine: &mut Machine, player: usize) -> Result<i64, Fault> {

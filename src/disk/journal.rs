@@ -3,9 +3,9 @@
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use super::write_through;
+use super::{locked, write_through};
 use crate::api::storage::{Header, JournalError, MAX_RESULTS_MEGABYTES, Row, json_line};
 
 pub struct Journal {
@@ -46,7 +46,7 @@ impl Journal {
     }
 
     pub fn append(&self, row: &Row) -> io::Result<()> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = locked(&self.file);
         let end = file.stream_position()?;
         file.write_all(&json_line(row)?).map_err(|cause| {
             // Half a line must not come to stand before the next thread's whole one.

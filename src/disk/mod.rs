@@ -11,6 +11,7 @@ use std::cmp::Reverse;
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
@@ -29,6 +30,11 @@ impl From<io::Error> for ReadError {
             _ => Self::Refused(error.to_string()),
         }
     }
+}
+
+/// Even if a thread has panicked while it held the lock.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub struct Disk;

@@ -2,9 +2,9 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
-use super::{Disk, read_bytes, write_with_folders};
+use super::{Disk, locked, read_bytes, write_with_folders};
 use crate::api::storage::{Files, PlayerStore};
 
 const EXTENSION: &str = "ludus-player";
@@ -32,10 +32,6 @@ impl PlayerCache {
         Some(self.folder.as_ref()?.join(name).with_extension(EXTENSION))
     }
 
-    fn unwritten(&self) -> MutexGuard<'_, Vec<(String, Vec<u8>)>> {
-        self.unwritten.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn trim(&self) {
         let Some(folder) = &self.folder else { return };
         let (paths, mut size) = (Disk.newest_first(folder).into_iter().map(|name| folder.join(name)), 0);
@@ -50,7 +46,8 @@ impl PlayerCache {
 
 impl PlayerStore for PlayerCache {
     fn recall(&self, name: &str) -> Option<Vec<u8>> {
-        let held = self.unwritten().iter().find(|(known, _)| known == name).map(|(_, bytes)| bytes.clone());
+        let held =
+            locked(&self.unwritten).iter().find(|(known, _)| known == name).map(|(_, bytes)| bytes.clone());
         held.or_else(|| read_bytes(&self.path(name)?).ok())
     }
 
@@ -58,7 +55,7 @@ impl PlayerStore for PlayerCache {
         if self.path(name).is_some_and(|path| write_with_folders(&path, &bytes).is_ok()) {
             return self.trim();
         }
-        let mut unwritten = self.unwritten();
+        let mut unwritten = locked(&self.unwritten);
         unwritten.insert(0, (name.to_owned(), bytes));
         unwritten.truncate(MOST_IN_MEMORY);
     }

@@ -62,10 +62,8 @@ pub fn site(
         addresses.map(|(book, volume, file)| (book.folder.clone(), player::address(volume, file)));
     templates.add_global("player", Value::from_pairs(addresses));
     templates.add_global("imprint", value_of(imprint));
-    templates.add_global(
-        "edition_version",
-        sha256(files.iter().map(|it| &it.sha256).join(""))[..VERSION_DIGITS].to_owned(),
-    );
+    let version = sha256(files.iter().map(|it| &it.sha256).join(""));
+    templates.add_global("edition_version", version[..VERSION_DIGITS].to_owned());
     let render = |page: &str, context: Value| {
         templates.get_template(&format!("{page}.html"))?.render(context).map(String::into_bytes)
     };

@@ -27,10 +27,8 @@ impl Player {
         }
         let paths = std::fs::read_dir(folder)?.map_ok(|entry| entry.path()).filter_ok(|path| path.is_file());
         let page = |path: PathBuf| {
-            Ok((
-                format!("{FOLDER}/{}", path.file_name().unwrap_or_default().to_string_lossy()),
-                std::fs::read(&path)?,
-            ))
+            let name = path.file_name().unwrap_or_default().display();
+            Ok((format!("{FOLDER}/{name}"), std::fs::read(&path)?))
         };
         paths.map(|path| page(path?)).collect::<Result<_>>().map(Self)
     }

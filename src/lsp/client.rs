@@ -34,11 +34,8 @@ impl Client {
             (_, true) => ("documentation", json!({ "kind": "markdown", "value": about })),
             (_, false) => ("documentation", json!(without_markup(about))),
         };
-        let kind = known_kind(
-            &declared["completionItemKind"],
-            json!(kinds(*kind).0),
-            json!(CompletionItemKind::VALUE),
-        );
+        let (kind, otherwise) = (json!(kinds(*kind).0), json!(CompletionItemKind::VALUE));
+        let kind = known_kind(&declared["completionItemKind"], kind, otherwise);
         json!({ "label": word, "kind": kind, key: about, "textEdit": { "range": range, "newText": word } })
     }
 

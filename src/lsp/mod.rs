@@ -116,10 +116,8 @@ impl Server {
                 Ok(may_have_changed) => self.is_stale |= may_have_changed,
                 Err(error) => {
                     let message = format!("ludus could not read `{}`: {error}", news.method);
-                    self.notify(
-                        told::LogMessage::METHOD,
-                        json!({ "type": MessageType::ERROR, "message": message }),
-                    )?;
+                    let entry = json!({ "type": MessageType::ERROR, "message": message });
+                    self.notify(told::LogMessage::METHOD, entry)?;
                 }
             }
         }
@@ -206,10 +204,7 @@ fn answer(workspace: &Workspace, client: &Client, Request { method, params, .. }
         }),
         asked::GotoDefinition::METHOD => cursor()?.map(|(cursor, _)| {
             let places = editor::definitions(&cursor).into_iter();
-            places
-                .filter_map(|span| workspace.locate(&cursor.apparatus.sources, span))
-                .map(|it| json!(it))
-                .collect()
+            json!(Vec::from_iter(places.filter_map(|span| workspace.locate(&cursor.apparatus.sources, span))))
         }),
         asked::DocumentSymbolRequest::METHOD => document()?
             .map(|(uri, text)| client.outline(&uri, text, &editor::outline(&text.decoded), None).into()),

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -11,7 +11,7 @@ use super::folder::{ServedFolder, Stamp};
 use crate::api::storage::{Files, has_extension};
 use crate::api::workbench::{Games, Listed, load_beside};
 use crate::api::{Apparatus, Error, Result};
-use crate::disk::files_under;
+use crate::disk::{files_under, locked};
 
 const MOST_KEPT: usize = 16;
 const MOST_LISTED: usize = 2_000;
@@ -50,23 +50,19 @@ impl ServedGames {
             return Err(Error::Failed(format!("`{file}` is not a ludus file: its name must end in `.lud`.")));
         }
         let key = (file.to_owned(), draft.map(str::to_owned));
-        let known = self.kept().get(&key).cloned();
+        let known = locked(&self.kept).get(&key).cloned();
         let is_fresh = |it: &Arc<Loaded>| it.files.iter().all(|(path, stamp)| folder.stamp(path) == *stamp);
         if let Some(loaded) = known.filter(is_fresh) {
             return Ok(loaded);
         }
         let apparatus = load_beside(Path::new(file), &[], draft, &folder).into();
         let loaded = Arc::new(Loaded { apparatus, files: folder.into_asked() });
-        let mut kept = self.kept();
+        let mut kept = locked(&self.kept);
         if kept.len() >= MOST_KEPT {
             kept.clear();
         }
         kept.insert(key, loaded.clone());
         Ok(loaded)
-    }
-
-    fn kept(&self) -> MutexGuard<'_, FxHashMap<Key, Arc<Loaded>>> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

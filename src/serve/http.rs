@@ -12,6 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::api::workbench::Unanswered;
+use crate::api::{Error, to_json};
 
 /// So many whole requests are worked on at once; the rest wait.
 const WORKERS: usize = 12;
@@ -30,16 +31,18 @@ Cache-Control: no-store\r\n\
 Connection: close\r\n";
 
 #[derive(Clone, Copy)]
-pub(super) enum Status {
-    Ok,
-    Malformed,
-    Foreign,
-    NotFound,
-    WrongMethod,
-    TooLarge,
-    NotJson,
-    Unanswerable,
-    Broken,
+pub(super) struct Status(&'static str);
+
+impl Status {
+    pub const OK: Self = Self("200 OK");
+    pub const MALFORMED: Self = Self("400 Bad Request");
+    pub const FOREIGN: Self = Self("403 Forbidden");
+    pub const NOT_FOUND: Self = Self("404 Not Found");
+    pub const WRONG_METHOD: Self = Self("405 Method Not Allowed");
+    pub const TOO_LARGE: Self = Self("413 Payload Too Large");
+    pub const NOT_JSON: Self = Self("415 Unsupported Media Type");
+    pub const UNANSWERABLE: Self = Self("422 Unprocessable Entity");
+    pub const BROKEN: Self = Self("500 Internal Server Error");
 }
 
 #[derive(Clone)]
@@ -55,37 +58,23 @@ impl Reply {
     }
 
     pub fn json(status: Status, data: &impl Serialize) -> Self {
-        match serde_json::to_string(data) {
-            Ok(body) => Self::new(status, "application/json", body),
-            Err(error) => Self::new(Status::Broken, "text/plain", error.to_string()),
-        }
+        Self::new(status, "application/json", to_json(data).to_string())
     }
 
     pub fn refusal(status: Status, message: impl Into<String>) -> Self {
-        Self::json(status, &Unanswered::from(crate::api::Error::Request(message.into())))
+        Self::json(status, &Unanswered::from(Error::Request(message.into())))
     }
 
     pub fn not_found() -> Self {
-        Self::refusal(Status::NotFound, "The workbench has no such page.")
+        Self::refusal(Status::NOT_FOUND, "The workbench has no such page.")
     }
 
     pub fn malformed(cause: impl std::fmt::Display) -> Self {
-        Self::refusal(Status::Malformed, format!("The request is malformed: {cause}."))
+        Self::refusal(Status::MALFORMED, format!("The request is malformed: {cause}."))
     }
 
     fn message(&self, with_body: bool) -> String {
-        let status = match self.status {
-            Status::Ok => "200 OK",
-            Status::Malformed => "400 Bad Request",
-            Status::Foreign => "403 Forbidden",
-            Status::NotFound => "404 Not Found",
-            Status::WrongMethod => "405 Method Not Allowed",
-            Status::TooLarge => "413 Payload Too Large",
-            Status::NotJson => "415 Unsupported Media Type",
-            Status::Unanswerable => "422 Unprocessable Entity",
-            Status::Broken => "500 Internal Server Error",
-        };
-        let (media_type, length) = (self.media_type, self.body.len());
+        let (Status(status), media_type, length) = (self.status, self.media_type, self.body.len());
         let body = if with_body { &self.body } else { "" };
         format!(
             "HTTP/1.1 {status}\r\nContent-Type: {media_type}; charset=utf-8\r\n\
@@ -118,7 +107,7 @@ pub(super) fn serve(listener: &TcpListener, respond: Respond) -> ! {
         let reply = catch_unwind(AssertUnwindSafe(|| respond(request)));
         begun.lock().map(|begun| begun.recv()).ok();
         reply.map_err(|_| {
-            Reply::refusal(Status::Broken, "ludus itself has failed. The terminal says where.")
+            Reply::refusal(Status::BROKEN, "ludus itself has failed. The terminal says where.")
         })?
     };
     std::thread::scope(|scope| {
@@ -175,7 +164,7 @@ fn receive<'a>(
         }
         read_body(input, header("Content-Length").first().copied(), !header("Transfer-Encoding").is_empty())
     } else {
-        Err(Reply::refusal(Status::NotJson, "A request must be sent as application/json."))
+        Err(Reply::refusal(Status::NOT_JSON, "A request must be sent as application/json."))
     };
     let path = parsed.path.and_then(|it| it.split('?').next()).unwrap_or_default();
     Ok(Request { method: parsed.method.unwrap_or_default(), path, json })
@@ -193,7 +182,7 @@ fn admit(hosts: &[&str], origins: &[&str], port: u16) -> Result<(), Reply> {
         }
         _ => {
             let message = format!("The workbench answers only its own page, at http://127.0.0.1:{port}/");
-            Err(Reply::refusal(Status::Foreign, message))
+            Err(Reply::refusal(Status::FOREIGN, message))
         }
     }
 }
@@ -206,7 +195,7 @@ fn read_body(input: &mut dyn BufRead, length: Option<&str>, is_chunked: bool) ->
             false => length.map_or(Ok(0), str::parse).map_err(Reply::malformed)?,
         };
         if announced > MAX_BODY - body.len() as u64 {
-            return Err(Reply::refusal(Status::TooLarge, "A request may hold at most 1 MB."));
+            return Err(Reply::refusal(Status::TOO_LARGE, "A request may hold at most 1 MB."));
         }
         if input.take(announced).read_to_end(&mut body).map_err(Reply::malformed)? == 0 || !is_chunked {
             return Ok(body);

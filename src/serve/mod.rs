@@ -12,14 +12,13 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Mutex, TryLockError};
 use std::time::Instant;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use games::ServedGames;
 
 use crate::api::workbench::{Question, Unanswered};
-use crate::api::{self, Error, to_json};
+use crate::api::{self, Error};
 use crate::edition::STYLESHEET;
 use crate::running::Threads;
 use http::{Reply, Request, Status};
@@ -54,14 +53,8 @@ impl Workbench {
     pub fn bind(games: ServedGames, port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let port = listener.local_addr()?.port();
-        Ok(Self {
-            listener,
-            port,
-            games,
-            threads: Threads::new(None)?,
-            works: Works::default(),
-            comparing: Mutex::default(),
-        })
+        let threads = Threads::new(None)?;
+        Ok(Self { listener, port, games, threads, works: Works::default(), comparing: Mutex::default() })
     }
 
     pub fn address(&self) -> String {
@@ -74,6 +67,7 @@ impl Workbench {
 
     fn reply(&self, request: &Request) -> Result<Reply, Reply> {
         let topic = request.path.strip_prefix("/api/").filter(|topic| Question::TOPICS.contains(topic));
+        let named_work = || request.json().map(|OfWork { work }| self.works.find(work));
         match (request.method, request.path) {
             ("GET" | "HEAD", path) => asset(path).ok_or_else(Reply::not_found),
             ("POST", _) if let Some(topic) = topic => {
@@ -81,15 +75,11 @@ impl Workbench {
                 let question = Question::read(topic, question).map_err(Reply::malformed)?;
                 answered(self.work_on(&question, topic == "compare", work))
             }
-            ("POST", "/api/revision") => answer(request, |Watched { file }| self.games.revision(&file)),
-            ("POST", "/api/progress") => {
-                answer(request, |OfWork { work }| Ok(self.works.find(work).map(|work| work.extent())))
-            }
-            ("POST", "/api/stop") => {
-                answer(request, |OfWork { work }| Ok(self.works.find(work).map(|work| work.stop()).is_some()))
-            }
+            ("POST", "/api/revision") => answered(self.games.revision(&request.json::<Watched>()?.file)),
+            ("POST", "/api/progress") => answered(Ok(named_work()?.map(|work| work.extent()))),
+            ("POST", "/api/stop") => answered(Ok(named_work()?.map(|work| work.stop()).is_some())),
             ("POST", _) => Err(Reply::not_found()),
-            _ => Err(Reply::refusal(Status::WrongMethod, "The workbench takes only GET and POST.")),
+            _ => Err(Reply::refusal(Status::WRONG_METHOD, "The workbench takes only GET and POST.")),
         }
     }
 
@@ -104,17 +94,10 @@ impl Workbench {
     }
 }
 
-fn answer<Q: DeserializeOwned, A: Serialize>(
-    request: &Request,
-    respond: impl FnOnce(Q) -> api::Result<A>,
-) -> Result<Reply, Reply> {
-    answered(respond(request.json()?).map(|answer| to_json(&answer)))
-}
-
-fn answered(answer: api::Result<Value>) -> Result<Reply, Reply> {
+fn answered(answer: api::Result<impl Serialize>) -> Result<Reply, Reply> {
     match answer {
-        Ok(answer) => Ok(Reply::json(Status::Ok, &answer)),
-        Err(error) => Err(Reply::json(Status::Unanswerable, &to_json(&Unanswered::from(error)))),
+        Ok(answer) => Ok(Reply::json(Status::OK, &answer)),
+        Err(error) => Err(Reply::json(Status::UNANSWERABLE, &Unanswered::from(error))),
     }
 }
 
@@ -127,5 +110,5 @@ fn asset(path: &str) -> Option<Reply> {
         "js" => "text/javascript",
         _ => return None,
     };
-    Some(Reply::new(Status::Ok, media_type, text))
+    Some(Reply::new(Status::OK, media_type, text))
 }

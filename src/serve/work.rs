@@ -1,11 +1,12 @@
 //! Long work that a page has asked for, and may watch or stop.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use serde::{Deserialize, Serialize};
 
 use crate::api::Progress;
+use crate::disk::locked;
 
 /// A question, with any number that the page has given it.
 #[derive(Deserialize)]
@@ -26,10 +27,6 @@ pub(super) struct Extent {
 pub(super) struct Work {
     extent: Mutex<Extent>,
     is_stopped: AtomicBool,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Work {
@@ -70,9 +67,6 @@ impl Works {
     }
 
     pub fn find(&self, number: u64) -> Option<Arc<Work>> {
-        locked(&self.0)
-            .iter()
-            .filter(|(known, _)| *known == Some(number))
-            .find_map(|(_, work)| work.upgrade())
+        locked(&self.0).iter().filter(|it| it.0 == Some(number)).find_map(|(_, work)| work.upgrade())
     }
 }

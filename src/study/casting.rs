@@ -6,11 +6,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::parallel::GameFault;
-use super::runner::{Halt, Runner, Stopped};
+use super::parallel::{GameFault, Studied};
+use super::runner::{Halt, Runner, Stopped, unless_stopped};
 use super::solve::{self, Refusal};
 use super::strength::Strength;
-use crate::agents::skilled::{Course, Effort, Interruption, LEARNERS, LESSONS, Skilled, learner_in};
+use crate::agents::skilled::{Course, Effort, LEARNERS, LESSONS, Skilled, learner_in};
 use crate::agents::{AgentSpec, Mind};
 use crate::compile::Game;
 use crate::engine::Fault;
@@ -47,15 +47,13 @@ impl Cast {
 type Learnt = Result<Arc<Skilled>, Fault>;
 
 impl Casting<'_> {
-    pub fn cast(self, runner: Runner) -> Result<Cast, Halt<GameFault>> {
+    pub fn cast(self, runner: Runner) -> Studied<Cast> {
         cast_all(&[self], runner)?.remove(0).map_err(Halt::Fault)
     }
 
     fn efforts(&self) -> impl Iterator<Item = Effort> {
-        self.agents
-            .iter()
-            .filter_map(|it| if let AgentSpec::Skilled(effort) = it { Some(*effort) } else { None })
-            .unique()
+        let effort = |it: &AgentSpec| if let AgentSpec::Skilled(effort) = it { Some(*effort) } else { None };
+        self.agents.iter().filter_map(effort).unique()
     }
 
     /// The first game of each learner.
@@ -77,16 +75,8 @@ impl Casting<'_> {
     }
 
     /// Both are in the order of its courses.
-    fn seat(&self, free: &[Learnt], duellists: &[Learnt], runner: Runner) -> Result<Cast, Halt<GameFault>> {
-        let blame = |game_number, fault| {
-            Halt::Fault(GameFault {
-                fault,
-                seed: self.seed,
-                game_number,
-                agents: self.agents.to_vec(),
-                rule_set: 0,
-            })
-        };
+    fn seat(&self, free: &[Learnt], duellists: &[Learnt], runner: Runner) -> Studied<Cast> {
+        let blame = |number, fault| Halt::Fault(GameFault::new(fault, self.seed, number, self.agents));
         let nth_school = |learnt: &[Learnt], nth: usize| -> Result<Arc<[_]>, _> {
             let own = learnt.iter().skip(nth * self.first_games().count()).zip(self.first_games());
             own.map(|(learnt, number)| learnt.clone().map_err(|fault| blame(number, fault))).collect()
@@ -136,9 +126,8 @@ pub fn cast_all(castings: &[Casting], runner: Runner) -> Result<Vec<Result<Cast,
         courses.into_iter().zip(free).map_while(duel).collect()
     });
     let duellists = learn_all(&duels.collect_vec(), runner)?;
-    let seated = itertools::izip!(castings, free, duellists)
-        .map(|(it, free, duellists)| it.seat(&free, &duellists, runner));
-    seated.map(|cast| cast.map(Ok).or_else(|halt| halt.fault().map(Err))).collect()
+    let seated = itertools::izip!(castings, free, duellists);
+    seated.map(|(it, free, duellists)| unless_stopped(it.seat(&free, &duellists, runner))).collect()
 }
 
 /// A player for each course. Each is kept as soon as it is learnt, so that an interruption loses little.
@@ -159,13 +148,9 @@ fn learn_all(courses: &[Vec<Course>], runner: Runner) -> Result<Vec<Vec<Learnt>>
         runner.advance(lessons);
         runner.go_on().is_ok()
     };
-    let learnt = runner.workers.try_map(&missing, |(name, course)| match course.learn(&goes_on) {
-        Ok(player) => {
-            runner.store.keep(name, player.to_bytes(name));
-            Ok((*name, Ok(Arc::new(player))))
-        }
-        Err(Interruption::Fault(fault)) => Ok((*name, Err(fault))),
-        Err(Interruption::Stopped) => Err(Stopped),
+    let learnt = runner.workers.try_map(&missing, |(name, course)| {
+        let player = course.learn(&goes_on).inspect(|it| runner.store.keep(name, it.to_bytes(name)));
+        unless_stopped(player).map(|player| (*name, player.map(Arc::new)))
     })?;
     known.extend(learnt);
     Ok(names.iter().map(|names| names.iter().map(|name| known[name].clone()).collect()).collect())

@@ -4,7 +4,7 @@
 use super::RuleSet;
 use super::casting::cast_all;
 use super::measures::Measure;
-use super::parallel::{GameFault, share_games};
+use super::parallel::{GameFault, Studied, share_games};
 use super::parting::{self, Relation};
 use super::runner::{Halt, Runner};
 use super::simulate::{Plan, Simulation, Summary};
@@ -72,27 +72,24 @@ struct SharedMeasure {
 
 /// Compares one or more rule sets. Each has its plan, and they must agree in the number of games.
 /// [`GameFault::rule_set`] is an index into `contenders`.
-pub fn compare<'a>(
-    contenders: &[RuleSet<'a>],
-    plans: &[Plan],
-    runner: Runner,
-) -> Result<Comparison<'a>, Halt<GameFault>> {
+pub fn compare<'a>(contenders: &[RuleSet<'a>], plans: &[Plan], runner: Runner) -> Studied<Comparison<'a>> {
     let castings: Vec<_> = contenders.iter().zip(plans).map(|(it, plan)| plan.casting(&it.game)).collect();
     let casts = cast_all(&castings, runner)?.into_iter().enumerate();
-    let casts =
-        casts.map(|(rule_set, cast)| cast.map_err(|fault| Halt::Fault(GameFault { rule_set, ..fault })));
+    let casts = casts.map(|(rule_set, cast)| under(rule_set, cast.map_err(Halt::Fault)));
     let casts = casts.collect::<Result<Vec<_>, _>>()?;
     runner.expect(plans.iter().map(Plan::games_in_all).sum(), "games");
     let simulations: Vec<_> = itertools::izip!(contenders, plans, &casts)
         .map(|(it, plan, cast)| Simulation::new(it.apparatus, &it.game, plan, cast))
         .collect();
-    let blank_joints = shared_measures(contenders, &simulations);
+    let blank = SideBySide {
+        summaries: simulations.iter().map(Simulation::empty_summary).collect(),
+        joints: shared_measures(contenders, &simulations),
+        changed_records: vec![Count::default(); simulations.len()],
+    };
     let SideBySide { mut summaries, joints, changed_records } =
-        play_side_by_side(&simulations, plans[0].games, &blank_joints, runner)?;
+        play_side_by_side(&simulations, plans[0].games, blank, runner)?;
     for (rule_set, (simulation, summary)) in simulations.iter().zip(&mut summaries).enumerate() {
-        simulation
-            .add_skill(summary, runner)
-            .map_err(|halt| halt.map(|fault| GameFault { rule_set, ..fault }))?;
+        under(rule_set, simulation.add_skill(summary, runner))?;
     }
 
     let relate = |&index: &usize| {
@@ -105,12 +102,9 @@ pub fn compare<'a>(
         let share = changed_records[index].share().filter(|it| it.value > 0.0)?;
         if is_exact { Some(share.exact()) } else { (plans[index].seed == plans[0].seed).then_some(share) }
     };
-    let rivals = relations.into_iter().zip(1..).map(|(relation, index)| Rival {
-        relation,
-        contrasts: Vec::new(),
-        changed_record: changed_record(index),
-    });
-    let mut rivals: Vec<_> = rivals.collect();
+    let rival =
+        |(relation, index)| Rival { relation, contrasts: Vec::new(), changed_record: changed_record(index) };
+    let mut rivals: Vec<_> = relations.into_iter().zip(1..).map(rival).collect();
 
     let difference = |joint: &SharedMeasure| {
         let first = summaries[0].sample(joint.measures[0])?;
@@ -137,6 +131,11 @@ pub fn compare<'a>(
     Ok(Comparison { contenders, plans, summaries, rivals, left_out: Vec::new() })
 }
 
+/// Lays any fault to this rule set.
+fn under<T>(rule_set: usize, played: Studied<T>) -> Studied<T> {
+    played.map_err(|halt| halt.map(|fault| GameFault { rule_set, ..fault }))
+}
+
 fn shared_measures(contenders: &[RuleSet], simulations: &[Simulation]) -> Vec<SharedMeasure> {
     let mut joints = Vec::new();
     for rival in 1..contenders.len() {
@@ -152,6 +151,7 @@ fn shared_measures(contenders: &[RuleSet], simulations: &[Simulation]) -> Vec<Sh
     joints
 }
 
+#[derive(Clone)]
 struct SideBySide {
     summaries: Vec<Summary>,
     joints: Vec<SharedMeasure>,
@@ -163,23 +163,18 @@ struct SideBySide {
 fn play_side_by_side(
     simulations: &[Simulation],
     games: u64,
-    blank_joints: &[SharedMeasure],
+    blank: SideBySide,
     runner: Runner,
-) -> Result<SideBySide, Halt<GameFault>> {
-    let blank = || SideBySide {
-        summaries: simulations.iter().map(Simulation::empty_summary).collect(),
-        joints: blank_joints.to_vec(),
-        changed_records: vec![Count::default(); simulations.len()],
-    };
+) -> Studied<SideBySide> {
     let shares = share_games(1..games + 1, runner, |numbers| {
         let programs: Vec<_> = simulations.iter().map(Simulation::program).collect();
         let mut observers: Vec<_> =
-            simulations.iter().zip(&programs).map(|(it, program)| it.observer(program)).collect();
-        let SideBySide { mut summaries, mut joints, mut changed_records } = blank();
+            simulations.iter().zip(&programs).map(|(it, program)| it.observer(program, runner)).collect();
+        let SideBySide { mut summaries, mut joints, mut changed_records } = blank.clone();
         for number in numbers {
             let learner = simulations[0].cast.learner_in(number);
             for (rule_set, (observer, summary)) in observers.iter_mut().zip(&mut summaries).enumerate() {
-                observer.play(number).map_err(|fault| GameFault { rule_set, ..fault })?;
+                under(rule_set, observer.play(number))?;
                 summary.add(number, learner, observer);
             }
             for SharedMeasure { rival, measures, pairs } in &mut joints {
@@ -192,7 +187,7 @@ fn play_side_by_side(
         }
         Ok(SideBySide { summaries, joints, changed_records })
     })?;
-    let mut all = blank();
+    let mut all = blank;
     for share in &shares {
         all.summaries.iter_mut().zip(&share.summaries).for_each(|(summary, more)| summary.merge(more));
         all.joints.iter_mut().zip(&share.joints).for_each(|(joint, more)| joint.pairs.merge(&more.pairs));

@@ -2,12 +2,14 @@
 
 use super::meaning::tallies;
 use super::measures::{Aspect, Measure};
-use super::parallel::GameFault;
+use super::parallel::{GameFault, Studied};
+use super::runner::{Halt, Runner};
+use super::simulate::Plan;
 use super::statistics::Observation;
 use crate::agents::skilled::follower_in;
-use crate::agents::{AgentSpec, Mind, Players, leader};
-use crate::compile::{Kind, Verdict};
-use crate::engine::{Event, Fault, Machine, Prompt, Status};
+use crate::agents::{Mind, Players, leader, verdict, winner};
+use crate::compile::{Game, Kind, Verdict};
+use crate::engine::{Event, Fault, Machine, Program, Prompt, Status};
 use crate::syntax::Moment;
 
 /// A share of the legal moves is added up in so many parts.
@@ -45,21 +47,25 @@ pub(super) fn fingerprint(so_far: u64, item: u64) -> u64 {
     (so_far.rotate_left(23) ^ item).wrapping_add(1 << 32).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
+/// A value as games can compare it. Places are numbered by each game's own tracks, so they become squares.
+pub(super) fn plain(game: &Game, kind: Kind, value: i32) -> i32 {
+    if kind == Kind::Place { game.board.square_of_place(value) } else { value }
+}
+
 /// Plays one game after another, and answers for the last.
 pub struct Observer<'p> {
     pub(super) machine: Machine<'p>,
     players: Players<'p>,
-    seats: Vec<AgentSpec>,
-    seed: u64,
+    plan: &'p Plan,
+    runner: Runner<'p>,
     game_number: u64,
     follows_lead: bool,
     /// If advice is measured.
     heed: Option<Heed>,
     /// How often each clause applied, by its id; empty unless asked for, of a program that watches everything.
     pub(super) applied: Vec<u64>,
-    choices: u64,
-    /// How often a move, or a part of one, was chosen.
-    decisions: u64,
+    /// The legal moves, for each time that a move or a part of one was chosen.
+    choices: Observation,
     lead_changes: u64,
     throws: u64,
     /// Whether any throw could have fallen otherwise, or any move had another beside it.
@@ -67,43 +73,30 @@ pub struct Observer<'p> {
 }
 
 impl<'p> Observer<'p> {
-    pub fn new(
-        machine: Machine<'p>,
-        seats: &[AgentSpec],
-        minds: &[Mind],
-        seed: u64,
-        measures: &[Measure],
-    ) -> Self {
+    pub fn new(program: &'p Program, plan: &'p Plan, minds: &[Mind], runner: Runner<'p>) -> Self {
         Self {
-            machine,
-            players: Players::new(minds, seed),
-            seats: seats.to_vec(),
-            seed,
+            machine: Machine::new(program, plan.max_turns),
+            players: Players::new(minds, plan.seed),
+            plan,
+            runner,
             game_number: 1,
-            heed: measures.iter().any(|it| matches!(it, Measure::Advice(_))).then(Heed::default),
-            follows_lead: measures.contains(&Measure::LeadChanges),
+            heed: plan.measures.iter().any(|it| matches!(it, Measure::Advice(_))).then(Heed::default),
+            follows_lead: plan.measures.contains(&Measure::LeadChanges),
             applied: Vec::new(),
-            choices: 0,
-            decisions: 0,
+            choices: Observation::default(),
             lead_changes: 0,
             throws: 0,
             had_alternative: false,
         }
     }
 
-    pub fn play(&mut self, game_number: u64) -> Result<(), GameFault> {
+    pub fn play(&mut self, game_number: u64) -> Studied<()> {
         self.players.begin(game_number);
         self.game_number = game_number;
         let is_plain = !self.follows_lead && self.applied.is_empty() && self.heed.is_none();
         let played = if is_plain { self.run(|_, _| Ok(()), |_, _| Ok(())) } else { self.run_attentively() };
-        let seed = self.seed;
-        played.map_err(|fault| GameFault {
-            fault,
-            seed,
-            game_number,
-            agents: self.seats.clone(),
-            rule_set: 0,
-        })
+        let Plan { seed, agents, .. } = self.plan;
+        played.map_err(|halt| halt.map(|fault| GameFault::new(fault, *seed, game_number, agents)))
     }
 
     /// `look` is called at the start and after each throw and move, and `weigh` with each choice before it is played.
@@ -112,7 +105,7 @@ impl<'p> Observer<'p> {
         &mut self,
         mut look: impl FnMut(&mut Self, Prompt) -> Result<(), Fault>,
         weigh: impl Fn(&mut Self, usize) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Halt<Fault>> {
         let tables = &self.machine.game().throws;
         let (mut moves, mut choices, mut throws, mut has_chance) = (0, 0, 0, false);
         let mut prompt = self.machine.start()?;
@@ -120,9 +113,9 @@ impl<'p> Observer<'p> {
             look(self, prompt)?;
             prompt = match prompt {
                 Prompt::Move => {
-                    let index = self.players.choose(&self.machine)?;
+                    let index = self.players.choose_while(&self.machine, &|| self.runner.may_think())?;
                     weigh(self, index)?;
-                    (moves, choices) = (moves + 1, choices + self.machine.moves().len() as u64);
+                    (moves, choices) = (moves + 1, choices + self.machine.moves().len() as i64);
                     self.machine.play(self.machine.moves()[index])?
                 }
                 Prompt::Throw(table) => {
@@ -134,12 +127,12 @@ impl<'p> Observer<'p> {
                 Prompt::Over => break,
             };
         }
-        (self.choices, self.decisions, self.throws) = (choices, moves, throws);
+        (self.choices, self.throws) = (Observation { amount: choices, units: moves }, throws);
         self.had_alternative = has_chance || choices > moves;
         Ok(())
     }
 
-    fn run_attentively(&mut self) -> Result<(), Fault> {
+    fn run_attentively(&mut self) -> Result<(), Halt<Fault>> {
         self.applied.fill(0);
         self.lead_changes = 0;
         let (mut last_turn, mut last_leader) = (0, None);
@@ -165,26 +158,14 @@ impl<'p> Observer<'p> {
         self.run(look, weigh)
     }
 
-    pub fn verdict(&self) -> Option<Verdict> {
-        if let Status::Finished { verdict, .. } = self.machine.state().status() {
-            Some(verdict)
-        } else {
-            None
-        }
-    }
-
     pub fn has_won(&self, player: usize) -> bool {
-        self.machine.game().has_won(player, self.verdict())
+        self.machine.game().has_won(player, verdict(self.machine.state()))
     }
 
     /// Equal for games with the same record. Sweeps store it, so it may never change.
     pub fn record_fingerprint(&self) -> u64 {
-        let board = &self.machine.game().board;
-        // Places are numbered by each game's own tracks.
-        let plain = |&(kind, value): &(Kind, i32)| {
-            if kind == Kind::Place { board.square_of_place(value) } else { value }
-        };
-        self.machine.state().record().iter().map(|it| plain(it) as u64).fold(0, fingerprint)
+        let record = self.machine.state().record().iter();
+        record.map(|&(kind, value)| plain(self.machine.game(), kind, value) as u64).fold(0, fingerprint)
     }
 
     /// Whether a measure that adds up without units had more than one occasion to.
@@ -202,7 +183,8 @@ impl<'p> Observer<'p> {
 
     #[inline]
     pub fn observe(&self, measure: Measure) -> Observation {
-        let (state, verdict) = (self.machine.state(), self.verdict());
+        let (game, state) = (self.machine.game(), self.machine.state());
+        let verdict = verdict(state);
         let each_game = |amount: u64| Observation { amount: amount as i64, units: 1 };
         let whether = |holds: bool| each_game(u64::from(holds));
         let has_won = |player| whether(self.has_won(player));
@@ -215,33 +197,26 @@ impl<'p> Observer<'p> {
             Measure::Stalled => whether(state.status() == Status::Stalled),
             Measure::Capped => whether(state.status() == Status::Capped),
             Measure::Finished => whether(verdict.is_some()),
-            Measure::Choices => Observation { amount: self.choices as i64, units: self.decisions as i64 },
+            Measure::Choices => self.choices,
             Measure::Captures => each_game(state.captured()),
             Measure::LeadChanges => each_game(self.lead_changes),
             // It has games of its own.
             Measure::Skill => Observation::default(),
             Measure::Declared(index) => {
-                let total = self.machine.tallies()[index];
-                let is_ratio = self.machine.game().measure_is_ratio[index];
-                let of_winner = match (self.machine.game().winners_tallies[index], verdict) {
+                let totals = self.machine.tallies();
+                let of_winner = match (game.winners_tallies[index], winner(state)) {
                     (None, _) => 0,
-                    (Some(first), Some(Verdict::Winner(winner))) => self
-                        .machine
-                        .game()
-                        .allies(winner)
-                        .map(|it| self.machine.tallies()[first + it].added)
-                        .fold(0, i64::saturating_add),
-                    (Some(_), _) => return Observation::default(),
+                    (Some(first), Some(winner)) => {
+                        game.allies(winner).map(|it| totals[first + it].added).fold(0, i64::saturating_add)
+                    }
+                    (Some(_), None) => return Observation::default(),
                 };
-                Observation {
-                    amount: total.added.saturating_add(of_winner),
-                    units: if is_ratio { total.per } else { 1 },
-                }
+                let units = if game.measure_is_ratio[index] { totals[index].per } else { 1 };
+                Observation { amount: totals[index].added.saturating_add(of_winner), units }
             }
             Measure::Advice(aspect) => {
-                let (Some(heed), seats) = (&self.heed, self.machine.game().players.len()) else {
-                    return Observation::default();
-                };
+                let Some(heed) = &self.heed else { return Observation::default() };
+                let seats = game.players.len();
                 let follower = follower_in(self.game_number, seats);
                 match aspect {
                     Aspect::FollowerWins => has_won(follower),

@@ -21,7 +21,15 @@ pub struct GameFault {
     pub rule_set: usize,
 }
 
+/// What games give, unless the rules break down in one or the study is stopped.
+pub type Studied<T> = Result<T, Halt<GameFault>>;
+
 impl GameFault {
+    /// Of the first or only rule set.
+    pub fn new(fault: Fault, seed: u64, game_number: u64, agents: &[AgentSpec]) -> Self {
+        Self { fault, seed, game_number, agents: agents.to_vec(), rule_set: 0 }
+    }
+
     /// The command that plays the game in which it arose.
     pub fn command(&self, apparatus: &Apparatus, choices: &Choices, max_turns: u32) -> String {
         run_command(&command_words(apparatus, choices), self.seed, self.game_number, &self.agents, max_turns)
@@ -71,13 +79,13 @@ impl Iterator for GameNumbers<'_> {
 /// Runs `work` once on each worker that finds games left, and gives what each
 /// made of its share.
 ///
-/// A batch once taken is played out, so the fault returned is that of the lowest game at any
-/// number of threads.
+/// Unless an agent is stopped, a batch once taken is played out, so the fault returned is that of the
+/// lowest game at any number of threads.
 pub fn share_games<T: Send>(
     games: Range<u64>,
     runner: Runner,
-    work: impl Fn(GameNumbers) -> Result<T, GameFault> + Sync,
-) -> Result<Vec<T>, Halt<GameFault>> {
+    work: impl Fn(GameNumbers) -> Studied<T> + Sync,
+) -> Studied<Vec<T>> {
     let threads = runner.workers.count();
     let batch_size = (games.end.saturating_sub(games.start) / (threads as u64 * 256)).clamp(1, 256);
     let next_batch = &AtomicU64::new(games.start);
@@ -88,11 +96,16 @@ pub fn share_games<T: Send>(
         let has_games = !numbers.batch.is_empty();
         has_games.then(|| work(numbers).inspect_err(|_| next_batch.store(games.end, Ordering::Relaxed)))
     };
-    let shares = runner.map(&vec![(); threads], worker)?;
-    let faults = shares.iter().flatten().filter_map(|share| share.as_ref().err());
-    match faults.min_by_key(|fault| fault.game_number) {
-        Some(fault) => Err(Halt::Fault(fault.clone())),
+    let (mut shares, mut faults) = (Vec::new(), Vec::new());
+    for share in runner.map(&vec![(); threads], worker)?.into_iter().flatten() {
+        match share {
+            Ok(share) => shares.push(share),
+            Err(halt) => faults.push(halt.fault()?),
+        }
+    }
+    match faults.into_iter().min_by_key(|fault| fault.game_number) {
+        Some(fault) => Err(Halt::Fault(fault)),
         None if next_batch.load(Ordering::Relaxed) < games.end => Err(Halt::Stopped),
-        None => Ok(shares.into_iter().flatten().flatten().collect()),
+        None => Ok(shares),
     }
 }

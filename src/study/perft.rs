@@ -16,7 +16,7 @@ pub fn perft(
 ) -> Result<Vec<u64>, Halt<Fault>> {
     let mut machine = Machine::new(program, max_turns);
     let mut counts = vec![0; depth];
-    if machine.start().map_err(Halt::Fault)? == Prompt::Move {
+    if machine.start()? == Prompt::Move {
         count(&mut machine, &mut counts, &mut Vec::new(), 0, runner)?;
     }
     Ok(counts)
@@ -34,7 +34,7 @@ fn count(
     match counts {
         [] => return Ok(()),
         [last] if machine.game().sequels.is_empty() => *last += machine.moves().len() as u64,
-        _ if parts > MOST_PARTS => return Err(Halt::Fault(Fault::too_many_parts(machine.game()))),
+        _ if parts > MOST_PARTS => return Err(Fault::too_many_parts(machine.game()).into()),
         _ => {
             runner.go_on()?;
             waiting.extend(machine.moves());
@@ -53,7 +53,7 @@ fn count(
                 Ok(())
             }
         };
-        machine.trying(chosen, go_deeper).map_err(Halt::Fault)??;
+        machine.trying(chosen, go_deeper)??;
     }
     waiting.truncate(first);
     Ok(())

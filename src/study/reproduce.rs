@@ -149,10 +149,8 @@ pub fn changes(before: &Value, now: &Value) -> Vec<Change> {
     compare(Kind::Figure, String::new(), before, now, &mut changes);
     if before["methods_version"] != now["methods_version"] {
         let is_uncertainty = |name: &str| {
-            name.rsplit('.')
-                .next()
-                .and_then(|key| key.split('[').next())
-                .is_some_and(|key| UNCERTAINTIES.contains(&key))
+            let key = name.rsplit('.').next().and_then(|last| last.split('[').next());
+            key.is_some_and(|key| UNCERTAINTIES.contains(&key))
         };
         for change in changes.iter_mut().filter(|it| it.kind == Kind::Figure && is_uncertainty(&it.name)) {
             change.kind = Kind::Uncertainty;

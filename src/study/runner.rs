@@ -4,6 +4,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+pub use crate::agents::{Halt, Stopped, unless_stopped};
+use crate::engine::Fault;
+
 /// A way to do several things at once. No result depends on it.
 pub trait Workers: Sync {
     /// How many things at once.
@@ -66,7 +69,8 @@ pub trait Progress: Sync {
     /// So many more of them are done.
     fn advance(&self, steps: u64);
 
-    /// Asked between batches of games, between rule sets, after each game of learning, and at each position of an exact count.
+    /// Asked between batches of games, between rule sets, after each game of learning, before each choice of an agent
+    /// that is not random, at each iteration of a search, and at each position of an exact count.
     fn says_stop(&self) -> bool {
         false
     }
@@ -91,37 +95,6 @@ impl PlayerStore for () {
     }
 
     fn keep(&self, _: &str, _: Vec<u8>) {}
-}
-
-/// The study was told to stop, and gives no figure.
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-#[error("the work was stopped before it was done")]
-pub struct Stopped;
-
-/// Why a study gives no figure.
-#[derive(Debug)]
-pub enum Halt<F> {
-    Fault(F),
-    Stopped,
-}
-
-impl<F> From<Stopped> for Halt<F> {
-    fn from(_: Stopped) -> Self {
-        Self::Stopped
-    }
-}
-
-impl<F> Halt<F> {
-    pub fn map<G>(self, change: impl FnOnce(F) -> G) -> Halt<G> {
-        self.fault().map_or(Halt::Stopped, |fault| Halt::Fault(change(fault)))
-    }
-
-    pub fn fault(self) -> Result<F, Stopped> {
-        match self {
-            Self::Fault(fault) => Ok(fault),
-            Self::Stopped => Err(Stopped),
-        }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -168,6 +141,11 @@ impl<'a> Runner<'a> {
 
     pub fn go_on(self) -> Result<(), Stopped> {
         if self.progress.says_stop() { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// The same, in the form in which agents ask it.
+    pub fn may_think(self) -> Result<(), Halt<Fault>> {
+        Ok(self.go_on()?)
     }
 
     /// The result for each item, in order.

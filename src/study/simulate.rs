@@ -7,15 +7,15 @@ use itertools::Itertools;
 use super::casting::{Cast, Casting};
 use super::measures::Measure;
 use super::observer::{Observer, fingerprint};
-use super::parallel::{GameFault, share_games};
-use super::runner::{Halt, Runner};
+use super::parallel::{GameFault, Studied, share_games};
+use super::runner::Runner;
 use super::statistics::{Count, Estimate, Observation, Range, Sample};
 use super::strength::Strength;
-use crate::agents::{AgentSpec, Mind};
+use crate::agents::{AgentSpec, Mind, verdict};
 use crate::apparatus::{Apparatus, ClauseId};
 use crate::compile::{Game, Verdict};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Machine, Program, Status, Watch};
+use crate::engine::{Program, Status, Watch};
 
 pub const DEFAULT_SEED: u64 = 1;
 
@@ -84,7 +84,7 @@ pub struct ClauseUse {
 }
 
 /// What the games came to.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Summary {
     pub games: u64,
     /// By player.
@@ -142,7 +142,7 @@ impl Summary {
         for (player, wins) in self.wins.iter_mut().enumerate() {
             wins.add(learner, observer.has_won(player));
         }
-        self.no_winner.add(learner, observer.verdict() == Some(Verdict::NoWinner));
+        self.no_winner.add(learner, verdict(observer.machine.state()) == Some(Verdict::NoWinner));
         match observer.machine.state().status() {
             Status::Stalled => self.first_stalled = self.first_stalled.or(Some(game_number)),
             Status::Capped => self.first_capped = self.first_capped.or(Some(game_number)),
@@ -207,10 +207,8 @@ impl<'a> Simulation<'a> {
         Program::new(self.game.clone(), self.watch)
     }
 
-    pub fn observer<'p>(&self, program: &'p Program) -> Observer<'p> {
-        let machine = Machine::new(program, self.plan.max_turns);
-        let mut observer =
-            Observer::new(machine, &self.plan.agents, &self.cast.minds, self.plan.seed, &self.measures);
+    pub fn observer<'p>(&'p self, program: &'p Program, runner: Runner<'p>) -> Observer<'p> {
+        let mut observer = Observer::new(program, self.plan, &self.cast.minds, runner);
         observer.applied = vec![0; self.clause_count];
         observer
     }
@@ -218,21 +216,16 @@ impl<'a> Simulation<'a> {
     pub fn empty_summary(&self) -> Summary {
         let blank = |it: &Measure| (*it, Sample::new(it.scale(), it.range(&self.game, self.plan.max_turns)));
         Summary {
-            games: 0,
             wins: vec![Count::default(); self.game.players.len()],
-            no_winner: Count::default(),
             strengths: self.cast.strengths.clone(),
-            moves: 0,
             samples: self.measures.iter().map(blank).collect(),
-            first_stalled: None,
-            first_capped: None,
             clauses: vec![ClauseUse::default(); self.clause_count],
-            is_exact: false,
+            ..Summary::default()
         }
     }
 
     /// Plays the trial of skill, if the plan has one. The search takes each seat in turn.
-    pub fn add_skill(&self, summary: &mut Summary, runner: Runner) -> Result<(), Halt<GameFault>> {
+    pub fn add_skill(&self, summary: &mut Summary, runner: Runner) -> Studied<()> {
         let Some((_, skill)) = summary.samples.iter_mut().find(|(measure, _)| *measure == Measure::Skill)
         else {
             return Ok(());
@@ -247,11 +240,10 @@ impl<'a> Simulation<'a> {
                 let (mut seats, mut minds) = (vec![AgentSpec::Random; players], vec![Mind::Random; players]);
                 (seats[seat], minds[seat]) =
                     (AgentSpec::Search(trial.iterations), Mind::Search(trial.iterations));
-                let mut observer =
-                    Observer::new(Machine::new(&program, max_turns), &seats, &minds, seed, &[]);
+                let plan = Plan::new(trial.games, seed, seats, max_turns);
+                let mut observer = Observer::new(&program, &plan, &minds, runner);
                 observer.play(number)?;
-                let has_won = observer.has_won(seat);
-                sample.add(Observation { amount: has_won.into(), units: 1 });
+                sample.add(Observation { amount: observer.has_won(seat).into(), units: 1 });
             }
             Ok(sample)
         })?;
@@ -266,11 +258,11 @@ pub fn simulate(
     plan: &Plan,
     cast: &Cast,
     runner: Runner,
-) -> Result<Summary, Halt<GameFault>> {
+) -> Studied<Summary> {
     let simulation = Simulation::new(apparatus, game, plan, cast);
     let shares = share_games(1..plan.games + 1, runner, |numbers| {
         let program = simulation.program();
-        let (mut observer, mut summary) = (simulation.observer(&program), simulation.empty_summary());
+        let (mut observer, mut summary) = (simulation.observer(&program, runner), simulation.empty_summary());
         for number in numbers {
             observer.play(number)?;
             summary.add(number, cast.learner_in(number), &observer);
@@ -284,10 +276,14 @@ pub fn simulate(
 }
 
 /// Equal for rule sets that give the same records in each of the plan's games.
-pub(super) fn records_fingerprint(game: &Arc<Game>, plan: &Plan, cast: &Cast) -> Result<u64, GameFault> {
+pub(super) fn records_fingerprint(
+    game: &Arc<Game>,
+    plan: &Plan,
+    cast: &Cast,
+    runner: Runner,
+) -> Studied<u64> {
     let program = Program::new(game.clone(), Watch::Nothing);
-    let mut observer =
-        Observer::new(Machine::new(&program, plan.max_turns), &plan.agents, &cast.minds, plan.seed, &[]);
+    let mut observer = Observer::new(&program, plan, &cast.minds, runner);
     (1..=plan.games).try_fold(0, |so_far, number| {
         observer.play(number)?;
         Ok(fingerprint(so_far, observer.record_fingerprint()))

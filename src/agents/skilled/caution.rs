@@ -1,9 +1,8 @@
 //! Where there are too many moves to look far ahead: making sure, by results alone, that a move does not lose at once,
 //! and gives nothing away.
 
-use crate::agents::standing::margin;
-use crate::compile::Verdict;
-use crate::engine::{Fault, Machine, Move, Prompt, Status};
+use crate::agents::standing::{margin, winner};
+use crate::engine::{Fault, Machine, Move, Prompt};
 
 /// A reply, an answer to it, and a second reply.
 const DEPTH: u32 = 3;
@@ -56,7 +55,7 @@ impl Caution {
     }
 
     fn is_lost(&mut self, machine: &mut Machine, prompt: Prompt, depth: u32) -> Result<bool, Fault> {
-        if let Status::Finished { verdict: Verdict::Winner(winner), .. } = machine.state().status() {
+        if let Some(winner) = winner(machine.state()) {
             return Ok(winner != self.player);
         }
         if prompt != Prompt::Move || depth == 0 {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::judge::{Judge, Prospect};
+use super::judge::{Judge, Prospect, Rated};
 use super::look_ahead::MOST_MOVES;
 use super::network::Outlook;
 use crate::compile::Game;
@@ -31,7 +31,7 @@ pub(super) fn best(
     candidates: &[Move],
     steps: u64,
     lot: u64,
-) -> Result<(Move, Prospect), Fault> {
+) -> Result<Rated, Fault> {
     let (mover, game, limit) = (machine.state().mover(), machine.game(), judge.steps + steps);
     let mut search = Search { judge, table: FxHashMap::default(), limit: u64::MAX };
     let mut lines = Vec::new();
@@ -83,11 +83,8 @@ impl Search<'_, '_> {
             return Ok(None);
         }
         if prompt == Prompt::Over || depth == 0 || played == MOST_MOVES {
-            return Ok(Some(Line {
-                outlook: self.judge.outlook(machine, prompt)?,
-                moves: 0,
-                is_guess: prompt != Prompt::Over,
-            }));
+            let outlook = self.judge.outlook(machine, prompt)?;
+            return Ok(Some(Line { outlook, moves: 0, is_guess: prompt != Prompt::Over }));
         }
         self.judge.steps += 1;
         let key = machine.state().position().situation(0);

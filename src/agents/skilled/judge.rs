@@ -2,8 +2,9 @@
 
 use super::network::{Network, Outlook};
 use super::senses::{Senses, Sight};
-use crate::compile::{Game, Verdict};
-use crate::engine::{Fault, Machine, Move, Prompt, Status};
+use crate::agents::winner;
+use crate::compile::Game;
+use crate::engine::{Fault, Machine, Move, Prompt};
 
 /// How a game is likely to end for one player.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,12 +36,16 @@ impl Prospect {
     }
 }
 
+/// A move, and where it leads.
+pub(super) type Rated = (Move, Prospect);
+
+pub(super) fn put_best_first(moves: &mut [Rated]) {
+    moves.sort_by(|a, b| b.1.worth.total_cmp(&a.1.worth));
+}
+
 /// The outlook, by seat, of a game that is over.
 pub(super) fn outcome(machine: &Machine) -> Outlook {
-    let ending = match machine.state().status() {
-        Status::Finished { verdict: Verdict::Winner(winner), .. } => winner,
-        _ => machine.game().players.len(),
-    };
+    let ending = winner(machine.state()).unwrap_or(machine.game().players.len());
     std::array::from_fn(|index| f32::from(index == ending))
 }
 

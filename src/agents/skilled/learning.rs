@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::judge::{Judge, Prospect, outcome};
-use super::network::{Input, Network, Outlook, Tutor};
-use super::senses::{Senses, Sight};
+use super::Skilled;
+use super::judge::{Prospect, outcome};
+use super::network::{Input, Outlook, Tutor};
+use super::senses::Sight;
 use crate::agents::Chance;
 use crate::agents::standing::leader;
 use crate::engine::{Fault, Machine, Move, Program, Prompt};
@@ -45,8 +46,7 @@ struct Example {
 }
 
 pub(super) struct Pupil<'a> {
-    senses: &'a Senses,
-    pub network: Network,
+    pub player: Skilled,
     tutor: Tutor,
     machine: Machine<'a>,
     chance: Chance,
@@ -54,38 +54,19 @@ pub(super) struct Pupil<'a> {
     moves: Vec<Move>,
     examples: Vec<Example>,
     inputs: Vec<Input>,
-    /// A game is given up after so many throws and moves.
-    patience: u32,
     pub steps: u64,
-    pub games: u64,
     moves_played: u64,
 }
 
 impl<'a> Pupil<'a> {
-    pub fn new(
-        program: &'a Program,
-        senses: &'a Senses,
-        network: Network,
-        patience: u32,
-        chance: Chance,
-    ) -> Self {
-        let (tutor, machine) = (Tutor::new(&network), Machine::new(program, u32::MAX));
+    pub fn new(program: &'a Program, player: Skilled, chance: Chance) -> Self {
+        let (tutor, machine) = (Tutor::new(&player.network), Machine::new(program, u32::MAX));
         let (sight, moves, examples, inputs) = Default::default();
-        Self {
-            senses,
-            network,
-            tutor,
-            machine,
-            chance,
-            sight,
-            moves,
-            examples,
-            inputs,
-            patience,
-            steps: 0,
-            games: 0,
-            moves_played: 0,
-        }
+        Self { player, tutor, machine, chance, sight, moves, examples, inputs, steps: 0, moves_played: 0 }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.player.record.games
     }
 
     /// Plays a game against itself. `left` is how much of its learning is still to come, from 1 down to 0.
@@ -94,11 +75,11 @@ impl<'a> Pupil<'a> {
         let last = if self.machine.game().has_chance() { WITH_CHANCE } else { WITHOUT_CHANCE };
         let (straying, trace, pace) =
             (last.straying * (1.0 + 2.5 * left), last.trace + 0.2 * left, last.pace * (1.0 + 5.0 * left));
-        let least_straying = STRAYS_IN_A_GAME * self.games as f32 / self.moves_played.max(1) as f32;
+        let least_straying = STRAYS_IN_A_GAME * self.games() as f32 / self.moves_played.max(1) as f32;
         let straying = straying.max(least_straying.min(MOST_STRAYING));
         let mut prompt = self.machine.start()?;
         let limit = self.steps + STEPS_IN_A_GAME;
-        for _ in 0..self.patience {
+        for _ in 0..self.player.record.patience {
             self.steps += 1;
             prompt = match prompt {
                 _ if self.steps > limit => break,
@@ -120,10 +101,10 @@ impl<'a> Pupil<'a> {
             let trace = if example.is_astray { 0.0 } else { trace };
             later = std::array::from_fn(|ending| trace * later[ending] + (1.0 - trace) * thought[ending]);
         }
-        (self.games, self.moves_played) =
-            (self.games + 1, self.moves_played + self.machine.state().moves_played());
+        self.player.record.games += 1;
+        self.moves_played += self.machine.state().moves_played();
         if self.examples.len() >= BATCH
-            || self.games.is_multiple_of(BATCH_GAMES)
+            || self.games().is_multiple_of(BATCH_GAMES)
             || self.inputs.len() >= BATCH_INPUTS
         {
             self.revise(pace);
@@ -132,8 +113,8 @@ impl<'a> Pupil<'a> {
     }
 
     fn play_a_move(&mut self, follower: Option<usize>, straying: f32) -> Result<Prompt, Fault> {
-        let Self { senses, network, sight, machine, moves, .. } = self;
-        let mut judge = Judge { senses, network, sight, follower, steps: 0 };
+        let Self { player, sight, machine, moves, .. } = self;
+        let mut judge = player.judge(sight, follower);
         let (mover, game) = (machine.state().mover(), machine.game());
         moves.clear();
         judge.allowed(machine, moves)?;
@@ -166,7 +147,8 @@ impl<'a> Pupil<'a> {
             let mut example = self.examples.swap_remove(self.chance.below(self.examples.len()));
             example.outlook[..players].rotate_left(example.mover);
             if !example.inputs.is_empty() {
-                self.tutor.correct(&mut self.network, &self.inputs[example.inputs], &example.outlook, pace);
+                let seen = &self.inputs[example.inputs];
+                self.tutor.correct(&mut self.player.network, seen, &example.outlook, pace);
             }
         }
         self.inputs.clear();

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::caution::Caution;
-use super::judge::{Judge, Prospect};
+use super::judge::{Judge, Prospect, Rated, put_best_first};
 use crate::engine::{Fault, Machine, Move, Prompt};
 
 /// No line is followed further, however many of its moves are forced.
@@ -54,40 +54,36 @@ impl LookAhead {
         candidates: &[Move],
         steps: u64,
         whim: Option<u64>,
-    ) -> Result<(Move, Prospect), Fault> {
-        let ranked = self.rank(judge, machine, candidates, steps, whim)?;
+    ) -> Result<Rated, Fault> {
+        self.table.clear();
+        self.moves.clear();
+        let player = machine.state().mover();
+        let mut search = Search { memory: self, judge, player, whim, limit: u64::MAX, has_guessed: true };
+        let ranked = search.rank(machine, candidates, steps)?;
         // Only a win that has been seen to the end is worth more than one.
         if ranked.len() <= MANY_MOVES || ranked[0].1.worth > 1.0 {
             return Ok(ranked[0]);
         }
-        let mut caution = Caution { player: machine.state().mover(), tries_left: CAUTION * steps };
+        let mut caution = Caution { player, tries_left: CAUTION * steps };
         let safe = caution.choose(machine, &ranked.iter().map(|(next, _)| *next).collect::<Vec<_>>())?;
         judge.steps += (CAUTION * steps - caution.tries_left) / TRIES_IN_STEP;
         Ok(*ranked.iter().find(|(next, _)| Some(*next) == safe).unwrap_or(&ranked[0]))
     }
+}
 
+impl Search<'_, '_> {
     /// The best first.
-    fn rank(
-        &mut self,
-        judge: &mut Judge,
-        machine: &mut Machine,
-        candidates: &[Move],
-        steps: u64,
-        whim: Option<u64>,
-    ) -> Result<Vec<(Move, Prospect)>, Fault> {
-        self.table.clear();
-        self.moves.clear();
-        let (player, limit) = (machine.state().mover(), judge.steps + steps);
-        let mut search = Search { memory: self, judge, player, whim, limit: u64::MAX, has_guessed: true };
+    fn rank(&mut self, machine: &mut Machine, candidates: &[Move], steps: u64) -> Result<Vec<Rated>, Fault> {
+        let limit = self.judge.steps + steps;
         let mut ranked: Vec<_> = candidates.iter().map(|next| (*next, Prospect::NONE)).collect();
         for depth in 0..MOST_MOVES {
-            if !std::mem::take(&mut search.has_guessed) {
+            if !std::mem::take(&mut self.has_guessed) {
                 break;
             }
             let mut best = (0, Prospect::NONE);
             for place in 0..ranked.len() {
                 let (next, window) = (ranked[place].0, [best.1.worth, f32::MAX]);
-                let deeper = |after: &mut Machine, prompt| search.value(after, prompt, depth, 1, window);
+                let deeper = |after: &mut Machine, prompt| self.value(after, prompt, depth, 1, window);
                 let Some(prospect) = machine.trying(next, deeper)?? else {
                     ranked[..=best.0].rotate_right(1);
                     return Ok(ranked);
@@ -95,14 +91,12 @@ impl LookAhead {
                 ranked[place].1 = prospect;
                 best = if prospect.worth > best.1.worth { (place, prospect) } else { best };
             }
-            ranked.sort_by(|a, b| b.1.worth.total_cmp(&a.1.worth));
-            search.limit = limit;
+            put_best_first(&mut ranked);
+            self.limit = limit;
         }
         Ok(ranked)
     }
-}
 
-impl Search<'_, '_> {
     /// Exact within the window, and outside it a bound. None once the steps have run out.
     fn value(
         &mut self,

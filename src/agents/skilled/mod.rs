@@ -19,7 +19,7 @@ mod thinker;
 mod trial;
 
 pub use judge::Prospect;
-pub use schooling::{Course, Interruption, LESSONS};
+pub use schooling::{Course, LESSONS};
 pub use thinker::Thinker;
 pub use trial::Score;
 

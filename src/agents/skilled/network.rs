@@ -85,12 +85,10 @@ impl Network {
         let (mut inputs, mut outputs) = (rows(inputs, 0.1), rows(players + 1, 0.3));
         leads.for_each(|lead| inputs[lead][UNITS - 1] = 1.0);
         for (ending, row) in outputs.iter_mut().enumerate() {
-            row[UNITS - 1] = if ending == 0 {
-                0.5
-            } else if ending < players {
-                -0.5
-            } else {
-                0.0
+            row[UNITS - 1] = match ending {
+                0 => 0.5,
+                _ if ending < players => -0.5,
+                _ => 0.0,
             };
         }
         Self { inputs, outputs }

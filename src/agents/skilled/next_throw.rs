@@ -1,6 +1,6 @@
 //! Where a turn is one throw and one move: judging a move by every throw that can follow, and the best reply to each.
 
-use super::judge::{Judge, Prospect};
+use super::judge::{Judge, Prospect, Rated, put_best_first};
 use super::network::Outlook;
 use crate::compile::Game;
 use crate::compile::ir::Action;
@@ -18,16 +18,15 @@ pub(super) fn best(
     machine: &mut Machine,
     candidates: &[Move],
     steps: u64,
-) -> Result<(Move, Prospect), Fault> {
+) -> Result<Rated, Fault> {
     let (root, game, limit) = (machine.state().clone(), machine.game(), judge.steps + steps);
     let mut ranked = Vec::new();
     for next in candidates {
-        ranked.push((
-            *next,
-            machine.trying(*next, |after, prompt| judge.prospect(after, prompt, root.mover()))??,
-        ));
+        let prospect =
+            machine.trying(*next, |after, prompt| judge.prospect(after, prompt, root.mover()))??;
+        ranked.push((*next, prospect));
     }
-    ranked.sort_by(|a, b| b.1.worth.total_cmp(&a.1.worth));
+    put_best_first(&mut ranked);
     let mut best = (ranked[0].0, Prospect::NONE);
     for (next, mut prospect) in ranked {
         machine.restore(&root);

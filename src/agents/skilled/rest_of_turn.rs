@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::judge::{Judge, Prospect};
+use super::judge::{Judge, Prospect, Rated};
 use crate::engine::{Fault, Machine, Move, Prompt, State};
 
 /// A move from one of the positions of the search, and where it leads.
@@ -34,12 +34,12 @@ impl TurnSearch {
         machine: &mut Machine,
         candidates: &[Move],
         (width, steps): (usize, u64),
-    ) -> Result<(Move, Prospect), Fault> {
-        let (player, limit) = (machine.state().mover(), judge.steps + steps);
+    ) -> Result<Rated, Fault> {
+        let limit = judge.steps + steps;
         self.forget();
         self.moves.clear();
         self.moves.extend(candidates);
-        self.try_moves(judge, machine, player, None)?;
+        self.try_moves(judge, machine, None)?;
         let mut beam = Vec::new();
         while !self.open.is_empty() && judge.steps < limit {
             self.open.sort_by(|a, b| b.prospect.worth.total_cmp(&a.prospect.worth));
@@ -49,7 +49,7 @@ impl TurnSearch {
                 machine.play(tried.next)?;
                 self.moves.clear();
                 judge.allowed(machine, &mut self.moves)?;
-                self.try_moves(judge, machine, player, Some(tried))?;
+                self.try_moves(judge, machine, Some(tried))?;
             }
         }
         while let Some(unfinished) = self.open.pop() {
@@ -90,15 +90,9 @@ impl TurnSearch {
         }
     }
 
-    fn try_moves(
-        &mut self,
-        judge: &mut Judge,
-        machine: &mut Machine,
-        player: usize,
-        reached_by: Option<Try>,
-    ) -> Result<(), Fault> {
-        let (from, opened) = (self.positions.len(), self.open.len());
-        self.positions.push((machine.state().position().situation(0), reached_by));
+    fn try_moves(&mut self, judge: &mut Judge, machine: &mut Machine, via: Option<Try>) -> Result<(), Fault> {
+        let (player, from, opened) = (machine.state().mover(), self.positions.len(), self.open.len());
+        self.positions.push((machine.state().position().situation(0), via));
         for index in 0..self.moves.len() {
             let next = self.moves[index];
             machine.trying(next, |after, prompt| {

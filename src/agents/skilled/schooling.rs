@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::learning::Pupil;
 use super::network::Network;
 use super::senses::Senses;
-use super::trial::{Rival, trial};
+use super::trial::trial;
 use super::{Effort, Record, Skilled};
 use crate::agents::standing::margin;
-use crate::agents::{Chance, Players};
+use crate::agents::{Chance, Halt, Players};
 use crate::compile::Game;
 use crate::engine::{Fault, Machine, Program, Prompt, Watch};
 
@@ -42,23 +42,12 @@ pub struct Course {
     pub duel_from: Option<Arc<Skilled>>,
 }
 
-pub enum Interruption {
-    Fault(Fault),
-    Stopped,
-}
-
-impl From<Fault> for Interruption {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
-    }
-}
-
 impl Course {
     /// `goes_on` is asked after each game, and told how many lessons have ended since it last was.
-    pub fn learn(&self, goes_on: &dyn Fn(u64) -> bool) -> Result<Skilled, Interruption> {
-        let report = |lessons| if goes_on(lessons) { Ok(()) } else { Err(Interruption::Stopped) };
+    pub fn learn(&self, goes_on: &dyn Fn(u64) -> bool) -> Result<Skilled, Halt<Fault>> {
+        let report = |lessons| if goes_on(lessons) { Ok(()) } else { Err(Halt::Stopped) };
         let program = &Program::new(self.game.clone(), Watch::Nothing);
-        let (players, is_duel) = (self.game.players.len(), self.duel_from.is_some());
+        let (players, effort, is_duel) = (self.game.players.len(), self.effort, self.duel_from.is_some());
         let (record, has_choices) = match &self.duel_from {
             Some(free) => (free.record, true),
             None => first_look(program, &report)?,
@@ -69,33 +58,30 @@ impl Course {
             Some(free) => free.network.clone(),
             None => Network::new(senses.inputs(), players, senses.leads(), &mut chance),
         };
-        let [steps, games] =
-            [STEPS, GAMES].map(|it| self.effort.of(it / if is_duel { DUEL_DIVISOR } else { 1 }));
+        let [steps, games] = [STEPS, GAMES].map(|it| effort.of(it / if is_duel { DUEL_DIVISOR } else { 1 }));
         let (mut half_learnt, mut lessons) = (network.clone(), 0);
-        let mut pupil = Pupil::new(program, &senses, network, record.patience, chance.fork());
+        let novice = Skilled { senses, network, effort, record: Record { games: 0, ..record } };
+        let mut pupil = Pupil::new(program, novice, chance.fork());
         let mut done = if has_choices { 0.0 } else { 1.0 };
         while done < 1.0 {
-            pupil.practise(is_duel.then_some(pupil.games as usize % players), 1.0 - done)?;
-            let before = std::mem::replace(
-                &mut done,
-                (pupil.steps as f32 / steps as f32).max(pupil.games as f32 / games as f32),
-            );
+            pupil.practise(is_duel.then_some(pupil.games() as usize % players), 1.0 - done)?;
+            let before = done;
+            done = (pupil.steps as f32 / steps as f32).max(pupil.games() as f32 / games as f32);
             if before < 0.5 && done >= 0.5 {
-                half_learnt.clone_from(&pupil.network);
+                half_learnt.clone_from(&pupil.player.network);
             }
             // The last lesson is the trials.
             let ended = (done.min(1.0) * (LESSONS - 1) as f32) as u64;
             report(ended - std::mem::replace(&mut lessons, ended))?;
         }
-        let (Pupil { network, games, .. }, effort) = (pupil, self.effort);
-        let mut player = Skilled { senses, network, effort, record: Record { games, ..record } };
+        let mut player = pupil.player;
         if has_choices && !is_duel {
             let earlier =
                 Skilled { senses: self::senses(program, &record)?, network: half_learnt, effort, record };
             let mut against =
                 |rival| trial(program, &player, rival, steps / TRIAL_DIVISOR, chance.fork(), &report);
             (player.record.against_greedy, player.record.against_half_learnt) =
-                (against(Rival::Greedy)?, against(Rival::Skilled(&earlier))?);
+                (against(None)?, against(Some(&earlier))?);
         }
         report(LESSONS - lessons).map(|()| player)
     }
@@ -110,8 +96,8 @@ pub(super) fn senses(program: &Program, record: &Record) -> Result<Senses, Fault
 /// What random games show, the same for every seed; and whether anyone had a choice in them.
 fn first_look(
     program: &Program,
-    report: &dyn Fn(u64) -> Result<(), Interruption>,
-) -> Result<(Record, bool), Interruption> {
+    report: &dyn Fn(u64) -> Result<(), Halt<Fault>>,
+) -> Result<(Record, bool), Halt<Fault>> {
     let mut machine = Machine::new(program, u32::MAX);
     let mut players = Players::at_random(program.game().players.len(), FIRST_STREAM);
     let (mut lengths, mut leads, mut has_choices) = (Vec::new(), Vec::new(), false);

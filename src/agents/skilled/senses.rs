@@ -422,13 +422,11 @@ fn piles_as_seen(game: &Game, viewer: usize) -> Vec<usize> {
 /// 0 stands for what is off the board.
 fn lines_from(game: &Game, square: usize) -> [[u32; 2]; BEARINGS.len()] {
     BEARINGS.map(|(rows, columns)| {
-        [1, 2]
-            .map(|steps| {
-                let Cell { row, column } = game.board.cell_of(Square(square as u32))?;
-                let (row, column) =
-                    (row.checked_add_signed(rows * steps)?, column.checked_add_signed(columns * steps)?);
-                game.board.square_at(Cell { row, column })
-            })
-            .map(|square| square.map_or(0, |it| it.0))
+        let ahead = |steps: i32| {
+            let Cell { row, column } = game.board.cell_of(Square(square as u32))?;
+            let row = row.checked_add_signed(rows * steps)?;
+            game.board.square_at(Cell { row, column: column.checked_add_signed(columns * steps)? })
+        };
+        [1, 2].map(|steps| ahead(steps).map_or(0, |it| it.0))
     })
 }

@@ -1,6 +1,6 @@
 //! A learnt player at the board.
 
-use super::judge::Prospect;
+use super::judge::{Prospect, Rated};
 use super::look_ahead::LookAhead;
 use super::rest_of_turn::TurnSearch;
 use super::senses::Sight;
@@ -82,12 +82,7 @@ impl<'p> Thinker<'p> {
         game.moves().iter().map(prospect).collect()
     }
 
-    fn best(
-        &mut self,
-        player: &Skilled,
-        candidates: &[Move],
-        whim: Option<u64>,
-    ) -> Result<(Move, Prospect), Fault> {
+    fn best(&mut self, player: &Skilled, candidates: &[Move], whim: Option<u64>) -> Result<Rated, Fault> {
         let (machine, judge) = (&mut self.machine, &mut player.judge(&mut self.sight, self.follower));
         let (effort, is_weary) = (player.effort, self.leads[machine.state().mover()].1 > WEARY_AFTER);
         let best = if self.has_chance {

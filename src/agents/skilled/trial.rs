@@ -3,11 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::learning::STEPS_IN_A_GAME;
-use super::schooling::Interruption;
 use super::{Skilled, Thinker};
-use crate::agents::{Chance, greedy};
+use crate::agents::{Chance, Halt, greedy, verdict};
 use crate::compile::Verdict;
-use crate::engine::{Machine, Program, Prompt, Status};
+use crate::engine::{Fault, Machine, Program, Prompt};
 
 /// For each seat.
 const MOST_ROUNDS: u32 = 100;
@@ -38,21 +37,16 @@ impl Score {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Rival<'a> {
-    Greedy,
-    Skilled(&'a Skilled),
-}
-
 /// The player takes each seat in turn and the rival all the others, round after round until the steps are used.
+/// Where no rival is given, it is the greedy agent.
 pub(super) fn trial(
     program: &Program,
     player: &Skilled,
-    rival: Rival,
+    rival: Option<&Skilled>,
     steps: u64,
     mut chance: Chance,
-    report: &dyn Fn(u64) -> Result<(), Interruption>,
-) -> Result<Score, Interruption> {
+    report: &dyn Fn(u64) -> Result<(), Halt<Fault>>,
+) -> Result<Score, Halt<Fault>> {
     let [mut machine, mut scratch] = [(); 2].map(|()| Machine::new(program, u32::MAX));
     let (game, mut thinker, mut score) = (program.game(), Thinker::new(program), Score::default());
     for _ in 0..MOST_ROUNDS {
@@ -67,27 +61,21 @@ pub(super) fn trial(
                     _ if thinker.steps > limit => break,
                     Prompt::Throw(table) => machine.throw(chance.throw(&game.throws[table]))?,
                     Prompt::Move => {
-                        let index = match rival {
-                            _ if game.are_allies(machine.state().mover(), seat) => {
-                                thinker.choose(player, &machine, &mut chance)
-                            }
-                            Rival::Skilled(rival) => thinker.choose(rival, &machine, &mut chance),
-                            Rival::Greedy => greedy::choose(&machine, &mut scratch, &mut chance),
+                        let is_ally = game.are_allies(machine.state().mover(), seat);
+                        let index = match if is_ally { Some(player) } else { rival } {
+                            Some(mover) => thinker.choose(mover, &machine, &mut chance),
+                            None => greedy::choose(&machine, &mut scratch, &mut chance),
                         };
                         machine.play(machine.moves()[index?])?
                     }
                 };
             }
-            *match machine.state().status() {
-                Status::Finished { verdict: Verdict::Winner(winner), .. }
-                    if game.are_allies(winner, seat) =>
-                {
-                    &mut score.won
-                }
-                Status::Finished { verdict: Verdict::Winner(_), .. } => &mut score.lost,
-                Status::Finished { .. } => &mut score.drawn,
-                _ => &mut score.unfinished,
-            } += 1;
+            match verdict(machine.state()) {
+                Some(Verdict::Winner(winner)) if game.are_allies(winner, seat) => score.won += 1,
+                Some(Verdict::Winner(_)) => score.lost += 1,
+                Some(_) => score.drawn += 1,
+                None => score.unfinished += 1,
+            }
             report(0)?;
         }
         if thinker.steps >= steps {

@@ -19,7 +19,7 @@ pub use crate::session::seats::{Seat, Seating};
 use super::{Chosen, Error, Result};
 use crate::agents::skilled::learner_in;
 use crate::agents::{AgentSpec, Players};
-use crate::engine::Watch;
+use crate::engine::{Prompt, Watch};
 use crate::report::Report;
 use crate::report::commentary::{Commentary, add_result, heading};
 use crate::report::document::{Document, Medium};
@@ -29,7 +29,7 @@ use crate::session::transcript::{self, Line};
 use crate::session::{GameResult, Session, moves_and_throws, record};
 use crate::study::RuleSet;
 use crate::study::casting::Casting;
-use crate::study::runner::Runner;
+use crate::study::runner::{Runner, unless_stopped};
 use crate::study::simulate::Plan;
 
 /// Takes each part of a game's story as soon as it is made.
@@ -118,7 +118,11 @@ pub fn run<'a>(
     // A reader who has stopped listening, as `head` does, still wants the record.
     while matches!(step, Ok(true)) && (told.is_ok() || keep.is_some()) {
         runner.go_on()?;
-        step = session.step(&mut players);
+        step = match session.prompt() {
+            Prompt::Move => unless_stopped(players.choose_while(session.machine(), &|| runner.may_think()))?
+                .and_then(|index| session.play_nth(index).map(|()| true)),
+            _ => session.step(&mut players),
+        };
         told = told.and_then(|()| story(&commentary.news(&session)));
     }
     let played = step.and_then(|_| session.result());

@@ -11,7 +11,7 @@ use crate::session::Session;
 use crate::session::seats::Seating;
 use crate::session::transcript::move_text;
 use crate::study::casting::Casting;
-use crate::study::runner::Runner;
+use crate::study::runner::{Runner, unless_stopped};
 
 /// Each is made ready when it is first needed. A skilled one is the first learner of the usual seed, whatever the
 /// seed of the game, so that it need be learnt only once.
@@ -55,7 +55,8 @@ impl Opponents {
             Some(agent) => {
                 let (state, mind) = (session.state(), self.ready(agent, session, runner)?);
                 let mut agent = mind.seated(seating.seed, state.moves_played() + 1, state.mover());
-                agent.choose(session.machine()).and_then(|index| session.play_nth(index))
+                let chosen = unless_stopped(agent.choose(session.machine(), &|| runner.may_think()))?;
+                chosen.and_then(|index| session.play_nth(index))
             }
         };
         played.map_err(|fault| Error::in_play(session.apparatus(), fault))

@@ -14,8 +14,7 @@ pub type Clock<'a> = &'a dyn Fn() -> Duration;
 pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 const TRIAL_GAMES: u32 = 3;
 
-/// Whether so many random games would be over in good time, to judge by a few. A search cannot be stopped
-/// once it has begun.
+/// Whether so many random games would be over in good time, to judge by a few.
 pub(super) fn affords(game: &Arc<Game>, games: u32, now: Clock) -> bool {
     let program = Program::new(game.clone(), Watch::Nothing);
     let mut machine = Machine::new(&program, DEFAULT_MAX_TURNS);

@@ -117,11 +117,9 @@ impl<'a> Culprits<'a> {
         if best.0.len() > 2 && whole.mishap.kind == MishapKind::Uncompiled {
             let all = &whole.readings;
             let pairs: Vec<_> =
-                (0..all.len()).flat_map(|at| (0..at).map(move |to| vec![all[to], all[at]])).collect();
-            best = self
-                .workers
-                .find_map(&pairs, |pair| self.attempt(pair.clone(), &whole.mishap))
-                .unwrap_or(best);
+                (0..all.len()).flat_map(|at| (0..at).map(move |to| [all[to], all[at]])).collect();
+            let pair = self.workers.find_map(&pairs, |pair| self.attempt(pair.to_vec(), &whole.mishap));
+            best = pair.unwrap_or(best);
         }
         if best.0.len() == whole.readings.len() {
             return whole;

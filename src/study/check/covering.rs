@@ -19,8 +19,7 @@ pub fn combinations(
     is_suspect: &dyn Fn(ReadingId) -> bool,
 ) -> Vec<Choices> {
     let readings: Vec<_> = open_readings(apparatus).collect();
-    let pairs = readings.iter().flat_map(|one| readings.iter().map(move |other| (*one, *other)));
-    let pairs = pairs.filter(|(one, other)| one.crux < other.crux);
+    let pairs = itertools::iproduct!(readings.clone(), readings).filter(|(one, other)| one.crux < other.crux);
     let (mut suspect, mut sound): (BTreeSet<Pair>, _) =
         pairs.partition(|(a, b)| is_suspect(*a) || is_suspect(*b));
     let mut rows = Vec::new();

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
+
 use crate::agents::AgentSpec;
 use crate::apparatus::{Apparatus, ParamValue, ReadingId};
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
@@ -119,9 +121,8 @@ impl Expectation {
             && matches!(other, Operand::Number(it) if !(0.0..=1.0).contains(&it))
         {
             let message = format!("`{}` is a share, between 0 and 1", measure.name(apparatus));
-            return Err(
-                Diagnostic::error(Code::MalformedClaim, span, message).help("Write it as `60%` or `0.6`.")
-            );
+            let fault = Diagnostic::error(Code::MalformedClaim, span, message);
+            return Err(fault.help("Write it as `60%` or `0.6`."));
         }
         Ok(Self { measure, accepted, other })
     }
@@ -154,12 +155,9 @@ fn located(code: Code, span: Span, why: &str) -> Diagnostic {
 }
 
 fn malformed(expr: &Expr) -> Diagnostic {
-    Diagnostic::error(
-        Code::MalformedClaim,
-        expr.span,
-        "a claim compares one measure with a number or another measure",
-    )
-    .help("Write `expect finished > 99%` or `expect moves > turns`. Declare a `measure` for anything more. Of advice, write `expect NAME pays` or `expect NAME is followed`.")
+    let message = "a claim compares one measure with a number or another measure";
+    Diagnostic::error(Code::MalformedClaim, expr.span, message)
+        .help("Write `expect finished > 99%` or `expect moves > turns`. Declare a `measure` for anything more. Of advice, write `expect NAME pays` or `expect NAME is followed`.")
 }
 
 pub fn can_duel(agents: &[AgentSpec]) -> bool {
@@ -174,14 +172,10 @@ impl<'a> CheckedClaim<'a> {
     }
 
     pub fn new(apparatus: &'a Apparatus, claim: &'a Claim) -> Result<Self, Vec<Diagnostic>> {
-        let mut faults = Vec::new();
-        let mut agents = Vec::new();
-        for word in &claim.agents {
-            match word.text.parse::<AgentSpec>() {
-                Ok(agent) => agents.push(agent),
-                Err(why) => faults.push(located(Code::UnknownAgent, word.span, &why)),
-            }
-        }
+        let agent = |word: &Name| {
+            word.text.parse::<AgentSpec>().map_err(|why| located(Code::UnknownAgent, word.span, &why))
+        };
+        let (mut agents, mut faults): (Vec<_>, Vec<_>) = claim.agents.iter().map(agent).partition_result();
         let circular_for = apparatus.drawn_from(claim).collect();
         let read = Question::in_claim(apparatus, &claim.expectation).and_then(|advice| match advice {
             Some((_, question)) => Ok((advice, question.expectation())),

@@ -39,34 +39,30 @@ impl TestOutcome {
 
 /// The two sides of an expectation.
 #[derive(Clone, Copy)]
-enum Sides {
-    MeasureAndNumber(Spread, f64),
-    Measures(Spread, Spread),
+struct Sides {
+    measured: Spread,
+    /// What it is set against: a number, or the mean of the `other` measure.
+    mark: f64,
+    other: Option<Spread>,
 }
 
 impl Sides {
     fn gap(self) -> f64 {
-        match self {
-            Self::MeasureAndNumber(it, number) => it.value - number,
-            Self::Measures(it, other) => it.value - other.value,
-        }
+        self.measured.value - self.mark
     }
 
     /// Whether every learnt player's own games put the sides in the same order.
     fn is_stable(self) -> Option<bool> {
-        let (first, second) = match self {
-            Self::MeasureAndNumber(it, number) => ((number, None), (it.value, it.luck)),
-            Self::Measures(it, other) => ((other.value, other.luck), (it.value, it.luck)),
-        };
-        Luck::of_difference(first, second)?.agrees(self.gap())
+        let mark = (self.mark, self.other.and_then(|it| it.luck));
+        Luck::of_difference(mark, (self.measured.value, self.measured.luck))?.agrees(self.gap())
     }
 
     /// The chance of so wide a gap if the sides were really equal, had `times` as many games given these figures.
     fn chance(self, times: f64) -> f64 {
         let grown = |it: Spread| if times > 1.0 { it.with_games(it.games * times) } else { it };
-        match self {
-            Self::MeasureAndNumber(it, number) => grown(it).chance_of(number),
-            Self::Measures(it, other) => grown(it).chance_of_meeting(&grown(other)),
+        match self.other {
+            None => grown(self.measured).chance_of(self.mark),
+            Some(other) => grown(self.measured).chance_of_meeting(&grown(other)),
         }
     }
 }
@@ -91,19 +87,18 @@ impl Judgement {
         // A declared yes or no reads better as a percentage.
         let estimate = |measure| {
             let plain = summary.estimate(measure)?;
-            Some(if spread(measure)?.is_yes_or_no {
-                Estimate { scale: Scale::Share, ..plain }
-            } else {
-                plain
-            })
+            let scale = if spread(measure)?.is_yes_or_no { Scale::Share } else { plain.scale };
+            Some(Estimate { scale, ..plain })
         };
-        let sides = spread(expectation.measure).and_then(|it| match expectation.other {
-            Operand::Number(number) => Some(Sides::MeasureAndNumber(it, number)),
+        let sides = spread(expectation.measure).and_then(|measured| match expectation.other {
+            Operand::Number(mark) => Some(Sides { measured, mark, other: None }),
             // To follow advice is also to follow it more often than not.
             Operand::Measure(chance @ Measure::Advice(Aspect::ByChance)) if spread(chance)?.value < 0.5 => {
-                Some(Sides::MeasureAndNumber(it, 0.5))
+                Some(Sides { measured, mark: 0.5, other: None })
             }
-            Operand::Measure(other) => Some(Sides::Measures(it, spread(other)?)),
+            Operand::Measure(other) => {
+                spread(other).map(|it| Sides { measured, mark: it.value, other: Some(it) })
+            }
         });
         // Advice that changed no move has not been tried.
         let sides = sides

@@ -14,7 +14,7 @@ use super::RuleSet;
 use super::casting::{Cast, Casting, cast_all};
 use super::measures::{Aspect, Measure};
 use super::parallel::GameFault;
-use super::runner::{Halt, Runner, Stopped};
+use super::runner::{Halt, Runner, Stopped, unless_stopped};
 use super::simulate::{Plan, Summary, simulate};
 use super::statistics::{ALPHA, Estimate, holm};
 use super::strength::Strength;
@@ -96,14 +96,14 @@ struct Job<'a> {
     choices: Choices,
     game: Arc<Game>,
     advice: Option<(&'a Advice, Question)>,
-    /// The same game, compiled with any advice.
-    played: Arc<Game>,
+    /// The same game, compiled with the advice.
+    advised: Option<Arc<Game>>,
     plan: Plan,
 }
 
 impl Job<'_> {
     fn casting(&self) -> Casting<'_> {
-        let duel = matches!(self.advice, Some((_, Question::Pays))).then_some(&self.played);
+        let duel = self.advised.as_ref().filter(|_| matches!(self.advice, Some((_, Question::Pays))));
         Casting { duel, ..self.plan.casting(&self.game) }
     }
 }
@@ -205,11 +205,9 @@ impl<'a> ClaimTests<'a> {
         };
         let advice = checked.advice;
         if matches!(advice, Some((_, Question::Pays))) && game.players.len() < 2 {
-            let (span, message) =
-                (checked.claim.expectation.span, "advice can pay only against another player");
-            return Err(vec![
-                Diagnostic::error(Code::MalformedClaim, span, message).help("This game has only one."),
-            ]);
+            let message = "advice can pay only against another player";
+            let fault = Diagnostic::error(Code::MalformedClaim, checked.claim.expectation.span, message);
+            return Err(vec![fault.help("This game has only one.")]);
         }
         let agents = AgentSpec::for_seats(checked.agents(&plan.agents), &game.players).map_err(|why| {
             let (message, help) = why.split_once('\n').unwrap_or((&why, ""));
@@ -219,10 +217,9 @@ impl<'a> ClaimTests<'a> {
         let is_same = |job: &Job| job.choices == choices && job.plan.agents == agents && job.advice == advice;
         let index = self.jobs.iter().position(is_same).unwrap_or(self.jobs.len());
         if index == self.jobs.len() {
-            let advised =
-                advice.map(|(advice, _)| compile_advised(self.apparatus, &choices, advice)).transpose()?;
-            let played = advised.map_or_else(|| game.clone(), Arc::new);
-            self.jobs.push(Job { choices, game, advice, played, plan: Plan { agents, ..plan.clone() } });
+            let advised = advice.map(|(advice, _)| compile_advised(self.apparatus, &choices, advice));
+            let advised = advised.transpose()?.map(Arc::new);
+            self.jobs.push(Job { choices, game, advice, advised, plan: Plan { agents, ..plan.clone() } });
         }
         let occasions = advice.map(|_| Measure::Advice(Aspect::Occasions));
         self.jobs[index].plan.measures.extend(checked.expectation.measures().chain(occasions));
@@ -243,7 +240,7 @@ impl<'a> ClaimTests<'a> {
                 choices: choices.clone(),
                 game: game.clone(),
                 advice: None,
-                played: game.clone(),
+                advised: None,
                 plan,
             });
             self.jobs.len() - 1
@@ -259,10 +256,8 @@ impl<'a> ClaimTests<'a> {
         let casts = cast_all(&self.jobs.iter().map(Job::casting).collect::<Vec<_>>(), runner)?;
         runner.expect(self.games_in_all(), "games");
         let play = |(job, cast): (&Job, Result<Cast, GameFault>)| {
-            let played = cast
-                .map_err(Halt::Fault)
-                .and_then(|it| simulate(apparatus, &job.played, &job.plan, &it, runner));
-            played.map(Ok).or_else(|halt| halt.fault().map(Err))
+            let (game, cast) = (job.advised.as_ref().unwrap_or(&job.game), cast.map_err(Halt::Fault));
+            unless_stopped(cast.and_then(|it| simulate(apparatus, game, &job.plan, &it, runner)))
         };
         self.jobs.iter().zip(casts).map(play).collect()
     }
@@ -271,18 +266,16 @@ impl<'a> ClaimTests<'a> {
     pub fn judge(&self, played: &[Result<Summary, GameFault>], times: usize) -> Vec<TestedClaim> {
         let apparatus = self.apparatus;
         let test = |Cases { checked, cases, leaves_readings_out }: &Cases| {
-            let judge = |case: &Case| {
-                played[case.job]
-                    .as_ref()
-                    .map(|it| Judgement::new(checked.expectation, it))
-                    .unwrap_or_default()
-            };
-            let judgements: Vec<_> = cases.iter().map(judge).collect();
+            let judge = |summary: &Summary| Judgement::new(checked.expectation, summary);
+            let judgements: Vec<_> =
+                cases.iter().map(|it| played[it.job].as_ref().map(judge).unwrap_or_default()).collect();
             let corrected = holm(&judgements.iter().map(|it| it.chance() * times as f64).collect::<Vec<_>>());
             let open = corrected.iter().filter(|p| **p >= ALPHA).count();
             let results = cases.iter().zip(judgements).zip(corrected).map(|((case, judgement), p)| {
                 let (choices, fault) = (self.jobs[case.job].choices.clone(), played[case.job].as_ref().err());
                 let summary = played[case.job].as_ref().ok();
+                let skilled = summary.filter(|it| !it.strengths.is_empty());
+                let occasions = summary.and_then(|it| it.estimate(Measure::Advice(Aspect::Occasions)));
                 ClaimResult {
                     reading: case.reading.map(|it| apparatus.reading_label(it)),
                     verdict: match fault {
@@ -302,12 +295,8 @@ impl<'a> ClaimTests<'a> {
                     is_control: case.reading.is_some_and(|it| apparatus.reading(it).is_control),
                     is_stable: judgement.is_stable,
                     strength: summary.map(|it| it.strengths.clone()).unwrap_or_default(),
-                    unfinished: summary
-                        .filter(|it| !it.strengths.is_empty())
-                        .map(|it| it.games - it.count(Measure::Finished)),
-                    occasions: summary
-                        .and_then(|it| it.estimate(Measure::Advice(Aspect::Occasions)))
-                        .map(|it| it.value),
+                    unfinished: skilled.map(|it| it.games - it.count(Measure::Finished)),
+                    occasions: occasions.map(|it| it.value),
                     had_choices: summary.is_some_and(Summary::had_choices),
                     choices,
                 }

@@ -1,9 +1,10 @@
 //! Comparing the positions of two rule sets, which need not declare the same things.
 
-use crate::compile::{Game, Kind, PileId, Square, Variable};
+use crate::compile::{Game, PileId, Square, Variable};
 use crate::engine::{Move, State};
 use crate::session::board::is_bookkeeping;
 use crate::study::RuleSet;
+use crate::study::observer::plain;
 use crate::syntax::Holder;
 
 /// A part of a position, in the terms of one rule set.
@@ -130,8 +131,9 @@ impl<'g> Correspondence<'g> {
             found.extend(unlike_hands.map(|player| [Some(Fact::Hand { player }); 2]));
             self.compare_variables(states, &mut found);
         }
-        let record =
-            |side: usize| states[side].record().iter().map(move |(kind, it)| self.plain(side, *kind, *it));
+        let record = |side: usize| {
+            states[side].record().iter().map(move |(kind, it)| plain(self.games[side], *kind, *it))
+        };
         if !record(0).eq(record(1)) {
             found.push([Some(Fact::Record); 2]);
         }
@@ -179,7 +181,11 @@ impl<'g> Correspondence<'g> {
             let mut compare = |offsets: [usize; 2]| {
                 let value = |side: usize| {
                     let variable = &self.games[side].variables[variables[side]];
-                    self.plain(side, variable.kind, states[side].variable(variable.first + offsets[side]))
+                    plain(
+                        self.games[side],
+                        variable.kind,
+                        states[side].variable(variable.first + offsets[side]),
+                    )
                 };
                 let fact =
                     |side: usize| Some(Fact::Variable { variable: variables[side], offset: offsets[side] });
@@ -189,18 +195,10 @@ impl<'g> Correspondence<'g> {
                 Holder::Game => compare([0, 0]),
                 Holder::Player => (0..self.games[0].players.len()).for_each(|player| compare([player; 2])),
                 Holder::Square => {
-                    for pair in &self.squares {
-                        if let [Some(first), Some(second)] = pair {
-                            compare([first.0 as usize, second.0 as usize]);
-                        }
-                    }
+                    let shared = self.squares.iter().filter_map(|[first, second]| first.zip(*second));
+                    shared.for_each(|(first, second)| compare([first.0 as usize, second.0 as usize]));
                 }
             }
         }
-    }
-
-    /// Places are numbered by each game's own tracks, so they are compared as squares.
-    fn plain(&self, side: usize, kind: Kind, value: i32) -> i32 {
-        if kind == Kind::Place { self.games[side].board.square_of_place(value) } else { value }
     }
 }

@@ -8,6 +8,7 @@ use crate::agents::Players;
 use crate::compile::Throw;
 use crate::engine::{Fault, Machine, Move, Program, Prompt, Status};
 use crate::session::Act;
+use crate::study::runner::{Halt, Runner};
 
 /// What putting the legal moves into words costs, in throws and moves.
 const COST_OF_WORDS: u64 = 8;
@@ -35,21 +36,27 @@ pub(super) enum MoveCheck {
 /// Answers the first rule set's prompts.
 pub(super) trait Driver<'p> {
     fn throw(&mut self, machine: &Machine<'p>, table: usize) -> Throw;
-    fn choose(&mut self, machine: &Machine<'p>) -> Result<usize, Fault>;
+    fn choose(&mut self, machine: &Machine<'p>) -> Result<usize, Halt<Fault>>;
 }
 
-impl<'p> Driver<'p> for Players<'p> {
+impl<'p> Driver<'p> for (Players<'p>, Runner<'_>) {
     fn throw(&mut self, machine: &Machine<'p>, table: usize) -> Throw {
-        Players::throw(self, &machine.game().throws[table])
+        self.0.throw(&machine.game().throws[table])
     }
 
-    fn choose(&mut self, machine: &Machine<'p>) -> Result<usize, Fault> {
-        Players::choose(self, machine)
+    fn choose(&mut self, machine: &Machine<'p>) -> Result<usize, Halt<Fault>> {
+        self.0.choose_while(machine, &|| self.1.may_think())
     }
 }
 
 /// A fault, and which of the two rule sets has it.
 pub(super) type Blamed = (usize, Fault);
+
+impl From<Blamed> for Halt<Blamed> {
+    fn from(blamed: Blamed) -> Self {
+        Self::Fault(blamed)
+    }
+}
 
 pub(super) struct Lockstep<'a, 'p> {
     pub machines: [Machine<'p>; 2],
@@ -88,7 +95,7 @@ impl<'a, 'p> Lockstep<'a, 'p> {
         driver: &mut impl Driver<'p>,
         move_check: MoveCheck,
         most_steps: usize,
-    ) -> Result<Option<Dispute>, Blamed> {
+    ) -> Result<Option<Dispute>, Halt<Blamed>> {
         self.steps.clear();
         self.acts.clear();
         let mut prompts = self.both(|_, machine| machine.start())?;
@@ -116,7 +123,8 @@ impl<'a, 'p> Lockstep<'a, 'p> {
                     self.both(|_, machine| machine.throw(throw))?
                 }
                 Prompt::Move => {
-                    let mut indices = [driver.choose(&self.machines[0]).map_err(|fault| (0, fault))?; 2];
+                    let chosen = driver.choose(&self.machines[0]);
+                    let mut indices = [chosen.map_err(|halt| halt.map(|fault| (0, fault)))?; 2];
                     self.steps.push(Step::Move(mover, self.machines[0].moves()[indices[0]]));
                     if let Some([mut first, second]) = notations {
                         let notation = first.swap_remove(indices[0]);

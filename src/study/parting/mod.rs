@@ -16,13 +16,13 @@ pub use view::{OwnMove, View};
 
 use super::RuleSet;
 use super::casting::Cast;
-use super::parallel::{GameFault, share_games};
+use super::parallel::{GameFault, Studied, share_games};
 use super::runner::{Halt, Runner};
 use super::simulate::Plan;
 use super::statistics::Count;
-use crate::agents::{AgentSpec, Mind, Players};
+use crate::agents::{AgentSpec, Mind, Players, verdict};
 use crate::compile::Game;
-use crate::engine::{Fault, Program, Status, Watch};
+use crate::engine::{Fault, Program, Watch};
 use crate::session::{Act, Session};
 use correspondence::Correspondence;
 use lockstep::{Blamed, Lockstep, MoveCheck, Step};
@@ -161,17 +161,17 @@ impl Search<'_> {
     fn survey(
         &self,
         games: Range<u64>,
-        (agents, cast): (&[AgentSpec], &Cast),
+        (plan, cast): (&Plan, &Cast),
         move_check: MoveCheck,
         runner: Runner,
-    ) -> Result<Survey, Halt<GameFault>> {
+    ) -> Studied<Survey> {
         let shares = share_games(games, runner, |numbers| {
             let (mut lockstep, mut survey) = (self.lockstep(), Survey::default());
-            let mut players = Players::new(&cast.minds, self.plan.seed);
+            let mut driver = (Players::new(&cast.minds, plan.seed), runner);
             for number in numbers {
-                players.begin(number);
-                let played = lockstep.play(&mut players, move_check, usize::MAX);
-                let dispute = played.map_err(|it| fault_in(self.plan.seed, number, agents, it))?;
+                driver.0.begin(number);
+                let played = lockstep.play(&mut driver, move_check, usize::MAX);
+                let dispute = played.map_err(|it| fault_in(plan, number, it))?;
                 survey.parted.add(cast.learner_in(number), dispute.is_some());
                 if let Some(dispute) = dispute {
                     survey.note(dispute, 1, number, &lockstep.steps);
@@ -183,14 +183,14 @@ impl Search<'_> {
     }
 
     /// The planned games, and then random ones until one parts or patience runs out.
-    fn survey_until_parted(&self, runner: Runner) -> Result<Survey, Halt<GameFault>> {
+    fn survey_until_parted(&self, runner: Runner) -> Studied<Survey> {
         let Plan { games, agents, .. } = self.plan;
-        let planned = (&agents[..], self.cast);
+        let planned = (self.plan, self.cast);
         let mut survey = self.survey(1..EXACT_GAMES.min(*games) + 1, planned, MoveCheck::Exact, runner)?;
         let rest = self.survey(survey.parted.games + 1..games + 1, planned, survey.move_check(), runner)?;
         survey = survey.merge(rest);
         let work_limit = survey.work + FURTHER_WORK * self.plan.parting_effort / 100;
-        let names = vec![AgentSpec::Random; agents.len()];
+        let plan = Plan { agents: vec![AgentSpec::Random; agents.len()], ..self.plan.clone() };
         let cast = Cast { minds: vec![Mind::Random; agents.len()], strengths: Vec::new() };
         while survey.cases.is_empty()
             && survey.parted.games < games + FURTHER_GAMES
@@ -198,26 +198,21 @@ impl Search<'_> {
         {
             let round = survey.parted.games + 1..survey.parted.games + 1 + ROUND;
             survey =
-                survey.merge(self.survey(round, (&names, &cast), MoveCheck::Quick, runner.uncounted())?);
+                survey.merge(self.survey(round, (&plan, &cast), MoveCheck::Quick, runner.uncounted())?);
         }
         Ok(survey)
     }
 }
 
-fn fault_in(seed: u64, game_number: u64, agents: &[AgentSpec], (rule_set, fault): Blamed) -> GameFault {
-    GameFault { fault, seed, game_number, agents: agents.to_vec(), rule_set }
+fn fault_in(plan: &Plan, number: u64, halt: Halt<Blamed>) -> Halt<GameFault> {
+    halt.map(|(rule_set, it)| GameFault { rule_set, ..GameFault::new(it, plan.seed, number, &plan.agents) })
 }
 
 /// Plays the plan's games under both rule sets, and shrinks one that parts
 /// in the commonest way. The plan and the cast are those of the first; a fault names the first as 0 and the second as 1.
-pub fn find(
-    pair: [&RuleSet; 2],
-    plan: &Plan,
-    cast: &Cast,
-    runner: Runner,
-) -> Result<Relation, Halt<GameFault>> {
+pub fn find(pair: [&RuleSet; 2], plan: &Plan, cast: &Cast, runner: Runner) -> Studied<Relation> {
     let [first, second] = pair.map(|contender| &*contender.game);
-    let blame = |number, blamed| Halt::Fault(fault_in(plan.seed, number, &plan.agents, blamed));
+    let blame = |number, halt| fault_in(plan, number, halt);
     let parting = |dispute, acts: Vec<Act>, facts, arises_in| {
         let (turn, views) = view::views(pair, dispute, &acts, facts, plan.max_turns)?;
         Ok(Relation::Parting(Parting { dispute, acts, turn, views, arises_in }.into()))
@@ -261,10 +256,7 @@ pub fn along(pair: [&RuleSet; 2], acts: &[Act], max_turns: u32) -> Result<Option
     let mut sessions = [start(0)?, start(1)?];
     for played in 0..=acts.len() {
         let facts = correspondence.differences(sessions.each_ref().map(Session::state));
-        let verdicts = sessions.each_ref().map(|it| match it.state().status() {
-            Status::Finished { verdict, .. } => Some(verdict),
-            _ => None,
-        });
+        let verdicts = sessions.each_ref().map(|it| verdict(it.state()));
         if !facts.is_empty() || verdicts[0] != verdicts[1] {
             let dispute = if facts.is_empty() { Dispute::Result } else { Dispute::Position };
             let acts = acts[..played].to_vec();

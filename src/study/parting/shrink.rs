@@ -11,6 +11,7 @@ use super::luck::oddity;
 use crate::agents::Chance;
 use crate::compile::Throw;
 use crate::engine::{Fault, Machine, Move};
+use crate::study::runner::Halt;
 
 /// In the units of [`Lockstep::work`]: a few tenths of a second.
 const BUDGET: u64 = 500_000;
@@ -30,11 +31,8 @@ pub(super) struct Follower {
 
 impl Follower {
     pub fn new(players: usize, seed: u64) -> Self {
-        Self {
-            throws: vec![VecDeque::new(); players],
-            moves: vec![VecDeque::new(); players],
-            chance: Chance::new(seed, 0, STREAM),
-        }
+        let (throws, moves) = (vec![VecDeque::new(); players], vec![VecDeque::new(); players]);
+        Self { throws, moves, chance: Chance::new(seed, 0, STREAM) }
     }
 
     pub fn follow(&mut self, steps: &[Step]) {
@@ -74,7 +72,7 @@ impl<'p> Driver<'p> for Follower {
         planned.filter(is_possible).unwrap_or_else(|| self.chance.throw(table))
     }
 
-    fn choose(&mut self, machine: &Machine<'p>) -> Result<usize, Fault> {
+    fn choose(&mut self, machine: &Machine<'p>) -> Result<usize, Halt<Fault>> {
         let (planned, legal) = (&mut self.moves[machine.state().mover()], machine.moves());
         let mut candidates = planned.iter().take(REACH).enumerate();
         let found =
@@ -102,7 +100,7 @@ pub(super) fn shrink(
         follower.follow_altered(&steps);
         fruitless += 1;
         // A game of the same length is taken too, since it may be easier to shorten.
-        if lockstep.play(follower, move_check, steps.len()) == Ok(Some(dispute))
+        if lockstep.play(follower, move_check, steps.len()).is_ok_and(|it| it == Some(dispute))
             && oddity(game, &lockstep.steps) <= most_oddity
         {
             if lockstep.steps.len() < steps.len() {

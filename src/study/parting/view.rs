@@ -57,12 +57,10 @@ pub(super) fn views(
         view.facts = facts.iter().filter_map(|pair| pair[side]).collect();
         view.responsible = match dispute {
             Dispute::Moves => examine_moves(session, view, &notations[1 - side]).map_err(|it| (side, it))?,
-            _ => session
-                .applied_last
-                .iter()
-                .copied()
-                .chain(session.awaited_throw().map(|it| it.clause))
-                .collect(),
+            _ => {
+                let awaited = session.awaited_throw().map(|it| it.clause);
+                session.applied_last.iter().copied().chain(awaited).collect()
+            }
         };
     }
     let mut views = arrivals.map(|(_, view)| view);
@@ -102,14 +100,9 @@ fn examine_moves(session: &mut Session, view: &mut View, others: &[String]) -> R
     for notation in missing {
         let obstacles = session.obstacles(notation);
         clauses.extend(obstacles.iter().filter(|it| it.0 == obstacles[0].0).map(|(_, clause)| *clause));
-        clauses.extend(
-            obstacles
-                .is_empty()
-                .then(|| session.miss(notation))
-                .flatten()
-                .into_iter()
-                .flat_map(|it| it.clauses),
-        );
+        if obstacles.is_empty() {
+            clauses.extend(session.miss(notation).into_iter().flat_map(|it| it.clauses));
+        }
     }
     let played = session.acts().len();
     for (index, info) in view.legal.iter().enumerate().filter(|(_, info)| !others.contains(&info.notation)) {

@@ -1,17 +1,24 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use super::{Halt, InTurn, Progress, Runner};
 use crate::agents::AgentSpec;
 use crate::agents::skilled::{Effort, LESSONS};
+use crate::api::Error;
+use crate::api::game::{Boards, RunRequest, run};
+use crate::api::workbench::Question;
 use crate::apparatus::Apparatus;
 use crate::disk::Disk;
 use crate::engine::{Program, Watch};
+use crate::serve::ServedGames;
 use crate::study::check::check;
 use crate::study::claims::{self, ClaimTests};
 use crate::study::compare::compare;
+use crate::study::measures::Measure;
+use crate::study::parting;
 use crate::study::perft::perft;
-use crate::study::simulate::{Plan, simulate};
+use crate::study::simulate::{Plan, SkillGames, simulate};
 use crate::study::solve::{Refusal, solve};
 use crate::study::sweep::Sweep;
 use crate::study::{Chosen, RuleSet};
@@ -96,6 +103,65 @@ fn learning_is_counted_and_can_be_stopped() {
     let plan = Plan::new(2, 1, vec![AgentSpec::Skilled(Effort(1)); 2], 50);
     is_whole_or_stopped(2 * LESSONS, |runner| {
         unless_stopped(plan.casting(&rules.game).cast(runner)).map(|it| format!("{:?}", it.strengths))
+    });
+}
+
+/// `job` says whether it was stopped. It is told to stop only once, and must ask nothing more.
+#[track_caller]
+fn stops_at_once(job: impl FnOnce(Runner) -> bool) {
+    let patience = Patience { stops_at: 30, ..Patience::default() };
+    assert!(job(Runner::new(&InTurn, &patience)));
+    assert_eq!(patience.asked.into_inner(), 30);
+}
+
+#[test]
+fn an_agent_is_stopped_in_the_middle_of_a_game_or_a_search() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("variants/controls/kalah.lud");
+    let apparatus = &Apparatus::load(&path, &Disk);
+    let chosen = Chosen { apparatus, choices: apparatus.settle(&[]).ok().unwrap(), held: Vec::new() };
+    let rules = &RuleSet::new(apparatus, chosen.choices.clone()).unwrap();
+    let endless = AgentSpec::Search(u32::MAX);
+
+    let of_search = Plan::new(1, 1, vec![endless.clone(); 2], 999);
+    let of_greedy = Plan::new(1_000_000, 1, vec![AgentSpec::Greedy; 2], 999);
+    let of_skill = Plan {
+        measures: vec![Measure::Skill],
+        skill: SkillGames { games: 1, iterations: u32::MAX },
+        ..Plan::new(1, 1, vec![AgentSpec::Random; 2], 999)
+    };
+    let cast = |plan: &Plan| plan.casting(&rules.game).cast(Runner::ALONE).unwrap();
+    for plan in [&of_search, &of_greedy, &of_skill] {
+        stops_at_once(|runner| {
+            unless_stopped(simulate(apparatus, &rules.game, plan, &cast(plan), runner)).is_none()
+        });
+        stops_at_once(|runner| {
+            unless_stopped(compare(&[rules.clone(), rules.clone()], &[plan.clone(), plan.clone()], runner))
+                .is_none()
+        });
+    }
+    let sweep =
+        Sweep::new(chosen.clone(), &["seeds=3,4".parse().unwrap()], false, 2, of_search.clone()).unwrap();
+    stops_at_once(|runner| unless_stopped(sweep.play(&[1, 2], runner, |_| Ok::<_, ()>(()))).is_none());
+
+    let rival = apparatus.cruxes().flat_map(|crux| crux.reading_ids()).find(|it| !rules.choices.has(*it));
+    let rival =
+        RuleSet::new(apparatus, apparatus.adjust(&rules.choices, rival.as_slice()).ok().unwrap()).unwrap();
+    stops_at_once(|runner| {
+        unless_stopped(parting::find([rules, &rival], &of_search, &cast(&of_search), runner)).is_none()
+    });
+
+    let agents = vec![endless];
+    let request = RunRequest { seed: 1, game_number: 1, agents, max_turns: None, boards: Boards::Ends };
+    stops_at_once(|runner| {
+        matches!(run(&chosen, &request, &mut Vec::new(), None, runner), Err(Error::Stopped(_)))
+    });
+
+    let games = ServedGames::open(path.parent().unwrap()).unwrap();
+    let asked =
+        serde_json::json!({ "setup": { "file": "kalah.lud" }, "seats": ["search:2000"], "step": "advance" });
+    let question = Question::read("play", asked).ok().unwrap();
+    stops_at_once(|runner| {
+        matches!(question.answer(&games, runner, &|| Duration::ZERO), Err(Error::Stopped(_)))
     });
 }
 

@@ -5,9 +5,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::key::KeyWriter;
 use super::perfect::best_for;
-use super::{Allowance, Bounds, Ending, Refusal, Stake, TOLERANCE};
+use super::{Bounds, Ending, Positions, Refusal, Stake, TOLERANCE};
 use crate::engine::{Fault, Machine, Prompt, State};
 use crate::study::runner::{Runner, Stopped};
 
@@ -51,9 +50,7 @@ pub struct Values {
 
 struct Explorer<'p> {
     machine: Machine<'p>,
-    allowance: Allowance<'p>,
-    writer: KeyWriter,
-    positions: FxHashMap<Box<[u8]>, u32>,
+    positions: Positions<'p>,
     endings: FxHashMap<Ending, u32>,
     nodes: Vec<Node>,
     /// The node and the choice by which each was first reached.
@@ -71,22 +68,16 @@ impl Explorer<'_> {
             Prompt::Move if self.machine.state().mover() == 0 => Kind::FirstPlayer,
             Prompt::Move => Kind::SecondPlayer,
         };
-        if let Kind::Over(ending) = kind {
-            let node = *self.endings.entry(ending).or_insert(new);
-            if node != new {
-                return Ok(node);
-            }
-        } else {
-            self.writer.write_position(&self.machine);
-            let key = self.writer.key();
-            if let Some(node) = self.positions.get(key) {
-                return Ok(*node);
-            }
-            self.allowance.take(self.writer.weight())?;
-            self.positions.insert(key.into(), new);
-            if self.waiting.len() * (self.writer.unpacked_size() + STATE_OVERHEAD) < WAITING_BYTES {
-                self.waiting.push_back((self.nodes.len(), self.machine.state().clone()));
-            }
+        let node = match kind {
+            Kind::Over(ending) => *self.endings.entry(ending).or_insert(new),
+            _ => self.positions.number(&self.machine, new)?,
+        };
+        if node != new {
+            return Ok(node);
+        }
+        let waiting_bytes = self.waiting.len() * (self.positions.writer.unpacked_size() + STATE_OVERHEAD);
+        if prompt != Prompt::Over && waiting_bytes < WAITING_BYTES {
+            self.waiting.push_back((self.nodes.len(), self.machine.state().clone()));
         }
         self.nodes.push(Node { kind, edges: 0..0 });
         self.origins.push(origin);
@@ -136,21 +127,13 @@ impl Explorer<'_> {
 }
 
 impl Graph {
-    pub(super) fn explore<'p>(mut machine: Machine<'p>, allowance: Allowance<'p>) -> Result<Self, Refusal> {
+    pub(super) fn explore<'p>(mut machine: Machine<'p>, positions: Positions<'p>) -> Result<Self, Refusal> {
         let chances = (machine.game().throws.iter())
             .map(|table| table.outcomes.iter().map(|(_, odds)| odds.as_f64()).collect())
             .collect();
         let prompt = machine.start()?;
-        let mut explorer = Explorer {
-            machine,
-            allowance,
-            writer: KeyWriter::default(),
-            positions: FxHashMap::default(),
-            endings: FxHashMap::default(),
-            nodes: Vec::new(),
-            origins: Vec::new(),
-            waiting: VecDeque::new(),
-        };
+        let (endings, nodes, origins, waiting) = Default::default();
+        let mut explorer = Explorer { machine, positions, endings, nodes, origins, waiting };
         explorer.visit(prompt, (0, 0))?;
         let (mut edges, mut next) = (Vec::new(), 0);
         while let Some(node) = explorer.nodes.get(next) {
@@ -159,7 +142,7 @@ impl Graph {
             }
             next += 1;
         }
-        Ok(Self { nodes: explorer.nodes, edges, chances, positions: explorer.positions })
+        Ok(Self { nodes: explorer.nodes, edges, chances, positions: explorer.positions.numbers })
     }
 
     pub fn positions(&self) -> usize {

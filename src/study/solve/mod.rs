@@ -9,14 +9,17 @@ mod key;
 mod perfect;
 mod search;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 pub use perfect::perfect;
 
 use super::runner::{Runner, Stopped};
+use crate::agents::verdict;
 use crate::compile::Verdict;
-use crate::engine::{Fault, Machine, Program, Status};
+use crate::engine::{Fault, Machine, Program};
 use graph::Graph;
+use key::KeyWriter;
 use search::{Halt, Search};
 
 pub const DEFAULT_MAX_POSITIONS: usize = 1_000_000;
@@ -103,7 +106,7 @@ enum Ending {
 
 impl Ending {
     fn of(machine: &mut Machine) -> Result<Self, Fault> {
-        let Status::Finished { verdict, .. } = machine.state().status() else { return Ok(Self::Unresolved) };
+        let Some(verdict) = verdict(machine.state()) else { return Ok(Self::Unresolved) };
         let outcome = match verdict {
             Verdict::Winner(0) => 1,
             Verdict::Winner(_) => -1,
@@ -127,20 +130,39 @@ fn margin(machine: &mut Machine) -> Result<i64, Fault> {
     Ok(i64::from(machine.score(0)?) - i64::from(against))
 }
 
-/// The positions that may still be looked at.
-struct Allowance<'a> {
-    positions: usize,
-    /// The sum of their weights.
-    used: usize,
-    limit: usize,
+/// The positions that have been looked at, up to a limit.
+struct Positions<'a> {
+    numbers: FxHashMap<Box<[u8]>, u32>,
+    /// It holds the last that was asked for.
+    writer: KeyWriter,
+    count: usize,
+    /// What is left of the limit on the sum of their weights.
+    room: usize,
     runner: Runner<'a>,
 }
 
-impl Allowance<'_> {
+impl<'a> Positions<'a> {
+    fn up_to(limit: usize, runner: Runner<'a>) -> Self {
+        Self { numbers: FxHashMap::default(), writer: KeyWriter::default(), count: 0, room: limit, runner }
+    }
+
+    /// Counts one more.
     fn take(&mut self, weight: usize) -> Result<(), Refusal> {
         self.runner.go_on()?;
-        (self.positions, self.used) = (self.positions + 1, self.used + weight);
-        if self.used > self.limit { Err(Refusal::TooManyPositions) } else { Ok(()) }
+        self.count += 1;
+        self.room = self.room.checked_sub(weight).ok_or(Refusal::TooManyPositions)?;
+        Ok(())
+    }
+
+    /// The number of the machine's position. One that has not been met before is given the number `new`.
+    fn number(&mut self, machine: &Machine, new: u32) -> Result<u32, Refusal> {
+        self.writer.write_position(machine);
+        if let Some(number) = self.numbers.get(self.writer.key()) {
+            return Ok(*number);
+        }
+        self.take(self.writer.weight())?;
+        self.numbers.insert(self.writer.key().into(), new);
+        Ok(new)
     }
 }
 
@@ -176,9 +198,9 @@ pub fn solve(
         return Err(Refusal::TooManyPlayers);
     }
     let machine = || Machine::new(program, max_turns);
-    let allowance = || Allowance { positions: 0, used: 0, limit: max_positions, runner };
+    let positions = || Positions::up_to(max_positions, runner);
     if !game.has_chance() {
-        match by_search(Search::new(machine(), allowance()), game.has_score()) {
+        match by_search(Search::new(machine(), positions()), game.has_score()) {
             Ok(solution) => return Ok(solution),
             Err(Halt::Refused(refusal)) => return Err(refusal),
             Err(Halt::NoEndInSight) => {}
@@ -187,7 +209,7 @@ pub fn solve(
     if game.tests_repetition {
         return Err(Refusal::Repetition);
     }
-    let graph = Graph::explore(machine(), allowance())?;
+    let graph = Graph::explore(machine(), positions())?;
     let value = if game.has_chance() {
         Value::WithChance { win_probability: graph.bounds(Stake::Win, runner)?, has_draws: graph.has_draws() }
     } else {
@@ -202,5 +224,5 @@ fn by_search(mut search: Search, has_score: bool) -> Result<Solution, Halt> {
     let margin = has_score.then(|| search.bounds(Stake::Margin)).transpose()?;
     let outcome = search.bounds(Stake::Outcome)?;
     let value = Value::WithoutChance { outcome, margin };
-    Ok(Solution { method: search.method(), positions: search.positions(), value })
+    Ok(Solution { method: search.method(), positions: search.positions.count, value })
 }

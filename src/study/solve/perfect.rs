@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::graph::{Graph, Values};
 use super::key::KeyWriter;
 use super::search::{Halt, Search};
-use super::{Allowance, DEFAULT_MAX_POSITIONS, Refusal, Stake, TOLERANCE};
+use super::{DEFAULT_MAX_POSITIONS, Positions, Refusal, Stake, TOLERANCE};
 use crate::agents::{Chance, Strategy};
 use crate::compile::Game;
 use crate::engine::{DEFAULT_MAX_TURNS, Fault, Machine, Program, Watch};
@@ -24,10 +24,6 @@ enum Perfect {
     Knowing(Graph, Values),
 }
 
-fn allowance(runner: Runner) -> Allowance {
-    Allowance { positions: 0, used: 0, limit: DEFAULT_MAX_POSITIONS, runner }
-}
-
 /// It plays to win, and failing that not to lose.
 pub fn perfect(game: &Arc<Game>, runner: Runner) -> Result<Arc<dyn Strategy>, Refusal> {
     if game.players.len() > 2 {
@@ -35,9 +31,10 @@ pub fn perfect(game: &Arc<Game>, runner: Runner) -> Result<Arc<dyn Strategy>, Re
     }
     let program = Program::new(game.clone(), Watch::Nothing);
     let machine = || Machine::new(&program, DEFAULT_MAX_TURNS);
+    let positions = || Positions::up_to(DEFAULT_MAX_POSITIONS, runner);
     // The graph comes first, since a search may miss a cycle that a poor opponent would lead it into.
     if !game.tests_repetition {
-        match Graph::explore(machine(), allowance(runner)) {
+        match Graph::explore(machine(), positions()) {
             Ok(graph) => {
                 let values = graph.outcomes(runner)?;
                 return Ok(Arc::new(Perfect::Knowing(graph, values)));
@@ -49,7 +46,7 @@ pub fn perfect(game: &Arc<Game>, runner: Runner) -> Result<Arc<dyn Strategy>, Re
     if game.has_chance() {
         return Err(Refusal::Repetition);
     }
-    Search::new(machine(), allowance(runner)).bounds(Stake::Outcome).map_err(Halt::refusal)?;
+    Search::new(machine(), positions()).bounds(Stake::Outcome).map_err(Halt::refusal)?;
     Ok(Arc::new(Perfect::Searching(Mutex::default())))
 }
 
@@ -85,8 +82,8 @@ impl Strategy for Perfect {
 
 /// None if the search is too long.
 fn best_by_search(machine: &Machine, scratch: &Machine) -> Result<Vec<usize>, Fault> {
-    let mut search =
-        Search::new(Machine::new(scratch.program(), DEFAULT_MAX_TURNS), allowance(Runner::ALONE));
+    let positions = Positions::up_to(DEFAULT_MAX_POSITIONS, Runner::ALONE);
+    let mut search = Search::new(Machine::new(scratch.program(), DEFAULT_MAX_TURNS), positions);
     match search.outcomes_after(machine.state(), machine.moves()).map_err(Halt::refusal) {
         Ok(outcomes) => Ok(best_for(machine.state().mover(), &outcomes)),
         Err(Refusal::Fault(fault)) => Err(fault),

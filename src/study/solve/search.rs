@@ -1,9 +1,6 @@
 //! Games without chance: alpha-beta searches with a null window that close in on the value (MTD).
 
-use rustc_hash::FxHashMap;
-
-use super::key::KeyWriter;
-use super::{Allowance, Bounds, Ending, Method, Refusal, Stake, margin};
+use super::{Bounds, Ending, Method, Positions, Refusal, Stake, margin};
 use crate::engine::{Fault, Machine, Move, Prompt, State};
 
 /// The longest line of play that is followed, which bounds the recursion.
@@ -39,9 +36,8 @@ const UNKNOWN: Known = Known { least: f64::NEG_INFINITY, most: f64::INFINITY, is
 
 pub struct Search<'p> {
     machine: Machine<'p>,
-    allowance: Allowance<'p>,
-    writer: KeyWriter,
-    indices: FxHashMap<Box<[u8]>, usize>,
+    pub(super) positions: Positions<'p>,
+    /// By the numbers of the positions.
     known: Vec<Known>,
     spare_states: Vec<State>,
     stake: Stake,
@@ -51,12 +47,10 @@ pub struct Search<'p> {
 }
 
 impl<'p> Search<'p> {
-    pub(super) fn new(machine: Machine<'p>, allowance: Allowance<'p>) -> Self {
+    pub(super) fn new(machine: Machine<'p>, positions: Positions<'p>) -> Self {
         Self {
             machine,
-            allowance,
-            writer: KeyWriter::default(),
-            indices: FxHashMap::default(),
+            positions,
             known: Vec::new(),
             spare_states: Vec::new(),
             stake: Stake::Outcome,
@@ -67,10 +61,6 @@ impl<'p> Search<'p> {
 
     pub fn method(&self) -> Method {
         if self.machine.game().tests_repetition { Method::TreeSearch } else { Method::Search }
-    }
-
-    pub fn positions(&self) -> usize {
-        self.allowance.positions
     }
 
     pub(super) fn bounds(&mut self, stake: Stake) -> Result<Bounds, Halt> {
@@ -102,7 +92,7 @@ impl<'p> Search<'p> {
         let [mut least, mut most] = self.stake.extremes();
         let mut target = 0.0;
         while least < most {
-            self.allowance.runner.go_on()?;
+            self.positions.runner.go_on()?;
             let prompt = self.machine.start()?;
             let found = self.test(prompt, target, 0)?;
             if found >= target {
@@ -180,16 +170,12 @@ impl<'p> Search<'p> {
     /// Where the bounds of the machine's position are kept, unless its value depends on its past.
     fn remember(&mut self) -> Result<Option<usize>, Refusal> {
         if self.method() == Method::TreeSearch {
-            return self.allowance.take(1).map(|()| None);
+            return self.positions.take(1).map(|()| None);
         }
-        self.writer.write_position(&self.machine);
-        let key = self.writer.key();
-        if let Some(index) = self.indices.get(key) {
-            return Ok(Some(*index));
+        let index = self.positions.number(&self.machine, self.known.len() as u32)? as usize;
+        if index == self.known.len() {
+            self.known.push(UNKNOWN);
         }
-        self.allowance.take(self.writer.weight())?;
-        self.indices.insert(key.into(), self.known.len());
-        self.known.push(UNKNOWN);
-        Ok(Some(self.known.len() - 1))
+        Ok(Some(index))
     }
 }

@@ -21,11 +21,12 @@ const ROUGH_GAMES: u64 = 100;
 /// The normal quantile that goes with it.
 const Z: f64 = 1.959_963_984_540_054;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scale {
     /// A share of games, between 0 and 1.
     Share,
+    #[default]
     Amount,
 }
 
@@ -67,7 +68,7 @@ pub struct Sample {
     pub by_learner: ByLearner,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Estimate {
     pub scale: Scale,
     #[serde(rename = "mean")]
@@ -164,21 +165,12 @@ impl Sample {
 
 impl Estimate {
     pub fn of(scale: Scale, spread: &Spread) -> Self {
-        let Spread { value, standard_error, games, range, .. } = *spread;
-        let is_rough = range != Range::SHARE && is_rough(games as u64, standard_error);
+        let (Spread { value, standard_error, range, .. }, games) = (*spread, spread.games as u64);
+        let is_rough = range != Range::SHARE && is_rough(games, standard_error);
         let (interval, learners) = (spread.interval(), spread.luck.map(|luck| luck.means));
         let errors = spread.luck.map(|luck| luck.error).filter(|error| error.is_finite());
         let standard_error = errors.into_iter().fold(standard_error, f64::max);
-        Self {
-            scale,
-            value,
-            interval,
-            standard_error,
-            games: games as u64,
-            learners,
-            is_exact: false,
-            is_rough,
-        }
+        Self { scale, value, interval, standard_error, games, learners, is_exact: false, is_rough }
     }
 
     pub fn share(hits: u64, games: u64) -> Option<Self> {

@@ -160,12 +160,8 @@ impl Spread {
 
     /// The two-sided chance of so wide a gap, if the true difference were none.
     pub(super) fn chance_of_zero(&self) -> f64 {
-        if self.value == 0.0 {
-            1.0
-        } else {
-            let gap = self.value.abs();
-            (2.0 * self.tail(-self.value.signum(), gap)).max(self.chance_by_luck(gap)).min(1.0)
-        }
+        let (side, gap) = (-self.value.signum(), self.value.abs());
+        if gap == 0.0 { 1.0 } else { (2.0 * self.tail(side, gap)).max(self.chance_by_luck(gap)).min(1.0) }
     }
 
     fn chance_by_luck(&self, gap: f64) -> f64 {
@@ -185,12 +181,9 @@ impl Spread {
             _ => (2.0 * self.tail(side, gap)).min(1.0),
         };
         // What lies beyond the range is as impossible for one learner as for another.
-        move |gap| {
-            if gap < self.room(side) {
-                among_games(gap).max(self.chance_by_luck(gap))
-            } else {
-                among_games(gap)
-            }
+        move |gap| match gap < self.room(side) {
+            true => among_games(gap).max(self.chance_by_luck(gap)),
+            false => among_games(gap),
         }
     }
 
@@ -209,7 +202,7 @@ impl Spread {
     }
 
     /// One end of the 95% interval.
-    pub(super) fn end(&self, side: f64) -> f64 {
+    fn end(&self, side: f64) -> f64 {
         let quantile = self.student().map_or(Z, |curve| curve.inverse_cdf(1.0 - ALPHA / 2.0));
         let mut gap = quantile * self.standard_error;
         if !self.is_regular() {

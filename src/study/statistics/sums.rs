@@ -52,7 +52,7 @@ impl<const N: usize> Sums<N> {
     /// Of the series that adds up each game's values with these weights.
     pub fn powers(&self, weights: [f64; N]) -> Powers {
         let (mut powers, mut magnitude) = (Powers::default(), 0.0);
-        for (i, j) in (0..N).flat_map(|i| (0..N).map(move |j| (i, j))) {
+        for (i, j) in itertools::iproduct!(0..N, 0..N) {
             let square = weights[i] * weights[j] * self.pairs[i.min(j)][i.max(j)] as f64;
             powers.squares += square;
             magnitude += square.abs();

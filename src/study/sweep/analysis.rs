@@ -66,13 +66,8 @@ impl Results {
     pub fn new(design: Design, mut rows: Vec<Row>) -> Self {
         rows.sort_by_key(|row| row.number);
         let rankings = (0..design.measures.len()).map(|measure| rank(&design, &rows, measure)).collect();
-        Self {
-            rankings,
-            findings: findings::draw(&design, &rows),
-            records: Records::of(&design, &rows),
-            design,
-            rows,
-        }
+        let (findings, records) = (findings::draw(&design, &rows), Records::of(&design, &rows));
+        Self { design, rows, rankings, findings, records }
     }
 
     /// The combinations whose rules broke down or did not compile.
@@ -104,11 +99,11 @@ fn rank(design: &Design, rows: &[Row], measure: usize) -> Ranking {
         .collect();
     let level_counts: Vec<_> = design.factors.iter().map(|factor| factor.levels.len()).collect();
     let decomposition = decompose(&observations, &level_counts, coverage(design, rows, &observations));
-    let level_mean = |factor: usize, level: usize, name: &String| {
+    let level_mean = |factor: usize, level: usize| {
         let values: Vec<_> =
             observations.iter().filter(|it| it.levels[factor] == level).map(|it| it.value).collect();
         let mean = (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64);
-        LevelMean { name: name.clone(), combinations: values.len(), mean }
+        LevelMean { name: design.factors[factor].levels[level].clone(), combinations: values.len(), mean }
     };
     let mut cruxes: Vec<_> = (design.factors.iter().zip(&decomposition.effects).enumerate())
         .map(|(index, (factor, effect))| Influence {
@@ -117,12 +112,7 @@ fn rank(design: &Design, rows: &[Row], measure: usize) -> Ranking {
             share: effect.share,
             is_clear: effect.is_clear,
             is_confounded: effect.is_confounded,
-            readings: factor
-                .levels
-                .iter()
-                .enumerate()
-                .map(|(level, name)| level_mean(index, level, name))
-                .collect(),
+            readings: (0..factor.levels.len()).map(|level| level_mean(index, level)).collect(),
         })
         .collect();
     cruxes.sort_by(|a, b| b.share.total_cmp(&a.share));

@@ -172,11 +172,8 @@ impl Space<'_> {
             }
             if combinations.len() == size && draws >= LEAST_DRAWS {
                 let allowed = (self.all() * allowed_draws as f64 / draws as f64).round().min(f64::MAX);
-                return Some(Sample {
-                    combinations,
-                    allowed: allowed.max(size as f64 + 1.0),
-                    is_counted: false,
-                });
+                let allowed = allowed.max(size as f64 + 1.0);
+                return Some(Sample { combinations, allowed, is_counted: false });
             }
         }
         None

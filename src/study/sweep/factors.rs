@@ -78,8 +78,7 @@ impl Axis {
     }
 
     pub fn factor(&self, apparatus: &Apparatus) -> Factor {
-        let kind =
-            if matches!(self.levels[0], Level::Value(_)) { FactorKind::Param } else { FactorKind::Crux };
+        let kind = if self.crux().is_some() { FactorKind::Crux } else { FactorKind::Param };
         let name = |level: &Level| match level {
             Level::Reading(reading) => apparatus.reading(*reading).name.text.clone(),
             Level::Value(value) => value.to_string(),

@@ -66,11 +66,8 @@ impl Finding {
         let [holds, fails, undecided, broke_down] =
             [TestOutcome::Holds, TestOutcome::Fails, TestOutcome::Undecided, TestOutcome::BrokeDown]
                 .map(|wanted| outcomes.iter().filter(|it| **it == wanted).count());
-        let verdict = if fails == 0 && holds < rows.len() {
-            TestOutcome::Undecided
-        } else {
-            TestOutcome::of(fails == 0)
-        };
+        let is_open = fails == 0 && holds < rows.len();
+        let verdict = if is_open { TestOutcome::Undecided } else { TestOutcome::of(fails == 0) };
         // In a sample, the combinations themselves are drawn by chance.
         let witnesses = if design.is_exhaustive() { witnesses } else { Some(fails as f64) };
         let fails_only_with = common_readings(design, rows, outcomes, witnesses);
@@ -100,16 +97,10 @@ pub(super) fn draw(design: &Design, rows: &[Row]) -> Vec<Finding> {
     };
     let meaningful = STATEMENTS.iter().filter(|(_, measure, _)| super::means_something(rows, measure));
     let mut findings: Vec<_> = meaningful.filter_map(finding).collect();
-    let outcomes: Vec<_> = rows.iter().map(|row| TestOutcome::of(row.fault.is_none())).collect();
-    let faults = rows.iter().filter(|row| row.fault.is_some()).count();
-    if faults > 0 {
-        findings.push(Finding::new(
-            "the rules never broke down",
-            design,
-            rows,
-            &outcomes,
-            Some(faults as f64),
-        ));
+    let faults = rows.iter().filter(|row| row.fault.is_some()).count() as f64;
+    if faults > 0.0 {
+        let outcomes: Vec<_> = rows.iter().map(|row| TestOutcome::of(row.fault.is_none())).collect();
+        findings.push(Finding::new("the rules never broke down", design, rows, &outcomes, Some(faults)));
     }
     findings
 }

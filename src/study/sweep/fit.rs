@@ -35,11 +35,9 @@ impl Fit {
         for observation in observations {
             let levels = columns.iter().zip(observation.levels).map(|(range, at)| (range.start + at, 1.0));
             let entries: Vec<_> = levels.chain([(0, 1.0), (last, observation.value - mean)]).collect();
-            for &(row, a) in &entries {
-                for &(column, b) in &entries {
-                    fit.plain[row][column] += a * b;
-                    fit.noisy[row][column] += a * b * observation.noise;
-                }
+            for (&(row, a), &(column, b)) in itertools::iproduct!(&entries, &entries) {
+                fit.plain[row][column] += a * b;
+                fit.noisy[row][column] += a * b * observation.noise;
             }
         }
         fit

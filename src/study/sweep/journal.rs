@@ -107,15 +107,13 @@ impl Header {
 
     /// The rows that a file of this very sweep has already, and its whole lines as a sweep writes them.
     pub fn resume(&self, bytes: &[u8], path: &Path) -> Result<(Vec<Row>, String), JournalError> {
-        let contents = Contents::read(bytes, path)?;
-        if let Some(Contents { header: found, .. }) = &contents {
-            let mut differences = found.differences(self);
-            differences.extend((found.shard.index != self.shard.index).then_some("--shard"));
-            if !differences.is_empty() {
-                return Err(JournalError::OtherSweep(path.to_owned(), differences.join(", ")));
-            }
+        let Some(found) = Contents::read(bytes, path)? else { return Ok(Default::default()) };
+        let mut differences = found.header.differences(self);
+        differences.extend((found.header.shard.index != self.shard.index).then_some("--shard"));
+        if !differences.is_empty() {
+            return Err(JournalError::OtherSweep(path.to_owned(), differences.join(", ")));
         }
-        Ok(contents.map(|it| (it.rows, it.text)).unwrap_or_default())
+        Ok((found.rows, found.text))
     }
 
     /// Where files lie and how the command was spelt change no figure, and are not compared.

@@ -128,17 +128,7 @@ impl MeasureInfo {
 
     pub fn estimate(&self, figure: Figure) -> Estimate {
         let Figure { mean, interval, standard_error, games } = figure;
-        let scale = self.scale();
-        Estimate {
-            scale,
-            value: mean,
-            interval,
-            standard_error,
-            games,
-            learners: None,
-            is_exact: false,
-            is_rough: false,
-        }
+        Estimate { scale: self.scale(), value: mean, interval, standard_error, games, ..Estimate::default() }
     }
 }
 
@@ -217,9 +207,7 @@ impl<'a> Sweep<'a> {
     fn row(&self, number: usize, runner: Runner) -> Result<Row, Stopped> {
         let (apparatus, levels) = (self.space.apparatus, self.combinations[number - 1].clone());
         let choices = self.space.choices(&levels).unwrap_or_else(|| self.space.base.clone());
-        let is_varied = |it: &ReadingId| {
-            self.space.axes.iter().any(|axis| axis.name == apparatus.crux(it.crux).name.text)
-        };
+        let is_varied = |it: &ReadingId| self.space.axes.iter().any(|axis| axis.crux() == Some(it.crux));
         let required = choices.readings().filter(|it| !self.space.base.has(*it) && !is_varied(it));
         // Each has games of its own, or their errors would be alike and could not be told from effects.
         let seed = Chance::new(self.plan.seed, 0, number as u64).below(1_000_000_000) as u64;
@@ -257,8 +245,8 @@ impl<'a> Sweep<'a> {
         let in_brief = |halt: Halt<GameFault>| halt.map(|it| it.in_brief(apparatus));
         let cast = plan.casting(&game).cast(runner).map_err(in_brief)?;
         let summary = simulate(apparatus, &game, &plan, &cast, runner).map_err(in_brief)?;
-        let common = Plan { seed: self.plan.seed, games: plan.games.min(RECORDED_GAMES), ..plan };
-        let record = keeps_a_record(&game).then(|| records_fingerprint(&game, &common, &cast)).transpose();
-        Ok(Played { game, summary, record: record.map_err(|it| Halt::Fault(it.in_brief(apparatus)))? })
+        let common = Plan::new(plan.games.min(RECORDED_GAMES), self.plan.seed, plan.agents, plan.max_turns);
+        let record = keeps_a_record(&game).then(|| records_fingerprint(&game, &common, &cast, runner));
+        Ok(Played { game, summary, record: record.transpose().map_err(in_brief)? })
     }
 }

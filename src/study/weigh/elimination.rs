@@ -159,13 +159,10 @@ pub(super) fn sum<A: Algebra>(
     product(algebra, waiting[order.len()].iter().map(|table| &table.cells[0]))
 }
 
-fn product<'v, A: Algebra>(
+fn product<'v, A: Algebra<Value: 'v>>(
     algebra: &mut A,
     mut factors: impl Iterator<Item = &'v A::Value>,
-) -> Result<A::Value, TooTangled>
-where
-    A::Value: 'v,
-{
+) -> Result<A::Value, TooTangled> {
     factors.try_fold(algebra.free(), |product, factor| {
         algebra.budget().spend(1)?;
         algebra.both(&product, factor)

@@ -53,7 +53,7 @@ impl Front {
     pub fn of(
         apparatus: &Apparatus,
         ledger: &Ledger,
-        cost_of: impl Fn(&Charge) -> Cost,
+        cost_of: &dyn Fn(&Charge) -> Cost,
     ) -> Result<Self, TooTangled> {
         let mut front = Self { ties: Vec::new(), sets: vec![Set::Bare], budget: Budget::default() };
         let mut sizes = ledger.sizes.clone();

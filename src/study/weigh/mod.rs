@@ -57,7 +57,7 @@ impl Weighing {
         weights: &Weights,
     ) -> Result<Self, TooTangled> {
         let ledger = Ledger::new(apparatus, base, held)?;
-        let front = Front::of(apparatus, &ledger, |charge| weights.cost(charge))?;
+        let front = Front::of(apparatus, &ledger, &|charge| weights.cost(charge))?;
         let mut ties = front.ties.clone();
         if !weights.listed().is_empty() {
             ties.sort_by_key(|tie| tie.cost.iter().sum::<u64>());
@@ -70,14 +70,11 @@ impl Weighing {
             let open = front.readings(tie).into_iter().filter(|reading| !choices.has(*reading)).collect();
             Some(Interpretation { choices, counts, combinations: tie.combinations, open, tie: *tie })
         };
-        let by_passages = Front::of(apparatus, &ledger, |charge| [weights.cost(charge)[0], 0, 0])?;
+        let by_passages = Front::of(apparatus, &ledger, &|charge| [weights.cost(charge)[0], 0, 0])?;
+        let all = Front::of(apparatus, &ledger, &|_| [0; 3])?;
         Ok(Self {
             borne_by_passages: by_passages.ties.iter().flat_map(|tie| by_passages.readings(tie)).collect(),
-            combinations: Front::of(apparatus, &ledger, |_| [0; 3])?
-                .ties
-                .iter()
-                .map(|it| it.combinations)
-                .sum(),
+            combinations: all.ties.iter().map(|it| it.combinations).sum(),
             interpretations: ties.iter().take(MOST_DESCRIBED).filter_map(interpretation).collect(),
             undescribed: ties.len().saturating_sub(MOST_DESCRIBED),
             dilemmas: Dilemmas::of(&ledger),
@@ -88,11 +85,7 @@ impl Weighing {
 
     /// The readings that must change with an open one, for the counts to stay as they are.
     pub fn companions(&self, interpretation: &Interpretation, open: ReadingId) -> Vec<ReadingId> {
-        self.front
-            .changes_for(&interpretation.tie, open)
-            .into_iter()
-            .filter(|it| *it != open)
-            .sorted()
-            .collect()
+        let changes = self.front.changes_for(&interpretation.tie, open);
+        changes.into_iter().filter(|it| *it != open).sorted().collect()
     }
 }

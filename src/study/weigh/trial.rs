@@ -64,13 +64,8 @@ impl Trial {
         };
         let is_skilled = plan.agents.iter().any(AgentSpec::learns);
         let asked = || apparatus.claims.iter().filter(|claim| is_skilled || !claim.is_on_request);
-        let applies = |claim: &&'a Claim| {
-            claim
-                .choices
-                .iter()
-                .all(|it| apparatus.chosen_reading(it).is_ok_and(|reading| choices.has(reading)))
-                && tests(vec![claim]).is_some()
-        };
+        let is_chosen = |it| apparatus.chosen_reading(it).is_ok_and(|reading| choices.has(reading));
+        let applies = |claim: &&'a Claim| claim.choices.iter().all(is_chosen) && tests(vec![claim]).is_some();
         let Some(mut tests) = tests(asked().filter(applies).collect()) else { return Ok(Self::default()) };
         let own_games = tests.add_games(&rules, Plan { agents, ..plan.clone() });
         let played = tests.play(runner)?;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::front::Cost;
 use super::ledger::Charge;
 use crate::apparatus::{Apparatus, ChoiceError, Rules};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, did_you_mean};
 use crate::syntax::Basis;
 
 /// Weights are kept in whole parts of this, so that ties are exact.
@@ -52,27 +52,20 @@ impl Weights {
         let weight = |(name, weight): &(String, f64)| {
             if !KINDS.contains(&name.as_str()) && !passages.contains(name) {
                 let known: Vec<_> = KINDS.into_iter().chain(passages.iter().map(String::as_str)).collect();
-                let near =
-                    crate::diagnostic::did_you_mean(name, known).map(|it| it + " ").unwrap_or_default();
+                let near = did_you_mean(name, known).map(|it| it + " ").unwrap_or_default();
                 let help = format!(
                     "{near}A weight is for `{}`, or for one passage as a `cite` names it.",
                     KINDS.join("`, `")
                 );
-                return Err(ChoiceError {
-                    code: Code::UnknownName,
-                    message: format!("there is nothing called `{name}` to weigh"),
-                    help,
-                });
+                let message = format!("there is nothing called `{name}` to weigh");
+                return Err(ChoiceError { code: Code::UnknownName, message, help });
             }
             let parts = weight * ONE as f64;
             if !(0.0..=HEAVIEST).contains(weight) || (parts - parts.round()).abs() > 1e-6 {
                 let help =
                     "A weight is a number from 0 to 1,000,000, with at most three decimals.".to_owned();
-                return Err(ChoiceError {
-                    code: Code::BadParam,
-                    message: format!("`{name}` cannot weigh {weight}"),
-                    help,
-                });
+                let message = format!("`{name}` cannot weigh {weight}");
+                return Err(ChoiceError { code: Code::BadParam, message, help });
             }
             Ok((name.clone(), parts.round() as u64))
         };
@@ -81,13 +74,9 @@ impl Weights {
 
     /// The three kinds, and any passages. Empty if none was given.
     pub fn listed(&self) -> Vec<(String, f64)> {
-        let kinds = KINDS.iter().filter(|_| !self.0.is_empty()).map(|kind| kind.to_string());
-        let passages = self.0.keys().filter(|name| !KINDS.contains(&name.as_str())).cloned();
-        kinds
-            .chain(passages)
-            .map(|name| (self.of(&name), name))
-            .map(|(parts, name)| (name, parts as f64 / ONE as f64))
-            .collect()
+        let kinds = KINDS.into_iter().filter(|_| !self.0.is_empty());
+        let passages = self.0.keys().map(String::as_str).filter(|name| !KINDS.contains(name));
+        kinds.chain(passages).map(|name| (name.to_owned(), self.of(name) as f64 / ONE as f64)).collect()
     }
 
     fn of(&self, name: &str) -> u64 {
