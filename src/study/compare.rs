@@ -137,15 +137,17 @@ fn under<T>(rule_set: usize, played: Studied<T>) -> Studied<T> {
 }
 
 fn shared_measures(contenders: &[RuleSet], simulations: &[Simulation]) -> Vec<SharedMeasure> {
+    let named = |index: usize| {
+        let (all, apparatus) = (simulations[index].measures.iter().copied(), contenders[index].apparatus);
+        all.clone().filter(move |it| !it.is_hidden(all.clone(), apparatus)).map(|it| (it, it.name(apparatus)))
+    };
     let mut joints = Vec::new();
     for rival in 1..contenders.len() {
-        for first in &simulations[0].measures {
-            let name = first.name(contenders[0].apparatus);
-            let mut theirs = simulations[rival].measures.iter();
-            let second =
-                theirs.find(|it| it.name(contenders[rival].apparatus) == name && it.scale() == first.scale());
+        let theirs: Vec<_> = named(rival).collect();
+        for (first, name) in named(0) {
+            let second = theirs.iter().find(|(it, its_name)| *its_name == name && it.scale() == first.scale());
             let pairs = Pairs::default();
-            joints.extend(second.map(|it| SharedMeasure { rival, measures: [*first, *it], pairs }));
+            joints.extend(second.map(|(it, _)| SharedMeasure { rival, measures: [first, *it], pairs }));
         }
     }
     joints

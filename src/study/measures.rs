@@ -96,6 +96,12 @@ impl Measure {
         }
     }
 
+    /// Whether one of the file's own, among these, has taken its name.
+    pub fn is_hidden(self, mut among: impl Iterator<Item = Self>, apparatus: &Apparatus) -> bool {
+        let is_own = |measure| matches!(measure, Self::Declared(_));
+        !is_own(self) && among.any(|it| is_own(it) && it.name(apparatus) == self.name(apparatus))
+    }
+
     pub fn description(self, apparatus: &Apparatus) -> String {
         match self {
             Self::Declared(index) => apparatus.measures[index].description.text.clone(),

@@ -63,6 +63,9 @@ impl Comparison<'_> {
         let mut rows: Vec<Row> = Vec::new();
         for (index, (contender, summary)) in self.contenders.iter().zip(&self.summaries).enumerate() {
             for (measure, sample) in &summary.samples {
+                if measure.is_hidden(summary.samples.iter().map(|it| it.0), contender.apparatus) {
+                    continue;
+                }
                 let name = measure.name(contender.apparatus);
                 let place = rows.iter().position(|row| row.name == name).unwrap_or_else(|| {
                     let description = measure.description(contender.apparatus);
