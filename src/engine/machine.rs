@@ -163,6 +163,7 @@ impl<'p> Machine<'p> {
         let side = core.side;
         let form = &side.forms[usize::from(chosen.form)];
         core.begin_act();
+        core.last_moved = core.state.turn();
         let is_new = core.sequel().is_none();
         core.state.progress.moves += u64::from(is_new);
         (form.play)(core, &chosen);

@@ -108,7 +108,7 @@ impl Game<'_> {
         Passes::names()
     }
 
-    /// The same game with these passes left out, which changes only its speed.
+    /// The same game with these passes left out, which changes only the speed of a [`Play`].
     pub fn without_passes(self, names: &[&str]) -> Self {
         let passes = names.iter().copied().fold(Passes::ALL, Passes::without);
         Self { program: Program::with_passes(self.program.game().clone(), Watch::Nothing, passes), ..self }

@@ -145,7 +145,8 @@ fn shared_measures(contenders: &[RuleSet], simulations: &[Simulation]) -> Vec<Sh
     for rival in 1..contenders.len() {
         let theirs: Vec<_> = named(rival).collect();
         for (first, name) in named(0) {
-            let second = theirs.iter().find(|(it, its_name)| *its_name == name && it.scale() == first.scale());
+            let second =
+                theirs.iter().find(|(it, its_name)| *its_name == name && it.scale() == first.scale());
             let pairs = Pairs::default();
             joints.extend(second.map(|(it, _)| SharedMeasure { rival, measures: [first, *it], pairs }));
         }

@@ -1,5 +1,6 @@
 //! The engine's shortcuts change no game. Watched play, which judges each move veto by veto, is the reference.
 
+use itertools::Itertools;
 use ludus::{Game, Variant};
 
 use crate::support::{ludus, repository};
@@ -71,4 +72,22 @@ fn the_plan_of_tab_leaps_and_asks_no_question_twice() {
     let tab = Variant::open(repository().join("variants/tab.lud")).unwrap();
     let plan = tab.game(&[], &[]).unwrap().plan();
     insta::assert_snapshot!(plan.split("north:").next().unwrap());
+}
+
+#[test]
+fn a_move_that_asks_about_later_ones_is_found_last_and_keeps_its_place() {
+    let tab = Variant::open(repository().join("variants/tab.lud")).unwrap();
+    let game = tab.game(&[("crowning", "gathering"), ("declining", "may-forgo")], &[]).unwrap();
+    let plan = game.plan();
+    let offered = plan.split("north:").next().unwrap();
+    assert!(offered.contains("(searched last)") && !offered.contains("can("), "{offered}");
+    let mut play = game.start(1).unwrap();
+    let moves = std::iter::from_fn(|| {
+        play.step_at_random().unwrap();
+        (!play.is_over()).then(|| play.legal_moves().unwrap())
+    });
+    let mut clauses =
+        moves.map(|legal| legal.into_iter().map(|it| it.clauses[0].clone()).dedup().collect_vec());
+    let with_gathering = clauses.find(|names| names.len() == 3 && names.contains(&"gather".to_owned()));
+    assert_eq!(with_gathering.unwrap(), ["advance", "keep", "gather"]);
 }

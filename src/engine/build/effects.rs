@@ -195,7 +195,7 @@ impl Builder<'_> {
     fn items(&self, list: &List) -> Items {
         match list {
             List::Items(items) if items.len() == 1 => Items::One(self.number(&items[0])),
-            List::Fixed { items, .. } if items.len() == 1 => Items::One(Number::Const(items[0])),
+            List::Fixed { items, .. } if items.len() == 1 => Items::One(Number::constant(items[0])),
             _ => Items::Many(self.each(list)),
         }
     }
@@ -237,7 +237,7 @@ impl Builder<'_> {
         }
         let squares = self.items(&self.squares_of(&pieces.extent));
         let counter = self.counter(&pieces.piles);
-        let amount = pieces.amount.as_ref().map_or(Number::Const(i32::MAX), |amount| self.number(amount));
+        let amount = pieces.amount.as_ref().map_or(Number::constant(i32::MAX), |amount| self.number(amount));
         Box::new(move |core| {
             let most = amount.get(core);
             squares.for_each(core, |core, square| {
@@ -267,7 +267,7 @@ impl Builder<'_> {
     }
 
     fn pass(&self, pass: &Expr) -> Number {
-        if self.game.remembers_places { self.number(pass) } else { Number::Const(FIRST_PASS) }
+        if self.game.remembers_places { self.number(pass) } else { Number::constant(FIRST_PASS) }
     }
 
     fn put(
@@ -371,18 +371,11 @@ impl Builder<'_> {
 }
 
 fn once(value: Number, act: impl Fn(&mut Core, i32) + Send + Sync + 'static) -> Code<()> {
-    let act = move |core: &mut Core, value| {
+    Box::new(move |core| {
+        let value = value.get(core);
         core.changes += 1;
         act(core, value);
-    };
-    match value {
-        Number::Const(value) => Box::new(move |core| act(core, value)),
-        Number::Slot(slot) => Box::new(move |core| act(core, core.get(slot))),
-        value => Box::new(move |core| {
-            let value = value.get(core);
-            act(core, value);
-        }),
-    }
+    })
 }
 
 /// A quick condition without which the effect would do nothing.

@@ -23,36 +23,40 @@ fn bit(square: i32) -> u64 {
 
 /// Squares as bits, by their part in a path. On a large board several share a bit, which only causes more moves
 /// to be judged.
+#[derive(Clone, Copy, Default)]
 struct Touching {
     origins: u64,
     ways: u64,
     ends: u64,
 }
 
-/// The parts of a path that a hazard may concern.
-#[derive(Clone, Copy)]
-enum Part {
-    Origin,
-    Way,
-    End,
-    WayAndEnd,
-}
-
 impl Touching {
+    fn at(stage: Option<Stage>) -> Self {
+        let all = |is_meant: bool| u64::from(is_meant).wrapping_neg();
+        Self {
+            origins: all(stage.is_none()),
+            ways: all(stage.is_some_and(|stage| stage != Stage::Move)),
+            ends: all(stage.is_some_and(|stage| stage != Stage::Passing)),
+        }
+    }
+
     #[inline(always)]
-    fn of([origins, ways, ends, both]: [u64; 4]) -> Self {
-        Self { origins, ways: ways | both, ends: ends | both }
+    fn add(&mut self, squares: u64, parts: Self) {
+        self.origins |= squares & parts.origins;
+        self.ways |= squares & parts.ways;
+        self.ends |= squares & parts.ends;
     }
 }
 
 struct HazardCode {
     when: Option<Test>,
     squares: SquareSet,
-    part: Part,
+    parts: Touching,
     is_bar: bool,
 }
 
 /// What a path must keep clear of, in the position at hand.
+#[derive(Default)]
 struct Dangers {
     all: Touching,
     bars: Touching,
@@ -114,14 +118,17 @@ struct Leaper {
 impl Leaper {
     #[inline(always)]
     fn dangers(&self, core: &mut Core) -> Dangers {
-        let mut found = [[0; 4]; 2];
-        for HazardCode { when, squares, part, is_bar } in &self.hazards {
+        let mut dangers = Dangers::default();
+        for HazardCode { when, squares: set, parts, is_bar } in &self.hazards {
             if when.as_ref().is_none_or(|when| when(core)) {
-                found[usize::from(*is_bar)][*part as usize] |= squares.overlaid(core);
+                let squares = set.overlaid(core);
+                dangers.all.add(squares, *parts);
+                if *is_bar {
+                    dangers.bars.add(squares, *parts);
+                }
             }
         }
-        let [doubts, bars] = found;
-        Dangers { all: Touching::of(std::array::from_fn(|it| doubts[it] | bars[it])), bars: Touching::of(bars) }
+        dangers
     }
 
     #[inline(always)]
@@ -147,6 +154,12 @@ impl Leaper {
                 bits &= !(u64::from(stride.touches(index, &dangers.bars)) << index);
             }
         }
+        if bits & doubted == 0 { self.list(core, word, bits) } else { self.judge(core, word, bits, doubted) }
+    }
+
+    /// Keeps the order of the origins, of which some are doubted.
+    #[inline(never)]
+    fn judge(&self, core: &mut Core, word: &Word, mut bits: u64, doubted: u64) -> bool {
         while bits & doubted != 0 {
             let (origin, before) = (word.take(&mut (bits & doubted)), bits);
             bits &= if word.run.descends { bit(origin) - 1 } else { bit(origin).wrapping_neg() << 1 };
@@ -170,14 +183,12 @@ impl Leaper {
     }
 
     /// Offers moves that need no judging.
-    #[inline(never)]
+    #[inline(always)]
     fn list(&self, core: &mut Core, word: &Word, mut bits: u64) -> bool {
-        let (word, form, count) = (*word, self.form, bits.count_ones());
-        match self.first.map(|slot| core.get(slot)) {
-            Some(first) => {
-                core.moves.extend((0..count).map(|_| Move::with(form, 0, first, word.take(&mut bits))))
-            }
-            None => core.moves.extend((0..count).map(|_| Move::with(form, 0, word.take(&mut bits), 0))),
+        let (word, form, first) = (*word, self.form, self.first.map(|slot| core.get(slot)));
+        while bits != 0 {
+            let origin = word.take(&mut bits);
+            core.moves.push(Move::with(form, 0, first.unwrap_or(origin), first.map_or(0, |_| origin)));
         }
         core.moves.len() > core.enough
     }
@@ -206,12 +217,7 @@ impl Builder<'_> {
         let hazard = |hazard: &Hazard| HazardCode {
             when: self.test_if_any(&hazard.when),
             squares: self.square_set(&hazard.squares),
-            part: match hazard.stage {
-                None => Part::Origin,
-                Some(Stage::Passing) => Part::Way,
-                Some(Stage::Move) => Part::End,
-                Some(Stage::Landing | Stage::Step) => Part::WayAndEnd,
-            },
+            parts: Touching::at(hazard.stage),
             is_bar: hazard.is_bar,
         };
         let is_lifted_first = matches!(leap.reach, Reach::Lifted);

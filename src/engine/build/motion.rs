@@ -54,12 +54,26 @@ impl Mover {
         if self.keeps_place {
             core.state.position.place(self.to.at(square), pass, arriving.count);
         }
+        self.arrive(core, square, pass);
+    }
+
+    #[inline(always)]
+    fn arrive(&self, core: &mut Core, square: i32, pass: i32) {
         core.describe([(Slot::HERE, square), (Slot::PASS, pass)]);
         core.changes += 1;
         if self.is_measured {
             core.tally(core.state.mover(), Moment::Landing);
         }
         self.on_landing.run(core);
+    }
+
+    #[inline(never)]
+    fn carry(&self, core: &mut Core) {
+        if let Some(lifted) = self.pick_up(core) {
+            let last = if self.keeps_place { core.path_range().next_back() } else { None };
+            let pass = last.map_or(FIRST_PASS, |last| core.path[last].pass);
+            self.land(core, core.get(Slot::DESTINATION), pass, lifted);
+        }
     }
 
     /// The marks of each of the pieces that a pile is sown into.
@@ -91,12 +105,16 @@ impl Builder<'_> {
     /// Carries out a motion whose path has been planned.
     pub(super) fn follow_plan(&self, motion: &Motion) -> Code<()> {
         let mover = self.mover(motion);
+        let is_plain = motion.pile == motion.becoming && !self.game.remembers_places;
         let moves: Code<()> = match motion.way {
             Way::To(_) | Way::Carry(..) | Way::Slide(..) => Box::new(move |core| {
-                if let Some(lifted) = mover.pick_up(core) {
-                    let last = if mover.keeps_place { core.path_range().next_back() } else { None };
-                    let pass = last.map_or(FIRST_PASS, |last| core.path[last].pass);
-                    mover.land(core, core.get(Slot::DESTINATION), pass, lifted);
+                let motion = core.motion();
+                let [from, to, count] =
+                    [Slot::ORIGIN, Slot::DESTINATION, Slot::MOVING].map(|it| motion[it.0 as usize]);
+                if is_plain && core.state.position.shift(&mover.from, from, to, count) {
+                    mover.arrive(core, to, FIRST_PASS);
+                } else {
+                    mover.carry(core);
                 }
             }),
             Way::Sow(_) => Box::new(move |core| {

@@ -122,8 +122,8 @@ impl Pathfinder {
     /// The same, for a pathfinder that [`Pathfinder::may_carry_at_once`].
     #[inline(always)]
     pub fn search_carry(&self, core: &mut Core, arrive: impl Fn(&mut Core) -> bool) -> bool {
-        if let (&Number::Slot(from), WayCode::Carry(distance, walker)) = (&self.from, &self.way)
-            && let (origin, Some(distance)) = (core.get(from), distance.at_once(core))
+        if let WayCode::Carry(distance, walker) = &self.way
+            && let (Some(origin), Some(distance)) = (self.from.at_once(core), distance.at_once(core))
             && let Heap { count: count @ 1.., marks } = core.state.position.heap(self.layer, origin)
             && let Some(square) =
                 walker.route.plain_destination(walker.route.entry[origin as usize], distance)

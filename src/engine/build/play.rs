@@ -62,7 +62,8 @@ impl Builder<'_> {
         ) = (laps, &form.motion, &form.effects[..])
         {
             let (layer, origin, rest) = (self.layer(*pile), *origin, self.block(rest, None));
-            let laps: Box<[Lap]> = laps.iter().map(|squares| blank.lap(layer, squares)).collect();
+            let laps: Box<[Lap]> =
+                laps.iter().zip(0..).map(|(squares, origin)| blank.lap(layer, origin, squares)).collect();
             if matches!(form.header[..], [Header::Choose(slot, _)] if slot == origin) {
                 return Box::new(move |core, chosen| {
                     core.set(origin, chosen.choices[0]);

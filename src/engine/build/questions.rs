@@ -6,7 +6,7 @@ use super::search::MoveReader;
 use super::values::Number;
 use crate::compile::ir::{Expr, Question, Slot};
 use crate::engine::fault::{MAX_DEPTH, MAX_MOVES_IN_POSITION, Problem};
-use crate::engine::run::{Core, Move};
+use crate::engine::run::{Core, Move, Test};
 use crate::engine::state::mixed;
 use crate::plan::form_bit;
 
@@ -78,6 +78,35 @@ impl Asking {
     }
 }
 
+/// A condition on the first choice of a move.
+struct Picky {
+    slot: Slot,
+    small_values: Option<u32>,
+    test: Test,
+}
+
+impl Picky {
+    fn new(slot: Slot, test: Quick) -> Self {
+        Self { slot, small_values: test.small_values(slot), test: test.into_test() }
+    }
+
+    #[inline(always)]
+    fn admits(&self, core: &mut Core, first: i32) -> bool {
+        match self.small_values {
+            Some(small) if (0..32).contains(&first) => small >> first & 1 == 1,
+            _ => self.judges(core, first),
+        }
+    }
+
+    #[inline(never)]
+    fn judges(&self, core: &mut Core, first: i32) -> bool {
+        core.in_frame(|core| {
+            core.set(self.slot, first);
+            (self.test)(core)
+        })
+    }
+}
+
 impl Builder<'_> {
     fn asking(&self, question: usize) -> Asking {
         let (facts, asker) = (&self.plan.questions[question], self.game.questions[question].asker);
@@ -99,36 +128,36 @@ impl Builder<'_> {
 
     /// See [`Expr::Found`].
     pub(super) fn found(&self, forms: &[(usize, Slot, Expr)], wanted: bool) -> Quick {
-        let (mut any, mut picky) = (0, Vec::new());
+        let (mut any, mut of_picky, mut picky) = (0, 0, Vec::new());
         for (form, slot, condition) in forms {
             if *condition == Expr::TRUE {
                 any |= form_bit(*form);
             } else {
-                let test = self.quick(condition, true);
+                of_picky |= form_bit(*form);
                 picky.resize_with(picky.len().max(form + 1), || None);
-                picky[*form] = Some((*slot, test.small_values(*slot), test.into_test()));
+                picky[*form] = Some(Picky::new(*slot, self.quick(condition, true)));
             }
         }
         if picky.is_empty() {
             return Quick::Fruitful(any, wanted);
         }
         Quick::other(move |core| {
-            let mut last = None;
-            // From the last, since it is seldom the least throw that is asked for.
-            let mut fits = |core: &mut Core, index: usize| {
-                let Move { form, choices: [first, ..], .. } = core.moves[index];
-                match picky.get(usize::from(form)) {
-                    Some(Some((_, Some(small), _))) if (0..32).contains(&first) => small >> first & 1 == 1,
-                    Some(Some((slot, _, test))) if last.replace((form, first)) != Some((form, first)) => core
-                        .in_frame(|core| {
-                            core.set(*slot, first);
-                            test(core)
-                        }),
-                    _ => false,
-                }
-            };
+            if core.fruitful & any != 0 || core.fruitful & of_picky == 0 {
+                return (core.fruitful & any != 0) == wanted;
+            }
             core.burn(core.moves.len() / 8);
-            (core.fruitful & any != 0 || (0..core.moves.len()).rev().any(|index| fits(core, index))) == wanted
+            // From the last, since it is seldom the least throw that is asked for.
+            let mut last = None;
+            for index in (0..core.moves.len()).rev() {
+                let Move { form, choices: [first, ..], .. } = core.moves[index];
+                if last.replace((form, first)) != Some((form, first))
+                    && let Some(Some(picky)) = picky.get(usize::from(form))
+                    && picky.admits(core, first)
+                {
+                    return wanted;
+                }
+            }
+            !wanted
         })
     }
 

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use super::Builder;
 use crate::compile::ir::{Action, Effect, Ending, Expr, Form, Indices, Register, Step, Tally};
 use crate::compile::{Inspect, Node};
-use crate::engine::run::{ActionCode, EndingCode, FormCode, Menu, Move, SearchCode, SideCode, StepCode, TallyCode};
+use crate::engine::run::{
+    ActionCode, EndingCode, FormCode, Menu, Move, SearchCode, SideCode, StepCode, TallyCode,
+};
 use crate::engine::state::{Cell, Position};
 use crate::plan::{self, Offered, Search, SidePlan, Watch, form_bit, squares_of};
 

@@ -34,8 +34,11 @@ impl Word {
     /// Takes the next square out of `bits`, which are not all zero.
     #[inline(always)]
     pub fn take(&self, bits: &mut u64) -> i32 {
-        let bit = if self.run.descends { 63 - bits.leading_zeros() } else { bits.trailing_zeros() };
-        *bits ^= 1 << bit;
+        let bit;
+        (bit, *bits) = match self.run.descends {
+            true => (bits.ilog2(), *bits ^ 1 << bits.ilog2()),
+            false => (bits.trailing_zeros(), *bits & (*bits - 1)),
+        };
         self.run.word as i32 * 64 + bit as i32
     }
 }
@@ -127,21 +130,29 @@ impl SquareSet {
     }
 
     /// How many pieces of these piles stand on it.
-    #[inline(always)]
-    pub fn pieces(&self, core: &mut Core, layers: &[Layer]) -> i32 {
-        let mut sum = 0_i32;
-        for word in &self.words {
-            let (squares, index) = (self.bits(core, word), word.run.word);
-            for layer in layers.iter().filter(|_| squares != 0) {
-                let position = &core.state.position;
-                let [held, crowded] = [false, true].map(|it| squares & position.bits(layer.bits(index, it)));
-                let more =
-                    set_bits(crowded).map(|bit| position.heap(*layer, (index * 64 + bit) as i32).count - 1);
-                sum = sum.saturating_add(held.count_ones() as i32 + more.sum::<i32>());
-            }
+    pub fn pieces(self, layers: Box<[Layer]>) -> Number {
+        #[inline(always)]
+        fn on(position: &Position, layer: Layer, word: &Word, squares: u64) -> i32 {
+            let index = word.run.word;
+            let [held, crowded] = [false, true].map(|it| squares & position.bits(layer.bits(index, it)));
+            let more = set_bits(crowded).map(|bit| position.heap(layer, (index * 64 + bit) as i32).count - 1);
+            held.count_ones() as i32 + more.sum::<i32>()
         }
-        core.burn(self.words.len());
-        sum
+        if let (&[word], &[layer]) = (&*self.words, &*layers) {
+            return Number::code(move |core| {
+                let squares = self.bits(core, &word);
+                core.burn(1);
+                on(&core.state.position, layer, &word, squares)
+            });
+        }
+        Number::code(move |core| {
+            core.burn(self.words.len());
+            self.words.iter().fold(0, |sum: i32, word| {
+                let squares = self.bits(core, word);
+                let counts = layers.iter().map(|layer| on(&core.state.position, *layer, word, squares));
+                counts.fold(sum, i32::saturating_add)
+            })
+        })
     }
 
     /// Goes through the squares until `receive` returns true, and returns whether it did.

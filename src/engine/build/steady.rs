@@ -8,6 +8,9 @@ use crate::compile::ir::Expr;
 use crate::engine::run::{Core, Generator};
 use crate::engine::state::mixed;
 
+/// Until so many turns have passed without a move, keeping a search costs more than it saves.
+const IDLE_TURNS: u32 = 6;
+
 /// Makes the key of one kept result.
 struct Key {
     site: u64,
@@ -43,20 +46,22 @@ impl Builder<'_> {
 
     pub(super) fn steady_search(&self, inputs: &[Expr], search: Generator) -> Generator {
         let key = self.key(inputs);
-        Box::new(move |core| {
-            let (board, fuel, found) = (core.state.position.board_hash(), core.fuel, core.moves.len());
-            if core.memory.barren_board == board {
-                let key = key.of(core);
-                if core.recall(key).is_some() {
-                    return false;
-                }
-            }
-            let is_over = search(core);
-            if core.moves.len() == found && std::mem::replace(&mut core.memory.barren_board, board) == board {
-                let key = key.of(core);
-                core.keep(key, 0, fuel);
-            }
-            is_over
+        Box::new(move |core| match core.state.turn().wrapping_sub(core.last_moved) {
+            ..IDLE_TURNS => search(core),
+            _ => search_unless_barren(core, &key, &search),
         })
     }
+}
+
+#[inline(never)]
+fn search_unless_barren(core: &mut Core, key: &Key, search: &Generator) -> bool {
+    let (key, fuel, found) = (key.of(core), core.fuel, core.moves.len());
+    if core.recall(key).is_some() {
+        return false;
+    }
+    let is_over = search(core);
+    if core.moves.len() == found {
+        core.keep(key, 0, fuel);
+    }
+    is_over
 }

@@ -10,14 +10,18 @@ use crate::engine::run::{Code, Core, Test};
 use crate::engine::state::{Cell, Hand, Layer, Position, Status};
 
 pub(super) enum Number {
-    Const(i32),
-    Slot(Slot),
+    /// A slot or a constant; the other is zero. With a fourth case, each reading would jump through a table.
+    Plain(Slot, i32),
     /// In the cell so many after this one as the slot says.
     Word(Cell, Slot),
     Code(Code<i32>),
 }
 
 impl Number {
+    pub fn constant(value: i32) -> Self {
+        Number::Plain(Slot::UNUSED, value)
+    }
+
     pub fn code(code: impl Fn(&mut Core) -> i32 + Send + Sync + 'static) -> Self {
         Number::Code(Box::new(code))
     }
@@ -30,8 +34,7 @@ impl Number {
     #[inline(always)]
     pub fn at_once(&self, core: &Core) -> Option<i32> {
         match self {
-            Number::Slot(slot) => Some(core.get(*slot)),
-            Number::Const(value) => Some(*value),
+            Number::Plain(slot, constant) => Some(core.get(*slot) | constant),
             _ => None,
         }
     }
@@ -39,8 +42,7 @@ impl Number {
     #[inline(always)]
     pub fn get(&self, core: &mut Core) -> i32 {
         match self {
-            Number::Slot(slot) => core.get(*slot),
-            Number::Const(value) => *value,
+            Number::Plain(slot, constant) => core.get(*slot) | constant,
             Number::Word(first, slot) => core.state.position.number(first.plus(core.get(*slot))),
             Number::Code(code) => code(core),
         }
@@ -77,8 +79,8 @@ impl Builder<'_> {
 
     pub(super) fn number(&self, expr: &Expr) -> Number {
         match expr {
-            Expr::Const(value) => Number::Const(*value),
-            Expr::Slot(slot) => Number::Slot(*slot),
+            Expr::Const(value) => Number::constant(*value),
+            Expr::Slot(slot) => Number::Plain(*slot, 0),
             Expr::Register(register) => read_register(*register),
             Expr::Variable(index) => Number::Word(self.layout.variable(*index), Slot::UNUSED),
             Expr::SquareVariable { first, square } => {
@@ -192,8 +194,7 @@ impl Builder<'_> {
                 });
             }
             Extent::Squares(squares) if let (List::Sifted(squares), 0) = (&**squares, piles.marks) => {
-                let set = self.square_set(squares);
-                return Number::code(move |core| set.pieces(core, &counter.layers));
+                return self.square_set(squares).pieces(counter.layers);
             }
             Extent::Squares(squares) if let List::Table { rows, key } = &**squares => {
                 let (rows, key) = (rows.clone(), self.number(key));

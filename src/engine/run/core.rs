@@ -165,6 +165,8 @@ pub struct Core<'p> {
     /// While the legal moves are being found: the forms that have given a move, a bit for each.
     pub fruitful: u64,
     pub max_turns: u32,
+    /// The turn in which a move was last played.
+    pub last_moved: u32,
     /// The count of changes when the endings were last tried.
     pub tested_at: u64,
     /// How many moves deep play is only imagined.
@@ -202,6 +204,7 @@ impl<'p> Core<'p> {
             is_undecided: false,
             fruitful: 0,
             max_turns,
+            last_moved: 0,
             tested_at: 0,
             lookahead: 0,
             jump: None,

@@ -18,8 +18,6 @@ pub struct Memory {
     /// A part of every answer's key, so that to change it is to forget them all.
     pub era: u64,
     searches: u64,
-    /// The hash of the pieces when a search last gave no move.
-    pub barren_board: u64,
 }
 
 /// A result, and the work that it took. Any other may take its place.

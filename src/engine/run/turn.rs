@@ -105,8 +105,7 @@ impl<'p> Core<'p> {
     #[inline(always)]
     pub(super) fn find_moves(&mut self, forms: &[usize]) -> Result<(), Fault> {
         let fuel = self.fuel;
-        self.search(forms, &self.side.searches)
-            .or_else(|fault| self.search_otherwise(forms, fuel, fault))
+        self.search(forms, &self.side.searches).or_else(|fault| self.search_otherwise(forms, fuel, fault))
     }
 
     /// Watched and unwatched play work out different things on their way to the same moves. So that a game

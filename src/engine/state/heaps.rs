@@ -47,6 +47,26 @@ impl Position {
         Heap { count, marks: before.marks & leaving }
     }
 
+    /// What lifting and adding come to when a whole unmarked heap goes to an empty square, as most do.
+    /// Returns whether it is so; if not, nothing is done.
+    #[inline(always)]
+    pub(in crate::engine) fn shift(&mut self, layer: &Layer, from: i32, to: i32, count: i32) -> bool {
+        let cells = [layer.at(from), layer.at(to)];
+        if cells.map(|cell| self.bits(cell)) != [count as u64, 0] || (from | to) >= 64 {
+            return false;
+        }
+        let (occupied, crowded) = (layer.bits(0, false), layer.bits(0, true));
+        self.will_change([cells[0], cells[1], occupied, crowded]);
+        let both = 1 << from | 1 << to;
+        self.hash_in(Part::Board, cells[0], -count);
+        self.hash_in(Part::Board, cells[1], count);
+        let words = self.words.as_mut_slice();
+        words.swap(cells[0].0, cells[1].0);
+        words[occupied.0] ^= both;
+        words[crowded.0] ^= if count > 1 { both } else { 0 };
+        true
+    }
+
     /// Gives or takes away a mark, and returns whether that changed anything.
     #[inline(always)]
     pub(in crate::engine) fn mark(&mut self, layer: Layer, square: i32, mark: u32, set: bool) -> bool {

@@ -1,6 +1,5 @@
 //! Sowing a whole heap of unmarked pieces round a circuit of the first sixty-four squares.
 
-use super::heaps::Heap;
 use super::layout::Layer;
 use super::position::{Part, Position};
 
@@ -16,72 +15,73 @@ pub struct Lap {
     handfuls: [Sown; HANDFUL],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Sown {
-    /// The squares with at least one piece, and with at least two.
+    /// The squares that get at least one piece, and at least two.
     bits: [u64; 2],
+    /// What is added to the hash.
     hash: u64,
-}
-
-impl Sown {
-    #[inline(always)]
-    fn and(self, other: Self) -> Self {
-        let ([occupied, crowded], [once, twice]) = (self.bits, other.bits);
-        Self {
-            bits: [occupied | once, crowded | twice | occupied & once],
-            hash: self.hash.wrapping_add(other.hash),
-        }
-    }
+    last: u8,
 }
 
 impl Position {
-    pub(in crate::engine) fn lap(&self, layer: Layer, squares: &[u8]) -> Lap {
+    pub(in crate::engine) fn lap(&self, layer: Layer, origin: i32, squares: &[u8]) -> Lap {
         let first = std::array::from_fn(|index| squares[index % squares.len()]);
-        let mut sown = Sown { bits: [0; 2], hash: 0 };
+        let mut sown = Sown::default();
         let handfuls = first.map(|square| {
-            sown = sown.and(self.one_piece(layer, square));
+            sown = self.one_more(sown, layer, origin, square);
             sown
         });
         Lap { squares: squares.into(), first, handfuls }
     }
 
     #[inline(always)]
-    fn one_piece(&self, layer: Layer, square: u8) -> Sown {
-        Sown { bits: [1 << square, 0], hash: self.keys[layer.at(square.into()).0] }
+    fn one_more(&self, sown: Sown, layer: Layer, origin: i32, last: u8) -> Sown {
+        let ([once, twice], bit) = (sown.bits, 1 << last);
+        let [from, to] = [origin, last.into()].map(|square| self.keys[layer.at(square).0]);
+        Sown {
+            bits: [once | bit, twice | once & bit],
+            hash: sown.hash.wrapping_add(to).wrapping_sub(from),
+            last,
+        }
     }
 
     /// Returns how many pieces were sown, and where the last fell.
     #[inline(always)]
     pub(in crate::engine) fn sow(&mut self, layer: Layer, origin: i32, lap: &Lap) -> (i32, i32) {
-        let planes = [layer.bits(0, false), layer.bits(0, true)];
-        let Heap { count, .. } = self.heap(layer, origin);
+        let count = self.number(layer.at(origin)) as usize;
         if self.keeps_journal {
-            self.will_sow(layer, origin, &lap.squares[..lap.squares.len().min(count as usize)]);
+            self.will_sow(layer, origin, &lap.squares[..lap.squares.len().min(count)]);
         }
-        self.words[layer.at(origin).0] = 0;
-        self.hash_in(Part::Board, layer.at(origin), -count);
-        let others = !(1 << origin);
-        let mut sown = Sown {
-            bits: [self.bits(planes[0]) & others, self.bits(planes[1]) & others],
-            hash: self.board_hash(),
+        let heaps = &mut self.words[layer.heaps.0..];
+        heaps[origin as usize] = 0;
+        let Sown { bits: [once, twice], hash, last } = match lap.handfuls.get(count.wrapping_sub(1)) {
+            Some(handful) => {
+                // Always the same number of rounds, so that the processor has nothing to guess.
+                for (round, square) in lap.first.iter().enumerate() {
+                    heaps[usize::from(*square)] += u64::from(round < count);
+                }
+                *handful
+            }
+            None => self.sow_many(layer, origin, lap, count),
         };
-        let mut last = 0;
-        if let Some(index) = (count as usize).checked_sub(1).filter(|index| *index < HANDFUL) {
-            let heaps = &mut self.words[layer.heaps.0..];
-            // Always the same number of rounds, so that the processor has nothing to guess.
-            for (round, square) in lap.first.iter().enumerate() {
-                heaps[usize::from(*square)] += u64::from(round <= index);
-            }
-            (sown, last) = (sown.and(lap.handfuls[index]), lap.first[index]);
-        } else {
-            for square in lap.squares.iter().cycle().take(count as usize) {
-                self.words[layer.at((*square).into()).0] += 1;
-                (sown, last) = (sown.and(self.one_piece(layer, *square)), *square);
-            }
+        if let Some([occupied, crowded]) = self.words[layer.bits(0, false).0..].first_chunk_mut() {
+            let others = !(1 << origin);
+            (*occupied, *crowded) =
+                (*occupied & others | once, (*crowded | *occupied & once) & others | twice);
         }
-        [self.words[planes[0].0], self.words[planes[1].0]] = sown.bits;
-        self.hash[Part::Board as usize] = sown.hash;
-        (count, last.into())
+        self.hash[Part::Board as usize] = self.board_hash().wrapping_add(hash);
+        (count as i32, last.into())
+    }
+
+    #[inline(never)]
+    fn sow_many(&mut self, layer: Layer, origin: i32, lap: &Lap, count: usize) -> Sown {
+        let mut sown = Sown::default();
+        for square in lap.squares.iter().cycle().take(count) {
+            self.words[layer.at((*square).into()).0] += 1;
+            sown = self.one_more(sown, layer, origin, *square);
+        }
+        sown
     }
 
     #[inline(never)]

@@ -112,3 +112,29 @@ fn figures_come_as_csv_markdown_and_svg() {
     assert_eq!(desk.read("figure.svg"), compare("--svg"));
     assert_says(&desk.read("figure.svg"), "Where =cmd parts from race");
 }
+
+#[test]
+fn a_measure_of_the_file_takes_the_place_of_a_built_in_one_of_its_name() {
+    let rules = r#"ludus 1
+game "Ticking"
+players south, north
+board 1 by 5
+pieces men
+variable n = 0
+turn play
+step play { offer moves }
+move tick { set n to n + 1 }
+end over { when n >= 3; draw }
+crux worth "What is a turn worth?" {
+  default reading one "One." { let worth-of-a-turn = 1 }
+  reading two "Two." { let worth-of-a-turn = 2 }
+}
+measure draws "Draws from the purse" { on turn start add worth-of-a-turn }
+"#;
+    let desk = race().with("tick.lud", rules);
+    let report = json(&desk, "compare tick.lud --crux worth");
+    let draws: Vec<_> = items(&report["differences"]).iter().filter(|it| it["measure"] == "draws").collect();
+    assert_eq!(draws.len(), 1, "{draws:?}");
+    assert_eq!((number(&draws[0]["difference"]), &draws[0]["different"]), (3.0, &true.into()));
+    assert_says(&run(&desk, "compare tick.lud --crux worth --full").exits(0).stdout, "Draws from the purse");
+}
