@@ -63,6 +63,8 @@ pub struct ThrowTable {
     pub outcomes: Vec<(Throw, Odds)>,
     /// Where each outcome but the last ends, among the values of a `u64`.
     thresholds: Vec<u64>,
+    /// For each first byte of such a value, the outcome of the least value that begins so.
+    by_first_byte: Box<[usize; 256]>,
 }
 
 impl ThrowTable {
@@ -74,20 +76,25 @@ impl ThrowTable {
             *merged.entry(fall.throw).or_default() += weight;
         }
         let mut so_far = 0;
-        let thresholds = (merged.values().take(merged.len() - 1))
+        let thresholds: Vec<u64> = (merged.values().take(merged.len() - 1))
             .map(|weight| {
                 so_far += weight;
                 (Odds::new(so_far, total).as_f64() * 2_f64.powi(64)) as u64
             })
             .collect();
         let outcomes = merged.into_iter().map(|(throw, weight)| (throw, Odds::new(weight, total))).collect();
-        Self { name, clause, falls, outcomes, thresholds }
+        let least = |byte: usize| thresholds.partition_point(|threshold| *threshold <= (byte as u64) << 56);
+        Self { name, clause, falls, outcomes, by_first_byte: std::array::from_fn(least).into(), thresholds }
     }
 
     /// The throw that a uniformly random number stands for.
     #[inline]
     pub fn sample(&self, random: u64) -> Throw {
-        self.outcomes[self.thresholds.partition_point(|threshold| *threshold <= random)].0
+        let mut index = self.by_first_byte[(random >> 56) as usize];
+        while self.thresholds.get(index).is_some_and(|threshold| *threshold <= random) {
+            index += 1;
+        }
+        self.outcomes[index].0
     }
 
     pub fn fall(&self, written: &str) -> Option<&Fall> {

@@ -2,14 +2,12 @@
 
 use super::levels::Levels;
 use super::questions::{may_fail, question_of};
-use super::shape::{Offered, Op, Purpose, Search, Setting, SidePlan, form_bit};
-use crate::compile::ir::{
-    Action, Effect, Expr, Extent, Form, Guard, Header, Indices, List, Motion, Piles, Veto, Way,
-};
+use super::shape::{Op, Purpose, Search, Setting, SidePlan};
+use crate::compile::ir::{Effect, Expr, Extent, Form, Header, List, Motion, Piles, Veto, Way};
 use crate::compile::{Game, Inspect, NodeMut};
 use crate::syntax::Stage;
 
-pub(super) fn side(game: &Game, player: usize, offered: Offered) -> SidePlan {
+pub(super) fn side(game: &Game, player: usize, searches: Vec<Search>, waiting: Option<usize>) -> SidePlan {
     let mut rules = game.sides[player].clone();
     for form in &mut rules.forms {
         form.header.retain(|line| !matches!(line, Header::When(_)));
@@ -18,14 +16,16 @@ pub(super) fn side(game: &Game, player: usize, offered: Offered) -> SidePlan {
     settle_selections(&mut rules, game);
     SidePlan {
         player,
-        laps: vec![None; rules.forms.len()],
-        needs_a_throw: vec![false; rules.forms.len()],
+        laps: vec![None; searches.len()],
+        needs_a_throw: vec![false; searches.len()],
         may_be_over: Expr::TRUE,
+        endings_name: None,
         turns_plainly: false,
         only_form: None,
         menu: None,
         rules,
-        offered,
+        searches,
+        waiting,
     }
 }
 
@@ -110,32 +110,4 @@ fn could_hide_a_fault(game: &Game, form: &Form) -> bool {
         })
     }
     can_fail(game, &form.vetoes) || form.requirements().any(|guard| can_fail(game, guard))
-}
-
-/// A form that has at most one move, and asks about a later form. It is best searched for last.
-pub(super) fn waiting_form(game: &Game, player: usize) -> Option<usize> {
-    game.sides[player].forms.iter().enumerate().position(|(index, form)| {
-        let is_later = |question: usize| game.questions[question].forms.iter().any(|(it, _)| *it > index);
-        let asks_ahead = |guard: &Guard| guard.mentions(|node| question_of(node).is_some_and(is_later));
-        form.motion.is_none() && form.choices().next().is_none() && form.requirements().any(asks_ahead)
-    })
-}
-
-/// For each form, those that are searched before it wherever it is offered.
-pub(super) fn searched_before(game: &Game, player: usize, waiting: Option<usize>) -> Vec<u64> {
-    let side = &game.sides[player];
-    let offers = side.steps.iter().filter_map(|step| match &step.action {
-        Action::Offer { forms: Indices(forms), .. } => Some(forms),
-        _ => None,
-    });
-    let mut before = vec![u64::MAX; side.forms.len()];
-    for forms in offers.chain(&game.sequels) {
-        let mut searched = 0;
-        let (last, others): (Vec<&usize>, Vec<_>) = forms.iter().partition(|form| Some(**form) == waiting);
-        for form in others.into_iter().chain(last) {
-            before[*form] &= searched;
-            searched |= form_bit(*form);
-        }
-    }
-    before
 }

@@ -4,6 +4,7 @@
 
 mod levels;
 mod lower;
+mod order;
 mod passes;
 mod print;
 mod questions;
@@ -13,10 +14,11 @@ mod sieve;
 use std::sync::Arc;
 
 pub use lower::staged;
+pub use order::in_order_of_search;
 pub use passes::Passes;
 pub use questions::QuestionFacts;
 pub use shape::{
-    Detail, Hazard, Leap, Menu, Offered, Op, Pairs, Reach, Search, SidePlan, Watch, form_bit, mentions_path,
+    Detail, Hazard, Leap, Menu, Op, Pairs, Reach, Search, SidePlan, Watch, form_bit, mentions_path,
 };
 pub use sieve::{squares_of, words_for};
 
@@ -41,18 +43,20 @@ impl Plan {
     }
 
     pub fn side(&self, player: usize) -> SidePlan {
-        let mut side = lower::side(&self.game, player, self.offered(player, self.watch == Watch::Everything));
+        // Those who watch are told of the vetoes in the order of the rules.
+        let is_watched = self.watch == Watch::Everything;
+        let waiting = order::waiting_form(&self.game, player).filter(|_| !is_watched);
+        let mut side = lower::side(&self.game, player, self.offered(player, is_watched, waiting), waiting);
         self.passes.improve_side(&mut side, self.setting());
         side
     }
 
-    pub fn offered(&self, player: usize, judges_every_veto: bool) -> Offered {
+    /// The search for each form's legal moves.
+    pub fn offered(&self, player: usize, judges_every_veto: bool, waiting: Option<usize>) -> Vec<Search> {
         let search = |(form, after)| {
             self.search(player, form, Purpose::Offer { after, judges_every_veto }, &Expr::TRUE)
         };
-        let waiting = lower::waiting_form(&self.game, player).filter(|_| !judges_every_veto);
-        let before = lower::searched_before(&self.game, player, waiting);
-        Offered { searches: before.into_iter().enumerate().map(search).collect(), waiting }
+        order::searched_before(&self.game, player, waiting).into_iter().enumerate().map(search).collect()
     }
 
     /// The searches for the moves that a `can` or `most` asks about.

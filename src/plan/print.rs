@@ -15,12 +15,12 @@ impl Plan {
         for (player, name) in self.game.players.iter().enumerate() {
             let side = self.side(player);
             lines.push(format!("{name}: may be over when {}", printer.expr(&side.may_be_over)));
+            lines.extend(side.endings_name.map(|_| "  but only once a piece has moved".to_owned()));
             lines.extend(side.turns_plainly.then(|| "  turns plainly".to_owned()));
             lines.extend(side.menu.map(|it| format!("  looks moves up unless {}", printer.expr(&it.doubt))));
-            for search in &side.offered.searches {
+            for search in &side.searches {
                 lines.extend(printer.search(search));
-                let waits = side.offered.waiting == Some(search.form);
-                lines.extend(waits.then(|| "    (searched last)".to_owned()));
+                lines.extend((side.waiting == Some(search.form)).then(|| "    (searched last)".to_owned()));
                 lines.extend(side.needs_a_throw[search.form].then(|| "    (needs a throw)".to_owned()));
                 lines.extend(side.laps[search.form].as_ref().map(|_| "    (sown by laps)".to_owned()));
             }

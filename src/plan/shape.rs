@@ -30,26 +30,22 @@ pub struct SidePlan {
     pub player: usize,
     /// Its forms say how a move is played. What makes one legal is in the searches.
     pub rules: Side,
-    pub offered: Offered,
+    pub searches: Vec<Search>,
+    /// A form that is searched after the others, though its move keeps its place among theirs.
+    pub waiting: Option<usize>,
     /// For each form: the lap that its sowing makes from each square, if nothing looks at the pieces on their way.
     pub laps: Vec<Option<Vec<Vec<u8>>>>,
     /// For each form: whether it is sure to give no move to an empty hand.
     pub needs_a_throw: Vec<bool>,
     /// Unless the game is `stuck` or `repeated`, no ending holds while this does not.
     pub may_be_over: Expr,
+    /// If that depends on the pieces alone: a number that is the same for all sides that ask the same.
+    pub endings_name: Option<u64>,
     /// Whether nothing at all happens, or is watched, between one turn and the next.
     pub turns_plainly: bool,
     /// The one form on offer, if a turn is one move and nothing is done or watched before or after it.
     pub only_form: Option<usize>,
     pub menu: Option<Menu>,
-}
-
-/// How the legal moves are found.
-pub struct Offered {
-    /// One for each form.
-    pub searches: Vec<Search>,
-    /// A form that is searched after the others, though its move keeps its place among theirs.
-    pub waiting: Option<usize>,
 }
 
 /// Unless there is `doubt`, each of a few squares that holds the pile is one move, and there are no others.

@@ -300,6 +300,7 @@ impl Builder<'_> {
 
     fn transfer(&self, is_capture: bool, pieces: &Selection, to: Option<&Spot>, span: Span) -> Code<()> {
         let (rules, watch, has_destination) = (self.game.pieces.rules, self.watch, to.is_some());
+        let is_plain = !self.game.remembers_places;
         let moves = self.for_pieces(pieces, move |core, picked| {
             let to = has_destination.then(|| core.get(Slot::SENT_TO));
             if to == Some(NOWHERE) {
@@ -311,13 +312,17 @@ impl Builder<'_> {
                     witness_capture(core, picked, to, watch);
                 }
             }
-            let lifted = core.state.position.lift(&picked.layer, picked.square, picked.count, &rules);
-            if let Some(to) = to {
-                let pass = core.get(Slot::SENT_PASS);
-                core.state.position.add(&picked.layer, to, lifted, &rules);
-                core.state.position.place(picked.layer.at(to), pass, lifted.count);
-            }
             core.changes += 1;
+            let (Picked { layer, square, count, .. }, pass) = (picked, core.get(Slot::SENT_PASS));
+            let position = &mut core.state.position;
+            if to.is_some_and(|to| is_plain && position.shift(&layer, square, to, count)) {
+                return;
+            }
+            let lifted = position.lift(&layer, square, count, &rules);
+            if let Some(to) = to {
+                position.add(&layer, to, lifted, &rules);
+                position.place(layer.at(to), pass, count);
+            }
         });
         let Some((to, pass)) = to.map(|it| (self.number(&it.square), self.pass(&it.pass))) else {
             return moves;

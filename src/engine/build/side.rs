@@ -6,16 +6,21 @@ use super::Builder;
 use crate::compile::ir::{Action, Effect, Ending, Expr, Form, Indices, Register, Step, Tally};
 use crate::compile::{Inspect, Node};
 use crate::engine::run::{
-    ActionCode, EndingCode, FormCode, Menu, Move, SearchCode, SideCode, StepCode, TallyCode,
+    ActionCode, EndingCode, FormCode, Generator, Menu, Move, SideCode, StepCode, TallyCode,
 };
 use crate::engine::state::{Cell, Position};
-use crate::plan::{self, Offered, Search, SidePlan, Watch, form_bit, squares_of};
+use crate::plan::{self, SidePlan, Watch, form_bit, in_order_of_search, squares_of};
 
 impl Builder<'_> {
     pub fn side(&self, blank: &Position) -> SideCode {
         let side = self.plan.side(self.player);
         let rules = &side.rules;
         let form = |(index, form): (usize, &Form)| FormCode {
+            search: match self.search(&side.searches[index]) {
+                search if side.waiting == Some(index) => keeping_its_place(search),
+                search => search,
+            },
+            bit: form_bit(index),
             play: self.player_of(form, side.laps[index].as_deref(), blank),
             span: form.span.0,
         };
@@ -31,8 +36,10 @@ impl Builder<'_> {
             amount: self.number(&tally.amount).into_code(),
         };
         let (plan, player, traces) = (self.plan.clone(), self.player, self.traces());
-        let other_searches =
-            move || Builder::new(&plan, player, Watch::Nothing).searches(&plan.offered(player, !traces));
+        let other_searches = move || {
+            let builder = Builder::new(&plan, player, Watch::Nothing);
+            plan.offered(player, !traces, None).iter().map(|search| builder.search(search)).collect()
+        };
         let is_stuck = |node: Node| matches!(node, Node::Expr(Expr::Register(Register::Stuck)));
         SideCode {
             setup: self.block(&rules.setup, None),
@@ -41,10 +48,10 @@ impl Builder<'_> {
             on_throw: self.block(&rules.on_throw, None),
             steps: rules.steps.iter().map(|step| self.step(step, &side)).collect(),
             forms: rules.forms.iter().enumerate().map(form).collect(),
-            searches: self.searches(&side.offered),
             other_searches: LazyLock::new(Box::new(other_searches)),
             endings: rules.endings.iter().map(ending).collect(),
             may_be_over: self.test(&side.may_be_over),
+            endings_name: side.endings_name,
             turns_plainly: side.turns_plainly,
             next_player: (self.player + 1) % self.game.sides.len(),
             sequel_cells: match self.game.sequels.is_empty() {
@@ -62,15 +69,6 @@ impl Builder<'_> {
         }
     }
 
-    fn searches(&self, offered: &Offered) -> Vec<SearchCode> {
-        let code = |search: &Search| SearchCode {
-            search: self.search(search),
-            bit: form_bit(search.form),
-            waits: offered.waiting == Some(search.form),
-        };
-        offered.searches.iter().map(code).collect()
-    }
-
     fn step(&self, step: &Step, side: &SidePlan) -> StepCode {
         let action = match &step.action {
             Action::Throw(table) => ActionCode::Throw(*table),
@@ -81,6 +79,7 @@ impl Builder<'_> {
             Action::Offer { forms: Indices(forms), chooser, repeatedly, otherwise } => ActionCode::Offer {
                 chooser: chooser.as_ref().map(|chooser| self.number(chooser).into_code()),
                 forms: forms.clone(),
+                searched: in_order_of_search(forms, side.waiting),
                 needs_a_throw: forms.iter().all(|form| side.needs_a_throw[*form]),
                 repeatedly: *repeatedly,
                 otherwise: otherwise.as_ref().map(|effects| self.block(effects, None)),
@@ -99,6 +98,19 @@ impl Builder<'_> {
         let lists = (0..2 << (squares.bits.ilog2() - shift)).map(list).collect();
         Menu { occupied: self.layer(pile).bits(squares.word, false), shift, lists }
     }
+}
+
+/// See [`SidePlan::waiting`].
+fn keeping_its_place(search: Generator) -> Generator {
+    Box::new(move |core| {
+        let others = core.moves.len();
+        let is_over = search(core);
+        if let Some(&its_move) = core.moves.get(others) {
+            core.moves.pop();
+            core.moves.insert(core.moves.partition_point(|it| it.form < its_move.form), its_move);
+        }
+        is_over
+    })
 }
 
 fn only_jump(effects: &[Effect]) -> Option<usize> {

@@ -51,12 +51,11 @@ pub struct SideCode {
     pub on_throw: Block,
     pub steps: Vec<StepCode>,
     pub forms: Vec<FormCode>,
-    /// One for each form.
-    pub searches: Vec<SearchCode>,
-    /// Those that the other kind of play, watched or unwatched, makes.
-    pub other_searches: Lazy<Vec<SearchCode>>,
+    /// The searches that the other kind of play, watched or unwatched, makes.
+    pub other_searches: Lazy<Vec<Generator>>,
     pub endings: Vec<EndingCode>,
     pub may_be_over: Test,
+    pub endings_name: Option<u64>,
     pub turns_plainly: bool,
     pub next_player: usize,
     /// See [`Game::sequel_cells_of`]. In a game without sequels they are always zero.
@@ -70,14 +69,9 @@ pub struct SideCode {
     pub probes: Vec<Test>,
 }
 
-pub struct SearchCode {
+pub struct FormCode {
     pub search: Generator,
     pub bit: u64,
-    /// See [`crate::plan::Offered::waiting`].
-    pub waits: bool,
-}
-
-pub struct FormCode {
     pub play: MoveCode,
     pub span: Span,
 }
@@ -95,6 +89,8 @@ pub enum ActionCode {
     Throw(usize),
     Offer {
         forms: Vec<usize>,
+        /// The same, in the order in which they are searched.
+        searched: Vec<usize>,
         chooser: Option<Code<i32>>,
         needs_a_throw: bool,
         repeatedly: bool,
@@ -169,6 +165,8 @@ pub struct Core<'p> {
     pub last_moved: u32,
     /// The count of changes when the endings were last tried.
     pub tested_at: u64,
+    /// The hash of the pieces and the name of the endings, when these were last found not to hold.
+    pub calm: Option<u64>,
     /// How many moves deep play is only imagined.
     pub lookahead: usize,
     pub jump: Option<usize>,
@@ -206,6 +204,7 @@ impl<'p> Core<'p> {
             max_turns,
             last_moved: 0,
             tested_at: 0,
+            calm: None,
             lookahead: 0,
             jump: None,
             verdict: Verdict::NoWinner,

@@ -15,7 +15,7 @@ impl<'p> Core<'p> {
     #[inline(never)]
     pub fn goes_on(&mut self, forms: &[usize]) -> Result<bool, Fault> {
         if self.jump.is_none() {
-            self.find_moves(forms)?;
+            self.find_moves(forms, forms)?;
             if !self.moves.is_empty() {
                 return Ok(true);
             }

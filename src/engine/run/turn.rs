@@ -1,6 +1,6 @@
 //! The order of play: steps, the passing of the turn, and endings.
 
-use super::core::{ActionCode, Block, Core, EndingCode, SearchCode, StepCode};
+use super::core::{ActionCode, Block, Core, EndingCode, Generator, StepCode};
 use super::moves::Prompt;
 use crate::compile::Verdict;
 use crate::diagnostic::Span;
@@ -43,10 +43,10 @@ impl<'p> Core<'p> {
                 _ if self.ends_after_changes() || self.fuel < 0 => {}
                 ActionCode::Throw(table) => return Ok(Prompt::Throw(*table)),
                 ActionCode::Offer { chooser: Some(chooser), .. } if self.invites(chooser) => {}
-                ActionCode::Offer { forms, chooser, needs_a_throw, repeatedly, otherwise } => {
+                ActionCode::Offer { forms, searched, chooser, needs_a_throw, repeatedly, otherwise } => {
                     if !*needs_a_throw || self.state.position.bits(Hand::of(self.state.mover()).values()) != 0
                     {
-                        self.find_moves(forms)?;
+                        self.find_moves(forms, searched)?;
                         if !self.moves.is_empty() {
                             return Ok(Prompt::Move);
                         }
@@ -94,7 +94,7 @@ impl<'p> Core<'p> {
 
     #[inline(never)]
     fn find_moves_of(&mut self, form: usize) -> Result<(), Fault> {
-        self.find_moves(&[form])
+        self.find_moves(&[form], &[form])
     }
 
     #[inline(never)]
@@ -103,9 +103,10 @@ impl<'p> Core<'p> {
     }
 
     #[inline(always)]
-    pub(super) fn find_moves(&mut self, forms: &[usize]) -> Result<(), Fault> {
-        let fuel = self.fuel;
-        self.search(forms, &self.side.searches).or_else(|fault| self.search_otherwise(forms, fuel, fault))
+    pub(super) fn find_moves(&mut self, forms: &[usize], searched: &[usize]) -> Result<(), Fault> {
+        let (all, fuel) = (self.side.forms.as_slice(), self.fuel);
+        self.search(searched, |form| &all[form].search)
+            .or_else(|fault| self.search_otherwise(forms, fuel, fault))
     }
 
     /// Watched and unwatched play work out different things on their way to the same moves. So that a game
@@ -117,42 +118,24 @@ impl<'p> Core<'p> {
         self.memory.era += 1;
         self.stack.clear();
         self.path.clear();
-        self.search(forms, others).map_err(|other| if is_watched { fault } else { other })
+        self.search(forms, |form| &others[form]).map_err(|other| if is_watched { fault } else { other })
     }
 
     #[inline(always)]
-    fn search(&mut self, forms: &[usize], searches: &[SearchCode]) -> Result<(), Fault> {
+    fn search(&mut self, forms: &[usize], search_of: impl Fn(usize) -> &'p Generator) -> Result<(), Fault> {
         self.moves.clear();
         (self.looked_up, self.fruitful) = (None, 0);
-        let mut waiting = None;
-        for &form in forms {
-            if searches[form].waits {
-                waiting = Some((form, self.moves.len()));
-            } else {
-                self.search_form(form, &searches[form])?;
+        let (all, mut found) = (self.side.forms.as_slice(), 0);
+        for index in forms {
+            let form = &all[*index];
+            if search_of(*index)(self) {
+                self.mind_the_number_of_moves();
             }
-        }
-        if let Some((form, place)) = waiting
-            && self.search_form(form, &searches[form])?
-            && let Some(its_move) = self.moves.pop()
-        {
-            self.moves.insert(place, its_move);
+            self.verify(&form.span)?;
+            self.fruitful |= if self.moves.len() > found { form.bit } else { 0 };
+            found = self.moves.len();
         }
         Ok(())
-    }
-
-    /// Returns whether it gives a move.
-    #[inline(always)]
-    fn search_form(&mut self, form: usize, code: &SearchCode) -> Result<bool, Fault> {
-        let found = self.moves.len();
-        if (code.search)(self) {
-            self.mind_the_number_of_moves();
-        }
-        if self.fuel < 0 {
-            return Err(self.failure(&self.side.forms[form].span));
-        }
-        self.fruitful |= if self.moves.len() > found { code.bit } else { 0 };
-        Ok(self.moves.len() > found)
     }
 
     #[inline(always)]
@@ -274,7 +257,15 @@ impl<'p> Core<'p> {
     #[inline(always)]
     pub fn tries_endings(&mut self) -> bool {
         self.tested_at = self.changes;
-        (self.side.may_be_over)(self) && self.takes_first_ending()
+        let Some(name) = self.side.endings_name else {
+            return (self.side.may_be_over)(self) && self.takes_first_ending();
+        };
+        let key = Some(self.state.position.board_hash() ^ name);
+        if self.calm != key && (self.side.may_be_over)(self) {
+            return self.takes_first_ending();
+        }
+        self.calm = key.filter(|_| self.fuel >= 0);
+        false
     }
 
     fn ends_on_occasion(&mut self, occasion: impl for<'c> Fn(&'c mut Core<'p>) -> &'c mut bool) -> bool {

@@ -47,23 +47,27 @@ impl Position {
         Heap { count, marks: before.marks & leaving }
     }
 
-    /// What lifting and adding come to when a whole unmarked heap goes to an empty square, as most do.
-    /// Returns whether it is so; if not, nothing is done.
+    /// What lifting and adding come to when a whole heap goes elsewhere and no marks are joined, as is usual.
+    /// Returns whether it is so; if not, nothing is done. No piece may have a place on a track to keep.
     #[inline(always)]
     pub(in crate::engine) fn shift(&mut self, layer: &Layer, from: i32, to: i32, count: i32) -> bool {
-        let cells = [layer.at(from), layer.at(to)];
-        if cells.map(|cell| self.bits(cell)) != [count as u64, 0] || (from | to) >= 64 {
+        let (Heap { count: held, marks }, there) = (self.heap(*layer, from), self.heap(*layer, to));
+        if held != count || from == to || (from | to) >= 64 || there.count > 0 && marks | there.marks != 0 {
             return false;
         }
-        let (occupied, crowded) = (layer.bits(0, false), layer.bits(0, true));
-        self.will_change([cells[0], cells[1], occupied, crowded]);
-        let both = 1 << from | 1 << to;
-        self.hash_in(Part::Board, cells[0], -count);
-        self.hash_in(Part::Board, cells[1], count);
-        let words = self.words.as_mut_slice();
-        words.swap(cells[0].0, cells[1].0);
-        words[occupied.0] ^= both;
-        words[crowded.0] ^= if count > 1 { both } else { 0 };
+        let cells @ [source, target, occupied, crowded] =
+            [layer.at(from), layer.at(to), layer.bits(0, false), layer.bits(0, true)];
+        self.will_change(cells);
+        self.hash_in(Part::Board, source, -count);
+        self.hash_in(Part::Board, target, count);
+        if marks != 0 {
+            self.rehash(Part::Board, self.keys[source.0], marks, 0);
+            self.rehash(Part::Board, self.keys[target.0], 0, marks);
+        }
+        let (words, others) = (self.words.as_mut_slice(), !(1 << from));
+        words[target.0] += std::mem::take(&mut words[source.0]);
+        words[occupied.0] = words[occupied.0] & others | 1 << to;
+        words[crowded.0] = words[crowded.0] & others | u64::from(count + there.count > 1) << to;
         true
     }
 

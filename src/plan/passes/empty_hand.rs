@@ -11,9 +11,9 @@ pub(super) fn run(side: &mut SidePlan, _: Setting) {
             _ => matches!(op, Op::Choose(_, among) if *among == hand),
         })
     };
-    let takes: Vec<bool> = side.offered.searches.iter().map(takes_one).collect();
+    let takes: Vec<bool> = side.searches.iter().map(takes_one).collect();
     // It may instead require that some form which takes one be possible.
     let asks_for_one = |op: &Op| matches!(op, Op::Require(Expr::Found { forms, .. }) if forms.iter().all(|(form, ..)| takes[*form]));
     side.needs_a_throw =
-        side.offered.searches.iter().map(|it| takes[it.form] || it.ops.iter().any(asks_for_one)).collect();
+        side.searches.iter().map(|it| takes[it.form] || it.ops.iter().any(asks_for_one)).collect();
 }

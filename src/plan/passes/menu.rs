@@ -8,7 +8,7 @@ use crate::plan::shape::{Leap, Menu, Op, Reach, Search, Setting, SidePlan};
 const MOST_SQUARES: u32 = 8;
 
 pub(super) fn run(side: &mut SidePlan, _: Setting) {
-    side.menu = side.only_form.and_then(|form| menu(&side.offered.searches[form]));
+    side.menu = side.only_form.and_then(|form| menu(&side.searches[form]));
 }
 
 fn menu(search: &Search) -> Option<Menu> {

@@ -1,5 +1,9 @@
 //! Marks what need not be worked out again until a piece moves. In a game with throws, most turns may move none.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use crate::compile::ir::{Expr, List, Motion, Slot};
 use crate::compile::{Inspect, Node, NodeMut};
 use crate::plan::questions::asks;
@@ -90,7 +94,11 @@ pub(super) fn in_search(search: &mut Search, setting: Setting) {
 }
 
 pub(super) fn in_side(side: &mut SidePlan, setting: Setting) {
-    if !setting.game.throws.is_empty() {
-        side.may_be_over.rewrite(&mut mark_values);
+    let condition = &side.may_be_over;
+    if !setting.game.throws.is_empty() && inputs(condition, None, Vec::new()).is_some_and(|it| it.is_empty())
+    {
+        let ways = if let Expr::Or(ways) = condition { ways } else { std::slice::from_ref(condition) };
+        side.endings_name =
+            Some(ways.iter().map(|way| FxBuildHasher.hash_one(way)).fold(0, u64::wrapping_add));
     }
 }
