@@ -32,8 +32,10 @@ fn output_of(command: &mut Command) -> Outcome<std::process::Output> {
 
 /// The output of a command and its time in seconds, start-up included.
 fn timed(program: &str, arguments: &str) -> Outcome<(Vec<u8>, f64)> {
-    let start = Instant::now();
-    let output = output_of(Command::new(program).args(arguments.split(' ')))?;
+    // An earlier build cannot read today's rules, so each plays those of the checkout in which it lies.
+    let checkout = Path::new(program).ancestors().find(|folder| folder.join(TAB).exists());
+    let (folder, start) = (checkout.unwrap_or(Path::new(".")), Instant::now());
+    let output = output_of(Command::new(program).args(arguments.split(' ')).current_dir(folder))?;
     Ok((output.stdout, start.elapsed().as_secs_f64()))
 }
 
@@ -223,7 +225,7 @@ fn print_defaults(before: Option<&str>) -> Outcome<()> {
     Ok(())
 }
 
-/// Runs the parts that are named, or all. `LUDUS_BEFORE` names another build to set beside this one.
+/// Runs the parts that are named, or all. `LUDUS_BEFORE` is the full path of another build, to set beside this one.
 fn main() -> Outcome<()> {
     let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let is_wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);

@@ -36,17 +36,36 @@ fn cost(program: &str, game: &str) -> Outcome<f64> {
     }
 }
 
+/// Throws and moves together, for each move.
+fn acts_for_a_move(tab: &Variant, readings: &[(&str, &str)]) -> Outcome<f64> {
+    let (game, mut acts, mut moves) = (tab.game(readings, &[])?, 0_u32, 0_u32);
+    for seed in 0..50 {
+        let mut play = game.start(seed)?;
+        while !play.is_over() {
+            (acts, moves) = (acts + 1, moves + u32::from(play.move_count() > 0));
+            play.step_at_random()?;
+        }
+    }
+    Ok(f64::from(acts) / f64::from(moves))
+}
+
 pub fn print_combinations(before: Option<&str>) -> Outcome<()> {
     let tab = Variant::open(TAB)?;
-    let (mut costs, mut gains) = (Vec::new(), Vec::new());
+    let (mut costs, mut costs_of_acts, mut gains) = (Vec::new(), Vec::new(), Vec::new());
     for readings in combinations(&tab).take(COMBINATIONS) {
         let game = TAB.to_owned() + &options(&readings);
         let seconds = cost(LUDUS, &game)?;
-        costs.push(seconds / cost(LUDUS, TAB)?);
-        // An earlier build may not know all that a reading uses.
+        let ratio = seconds / cost(LUDUS, TAB)?;
+        costs.push(ratio);
+        costs_of_acts.push(ratio * acts_for_a_move(&tab, &[])? / acts_for_a_move(&tab, &readings)?);
+        // An earlier build may lack one of the readings.
         gains.extend(before.and_then(|before| cost(before, &game).ok()).map(|earlier| earlier / seconds));
     }
-    for (name, mut ratios) in [("a move / the default's", costs), ("speed / before", gains)] {
+    for (name, mut ratios) in [
+        ("a move / the default's", costs),
+        ("a throw or move / the default's", costs_of_acts),
+        ("speed / before", gains),
+    ] {
         if !ratios.is_empty() {
             let middle = median(&mut ratios);
             println!("Tab, {name}, in {} combinations: median {middle:.2} of {ratios:.1?}", ratios.len());

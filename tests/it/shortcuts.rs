@@ -1,7 +1,7 @@
 //! The engine's shortcuts change no game. Watched play, which judges each move veto by veto, is the reference.
 
 use itertools::Itertools;
-use ludus::{Game, Variant};
+use ludus::{Game, Standing, Variant};
 
 use crate::support::{ludus, repository};
 
@@ -90,4 +90,28 @@ fn a_move_that_asks_about_later_ones_is_found_last_and_keeps_its_place() {
         moves.map(|legal| legal.into_iter().map(|it| it.clauses[0].clone()).dedup().collect_vec());
     let with_gathering = clauses.find(|names| names.len() == 3 && names.contains(&"gather".to_owned()));
     assert_eq!(with_gathering.unwrap(), ["advance", "keep", "gather"]);
+}
+
+#[test]
+fn an_ending_that_only_the_next_player_sees_is_tried_though_no_piece_has_moved() {
+    let rules = r#"ludus 1
+game "Standing still"
+players south, north
+board 2 by 6
+pieces men
+throw die with 1 dice of 1 through 6 { otherwise -> total }
+setup first-men { put my men on first(3, row 1) }
+setup more-men { when mover is south; put 2 of my men on last(row 1) }
+turn cast
+step cast { throw die }
+end outnumbered { when count(my men) is 1 or count(enemy men) is 5; draw }
+"#;
+    let variant = Variant::from_texts(&[("still.lud", rules)]).unwrap();
+    let game = variant.game(&[], &[]).unwrap();
+    assert!(game.plan().contains("only once a piece has moved"));
+    let mut play = game.start(1).unwrap();
+    while !play.is_over() {
+        play.step_at_random().unwrap();
+    }
+    assert_eq!((play.standing(), play.turn()), (Standing::Drawn, 2));
 }

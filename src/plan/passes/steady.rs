@@ -1,8 +1,6 @@
 //! Marks what need not be worked out again until a piece moves. In a game with throws, most turns may move none.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::compile::ir::{Expr, List, Motion, Slot};
 use crate::compile::{Inspect, Node, NodeMut};
@@ -98,7 +96,8 @@ pub(super) fn in_side(side: &mut SidePlan, setting: Setting) {
     if !setting.game.throws.is_empty() && inputs(condition, None, Vec::new()).is_some_and(|it| it.is_empty())
     {
         let ways = if let Expr::Or(ways) = condition { ways } else { std::slice::from_ref(condition) };
-        side.endings_name =
-            Some(ways.iter().map(|way| FxBuildHasher.hash_one(way)).fold(0, u64::wrapping_add));
+        // Summed, since their order does not matter. Sums of a linear hash would often agree.
+        let hashes = ways.iter().map(|way| BuildHasherDefault::<DefaultHasher>::new().hash_one(way));
+        side.endings_name = Some(hashes.fold(0, u64::wrapping_add));
     }
 }

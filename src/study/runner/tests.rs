@@ -153,7 +153,7 @@ fn an_agent_is_stopped_in_the_middle_of_a_game_or_a_search() {
     let agents = vec![endless];
     let request = RunRequest { seed: 1, game_number: 1, agents, max_turns: None, boards: Boards::Ends };
     stops_at_once(|runner| {
-        matches!(run(&chosen, &request, &mut Vec::new(), None, runner), Err(Error::Stopped(_)))
+        matches!(run(&chosen, &request, &mut |_| Ok(()), None, runner), Err(Error::Stopped(_)))
     });
 
     let games = ServedGames::open(path.parent().unwrap()).unwrap();
