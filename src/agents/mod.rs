@@ -75,7 +75,7 @@ pub struct Agent<'p> {
 impl<'p> Agent<'p> {
     /// An index into the moves of a machine that is asking for one. Any agent but a random one asks `go_on` before it
     /// thinks, and a search at each iteration too. An error from that ends the thinking, and there is no move.
-    #[inline]
+    #[inline(always)]
     pub fn choose<E: From<Fault>>(&mut self, machine: &Machine<'p>, go_on: GoOn<E>) -> Result<usize, E> {
         match self.mind {
             Mind::Random => Ok(self.chance.below(machine.moves().len())),
@@ -83,6 +83,7 @@ impl<'p> Agent<'p> {
         }
     }
 
+    #[inline(never)]
     fn deliberate<E: From<Fault>>(&mut self, machine: &Machine<'p>, go_on: GoOn<E>) -> Result<usize, E> {
         let Self { mind, chance, game_number, scratch, thinker } = self;
         if machine.moves().len() == 1 {
@@ -138,7 +139,7 @@ impl<'p> Players<'p> {
     }
 
     /// The same, where the mover may be stopped: see [`Agent::choose`].
-    #[inline]
+    #[inline(always)]
     pub fn choose_while<E: From<Fault>>(
         &mut self,
         machine: &Machine<'p>,

@@ -107,7 +107,6 @@ parts!([Expr] as Expr, |walk, expr| match expr {
     | Expr::Somebody(inner, _)
     | Expr::Lookup(_, inner)
     | Expr::Most { bound: inner, .. }
-    | Expr::Steady { value: inner, .. }
     | Expr::Afterwards { value: inner, .. } => walk.on(inner),
     Expr::Bind { value: left, body: right, .. }
     | Expr::Compare(_, left, right)

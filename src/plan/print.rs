@@ -115,7 +115,6 @@ impl Printer<'_> {
             Expr::Most { question, bound } => call("most", &[question.to_string(), one(bound)]),
             Expr::Shown(condition) => call("shown", &[one(condition)]),
             Expr::Afterwards { value, .. } => call("afterwards", &[one(value)]),
-            Expr::Steady { value, .. } => call("steady", &[one(value)]),
             Expr::Found { question, .. } => call("found", &[question.to_string()]),
             Expr::Variable(_) | Expr::Marked(_) | Expr::Via(_) | Expr::Asking(_) | Expr::Can(_) => {
                 format!("{expr:?}").to_lowercase()

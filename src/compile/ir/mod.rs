@@ -197,11 +197,6 @@ pub enum Expr {
         question: usize,
         forms: Vec<(usize, Slot, Expr)>,
     },
-    /// Only in a plan: a value that stays the same while the pieces and the inputs do.
-    Steady {
-        inputs: Vec<Expr>,
-        value: Box<Expr>,
-    },
 }
 
 #[derive(Clone, Debug, PartialEq, Hash)]

@@ -257,13 +257,17 @@ impl Builder<'_> {
         if let Some(throws) = self.throws(list).filter(|throws| throws.hand == hand) {
             return throws.spend();
         }
-        self.for_items(list, move |core, value| {
-            if core.state.position.held(hand, value) > 0 {
-                core.state.position.hold(hand, value, -1);
-            } else {
-                core.fail(Problem::NotHeld(value), Some(span));
-            }
-        })
+        self.for_items(
+            list,
+            #[inline(always)]
+            move |core, value| {
+                if core.state.position.held(hand, value) > 0 {
+                    core.state.position.hold(hand, value, -1);
+                } else {
+                    core.fail(Problem::NotHeld(value), Some(span));
+                }
+            },
+        )
     }
 
     fn pass(&self, pass: &Expr) -> Number {

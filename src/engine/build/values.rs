@@ -123,7 +123,6 @@ impl Builder<'_> {
             Expr::Count(piles, extent) => self.count(piles, extent),
             Expr::Reduce(reduction, list, span) => self.reduce(*reduction, list, span.0),
             Expr::Nth { list, n, wraps, missing } => self.nth(list, n, *wraps, *missing),
-            Expr::Steady { inputs, value } => self.steady_value(inputs, value),
             Expr::Most { question, bound } => self.most(*question, bound),
             Expr::Afterwards { player, form, asker, value } => self.afterwards(*player, *form, *asker, value),
             Expr::Not(_)

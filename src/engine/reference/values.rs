@@ -27,7 +27,7 @@ impl Reference<'_> {
         self.tire()?;
         Ok(match expr {
             Expr::Const(value) => *value,
-            Expr::Found { .. } | Expr::Steady { .. } => unreachable!("only in a plan"),
+            Expr::Found { .. } => unreachable!("only in a plan"),
             Expr::Slot(slot) => self.get(*slot),
             Expr::Register(Register::Thrown) => self.world.thrown,
             Expr::Register(Register::Again) => self.world.again.into(),

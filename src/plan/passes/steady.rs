@@ -3,13 +3,11 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::compile::ir::{Expr, List, Motion, Slot};
-use crate::compile::{Inspect, Node, NodeMut};
+use crate::compile::{Inspect, Node};
 use crate::plan::questions::asks;
-use crate::plan::shape::{Op, Search, Setting, SidePlan, mentions_path};
-use crate::plan::sieve::LARGEST_CONDITION;
+use crate::plan::shape::{Op, Search, Setting, SidePlan};
 
-/// A smaller value is worked out as quickly as it is looked up.
-const SMALLEST: usize = 10;
+/// A smaller one is made as quickly as it is looked up.
 const SMALLEST_SEARCH: usize = 24;
 
 /// What something reads besides the pieces, if all of that can be read at once. `bound` are slots that it fills.
@@ -46,28 +44,6 @@ fn inputs(
     (is_known && hands == 0).then_some(inputs)
 }
 
-fn mark_values(node: NodeMut) {
-    let NodeMut::Expr(expr) = node else { return };
-    let is_of_a_move =
-        |node: Node| matches!(node, Node::Expr(Expr::Marked(_) | Expr::Via(_))) || mentions_path(node);
-    if (SMALLEST..=LARGEST_CONDITION).contains(&expr.size())
-        && !matches!(expr, Expr::Steady { .. })
-        && !expr.mentions(is_of_a_move)
-        && let Some(inputs) = inputs(expr, None, Vec::new())
-        && inputs.iter().all(|input| matches!(input, Expr::Variable(_)))
-    {
-        // Only the whole is kept.
-        expr.rewrite(&mut |node| {
-            if let NodeMut::Expr(part) = node
-                && let Expr::Steady { value, .. } = part
-            {
-                *part = std::mem::replace(value, Expr::FALSE);
-            }
-        });
-        *expr = Expr::Steady { inputs, value: std::mem::replace(expr, Expr::FALSE).into() };
-    }
-}
-
 pub(super) fn in_search(search: &mut Search, setting: Setting) {
     if setting.game.throws.is_empty() {
         return;
@@ -88,7 +64,6 @@ pub(super) fn in_search(search: &mut Search, setting: Setting) {
             search.ops.insert(at, Op::Steady(inputs));
         }
     }
-    search.rewrite(&mut mark_values);
 }
 
 pub(super) fn in_side(side: &mut SidePlan, setting: Setting) {
