@@ -3,8 +3,8 @@
 use super::layout::Layer;
 use super::position::{Part, Position};
 
-/// Most sowings are of no more pieces than this.
-const HANDFUL: usize = 8;
+/// Nearly all sowings are of no more pieces than this, and most of no more than half.
+const HANDFUL: usize = 16;
 
 /// Where a sowing from one square goes.
 pub struct Lap {
@@ -57,9 +57,12 @@ impl Position {
         heaps[origin as usize] = 0;
         let Sown { bits: [once, twice], hash, last } = match lap.handfuls.get(count.wrapping_sub(1)) {
             Some(handful) => {
-                // Always the same number of rounds, so that the processor has nothing to guess.
-                for (round, square) in lap.first.iter().enumerate() {
-                    heaps[usize::from(*square)] += u64::from(round < count);
+                // Nearly always the same number of rounds, so that the processor has nothing to guess.
+                for round in 0..HANDFUL {
+                    if round == HANDFUL / 2 && count <= round {
+                        break;
+                    }
+                    heaps[usize::from(lap.first[round])] += u64::from(round < count);
                 }
                 *handful
             }

@@ -121,12 +121,12 @@ impl Sample {
 
     /// The sum of the amounts: for a share, how many games.
     pub fn total(&self) -> u64 {
-        u64::try_from(self.sums.totals[0]).unwrap_or_default()
+        u64::try_from(self.sums.totals()[0]).unwrap_or_default()
     }
 
     /// What a game's amount and units add to the error of the ratio, by the delta method.
     fn weights(&self) -> [f64; 2] {
-        let [amount, units] = self.sums.totals.map(|sum| sum as f64);
+        let [amount, units] = self.sums.totals().map(|sum| sum as f64);
         [1.0 / units, -amount / units / units]
     }
 
@@ -136,7 +136,7 @@ impl Sample {
     }
 
     fn spread_among_games(&self) -> Option<Spread> {
-        let ([amount, units], games) = (self.sums.totals.map(|sum| sum as f64), self.games as f64);
+        let ([amount, units], games) = (self.sums.totals().map(|sum| sum as f64), self.games as f64);
         if units == 0.0 {
             return None;
         }
