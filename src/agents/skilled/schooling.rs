@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::learning::Pupil;
 use super::network::Network;
 use super::senses::Senses;
-use super::trial::trial;
+use super::trial::{Rival, trial};
 use super::{Effort, Record, Skilled};
 use crate::agents::standing::margin;
 use crate::agents::{Chance, Halt, Players};
@@ -81,7 +81,7 @@ impl Course {
             let mut against =
                 |rival| trial(program, &player, rival, steps / TRIAL_DIVISOR, chance.fork(), &report);
             (player.record.against_greedy, player.record.against_half_learnt) =
-                (against(None)?, against(Some(&earlier))?);
+                (against(Rival::Greedy)?, against(Rival::Skilled(&earlier))?);
         }
         report(LESSONS - lessons).map(|()| player)
     }

@@ -37,12 +37,17 @@ impl Score {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Rival<'a> {
+    Greedy,
+    Skilled(&'a Skilled),
+}
+
 /// The player takes each seat in turn and the rival all the others, round after round until the steps are used.
-/// Where no rival is given, it is the greedy agent.
 pub(super) fn trial(
     program: &Program,
     player: &Skilled,
-    rival: Option<&Skilled>,
+    rival: Rival,
     steps: u64,
     mut chance: Chance,
     report: &dyn Fn(u64) -> Result<(), Halt<Fault>>,
@@ -62,9 +67,10 @@ pub(super) fn trial(
                     Prompt::Throw(table) => machine.throw(chance.throw(&game.throws[table]))?,
                     Prompt::Move => {
                         let is_ally = game.are_allies(machine.state().mover(), seat);
-                        let index = match if is_ally { Some(player) } else { rival } {
-                            Some(mover) => thinker.choose(mover, &machine, &mut chance),
-                            None => greedy::choose(&machine, &mut scratch, &mut chance),
+                        let index = match rival {
+                            _ if is_ally => thinker.choose(player, &machine, &mut chance),
+                            Rival::Skilled(rival) => thinker.choose(rival, &machine, &mut chance),
+                            Rival::Greedy => greedy::choose(&machine, &mut scratch, &mut chance),
                         };
                         machine.play(machine.moves()[index?])?
                     }
