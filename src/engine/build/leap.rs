@@ -115,6 +115,13 @@ struct Leaper {
     judged: Generator,
 }
 
+/// `first` is the choice before the origin, if there is one.
+#[inline(always)]
+fn move_from(origin: i32, form: u16, first: Option<i32>) -> Move {
+    let (first, second) = first.map_or((origin, 0), |first| (first, origin));
+    Move::with(form, 0, first, second)
+}
+
 impl Leaper {
     #[inline(always)]
     fn dangers(&self, core: &mut Core) -> Dangers {
@@ -178,8 +185,7 @@ impl Leaper {
         if is_doubted || stride.touches(origin as usize, &dangers.all) {
             return !stride.touches(origin as usize, &dangers.bars) && (self.judged)(core);
         }
-        let (first, second) = self.first.map_or((origin, 0), |slot| (core.get(slot), origin));
-        core.offer(Move::with(self.form, 0, first, second))
+        core.offer(move_from(origin, self.form, self.first.map(|slot| core.get(slot))))
     }
 
     /// Offers moves that need no judging.
@@ -187,8 +193,7 @@ impl Leaper {
     fn list(&self, core: &mut Core, word: &Word, mut bits: u64) -> bool {
         let (word, form, first) = (*word, self.form, self.first.map(|slot| core.get(slot)));
         while bits != 0 {
-            let origin = word.take(&mut bits);
-            core.moves.push(Move::with(form, 0, first.unwrap_or(origin), first.map_or(0, |_| origin)));
+            core.moves.push(move_from(word.take(&mut bits), form, first));
         }
         core.moves.len() > core.enough
     }
